@@ -1,0 +1,160 @@
+"""The flat storage behind a ``Grid``, and the tables derived from it."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+Cell: TypeAlias = tuple[int, int]
+Costs: TypeAlias = "bytes | array[float]"
+
+_T = TypeVar("_T")
+_NONZERO = bytes([0] + [1] * 255)
+
+
+class Board:
+    """The cost of each cell, row after row, inside a border of walls.
+
+    A wall costs 0. Costs are ``bytes`` when they are small whole numbers, else doubles. The
+    border lets a kernel look at any neighbour, ``index ± 1 ± stride``, with no test of bounds.
+    The stride is odd, so that an index's parity is the cell's colour on a checkerboard, and at
+    least 3, so that the eight neighbours have eight different offsets.
+
+    The cells never change, so derived tables stay right. An edited board starts without them.
+    """
+
+    __slots__ = ("cheapest", "costs", "dearest", "height", "stride", "tables", "width")
+
+    def __init__(
+        self, height: int, width: int, costs: Costs, bounds: tuple[float, float] | None = None
+    ) -> None:
+        self.height, self.width, self.stride = height, width, _stride(width)
+        self.costs = costs
+        self.cheapest, self.dearest = bounds or _bounds(costs)
+        self.tables: dict[Hashable, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Board, (self.height, self.width, self.costs, (self.cheapest, self.dearest))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Board)
+            and self.width == other.width
+            and memoryview(self.costs) == memoryview(other.costs)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.open)
+
+    @classmethod
+    def from_rows(cls, rows: Sequence[Costs]) -> Board:
+        """Lay out rows of equal length."""
+        return cls(len(rows), len(rows[0]), pad(rows))
+
+    def table(self, key: Hashable, build: Callable[[], _T]) -> _T:
+        """Return a derived table, built on first use.
+
+        A table is stored only once it is whole, so an interrupted build leaves nothing behind,
+        and threads that race at worst build it twice.
+        """
+        table: _T | None = self.tables.get(key)
+        if table is None:
+            table = self.tables[key] = build()
+        return table
+
+    @property
+    def open(self) -> bytes:
+        """1 for each open cell and 0 for each wall."""
+        costs = self.costs
+        if not isinstance(costs, bytes):
+            return self.table("open", lambda: bytes(map(bool, costs)))
+        return costs if self.dearest == 1 else self.table("open", lambda: costs.translate(_NONZERO))
+
+    @property
+    def uniform(self) -> bool:
+        """Whether every open cell costs the same."""
+        return self.cheapest == self.dearest
+
+    def contains(self, cell: Cell) -> bool:
+        """Whether the cell lies on this board."""
+        return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
+
+    def index(self, cell: Cell) -> int:
+        """The position of a cell in ``costs``."""
+        return (cell[0] + 1) * self.stride + cell[1] + 1
+
+    def cell(self, index: int) -> Cell:
+        """The cell at a position in ``costs``."""
+        return index // self.stride - 1, index % self.stride - 1
+
+    def row_starts(self) -> range:
+        """The index of the first cell of each row."""
+        return range(self.stride + 1, (self.height + 1) * self.stride, self.stride)
+
+    def rows(self) -> list[Costs]:
+        """The costs without the border."""
+        return [self.costs[start : start + self.width] for start in self.row_starts()]
+
+    def edited(self, changes: Mapping[int, float]) -> Board:
+        """A copy with new costs at some indexes, scanned only if a bound on costs is lost."""
+        costs: Costs
+        if isinstance(self.costs, bytes) and all(map(fits_a_byte, changes.values())):
+            view, pieces, done = memoryview(self.costs), list[bytes | memoryview](), 0
+            for index in sorted(changes):
+                pieces += view[done:index], bytes([int(changes[index])])
+                done = index + 1
+            costs = b"".join([*pieces, view[done:]])
+        else:
+            costs = doubles(self.costs)
+            for index, cost in changes.items():
+                costs[index] = cost
+        old = {self.cheapest, self.dearest}
+        # A bound may be gone if it was overwritten, or if it is the 1 of a board of walls.
+        doubtful = old & {1, *map(self.costs.__getitem__, changes)}
+        if any((int(cost) if isinstance(costs, bytes) else cost) not in costs for cost in doubtful):
+            return Board(self.height, self.width, costs)
+        known = old.union(filter(None, map(costs.__getitem__, changes)))
+        return Board(self.height, self.width, costs, (min(known), max(known)))
+
+
+def fits_a_byte(cost: float) -> bool:
+    """Whether a cost can be kept in ``bytes``."""
+    return cost < 256 and cost == int(cost)
+
+
+def pack(costs: Sequence[float]) -> Costs:
+    """Store costs in the smaller of the two forms that holds them."""
+    return bytes(map(int, costs)) if all(map(fits_a_byte, set(costs))) else array("d", costs)
+
+
+def doubles(costs: Costs) -> array[float]:
+    """A copy of costs as doubles."""
+    return array("d", iter(costs)) if isinstance(costs, bytes) else costs[:]
+
+
+def pad(rows: Sequence[Costs]) -> Costs:
+    """Join rows and put the border around them."""
+    small = set(map(type, rows)) == {bytes}
+    size, width = 1 if small else 8, len(rows[0])
+    stride = _stride(width)
+    gap = bytes(size * (stride - width))
+    edge = bytes(size * stride)
+    body = gap.join(rows if small else map(doubles, rows))
+    flat = b"".join([edge, bytes(size), body, gap, edge])
+    return flat if small else array("d", flat)
+
+
+def _stride(width: int) -> int:
+    return (width + 1) | 1
+
+
+def _bounds(costs: Costs) -> tuple[float, float]:
+    """The least and greatest cost of an open cell; 1 and 1 if there is none."""
+    present: Sequence[float]
+    if isinstance(costs, bytes):
+        dearer = costs.translate(None, b"\0\1")
+        present = [1] * (1 in costs) + [cost for cost in range(2, 256) if dearer and cost in dearer]
+    else:
+        present = array("d", filter(None, costs))
+    return min(present, default=1), max(present, default=1)

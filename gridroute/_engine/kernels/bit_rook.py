@@ -1,0 +1,70 @@
+"""Rook moves a whole level at a time, by filling integers along rows and columns.
+
+A fill doubles its reach with each shift (Kogge and Stone, 1973). Rook moves go both ways, so a
+neighbour is within one level and the levels modulo 3 are enough to trace a route.
+"""
+
+from collections.abc import Sequence
+
+from ..._board import Board, Cell
+from ..._rules import Slide
+from ..loop import make_path
+from .bits import open_bits, to_flags
+from .flat import DECLINED, Found
+
+# A level takes as long as searching one run for every this many cells of the board.
+_CELLS_PER_RUN = 1200
+
+
+def path(rule: Slide, start: Cell, goals: Sequence[Cell], max_cost: float) -> Found:
+    """Flood from the goals. Declines once searching run by run would have been done."""
+    board = rule.grid._board
+    cells, first = open_bits(board), board.index(start)
+    rows, columns = _spans(cells, 1), _spans(cells, board.stride)
+    runs = sum((span & ~(span << shift)).bit_count() for shift, span in rows[:1] + columns[:1])
+    affordable = 2 + runs * _CELLS_PER_RUN // len(board.costs) // 2
+    frontier = sum(1 << board.index(goal) for goal in goals)
+    unseen, levels, level = cells ^ frontier, [frontier, 0, 0], 0
+    while not frontier >> first & 1:
+        level += 1
+        if not frontier or level > max_cost:
+            return None
+        if level > affordable:
+            return DECLINED
+        along = frontier | (cells + frontier) ^ cells  # A carry runs right, up to a wall.
+        for shift, span in rows:
+            along |= (along & span) >> shift
+        for shift, span in columns:
+            frontier |= (frontier & span) >> shift | frontier << shift & span
+        frontier = (frontier | along) & unseen
+        unseen ^= frontier
+        levels[level % 3] |= frontier
+    return make_path(rule, map(board.cell, _trace(board, levels, first, level)), level)
+
+
+def _spans(cells: int, step: int) -> list[tuple[int, int]]:
+    """For shifts of 1, 2, 4... steps, the cells that have a clear run that far back."""
+    spans, span = [], cells & cells << step
+    while span:
+        spans.append((step, span))
+        span &= span << step
+        step *= 2
+    return spans
+
+
+def _trace(board: Board, levels: list[int], index: int, distance: int) -> list[int]:
+    cells, stride = board.open, board.stride
+    planes = [to_flags(bits, len(cells)) for bits in levels[:distance]]
+    route = [index]
+    for level in reversed(range(distance)):
+        plane, (row, column) = planes[level % 3], divmod(index, stride)
+        index = _in_run(cells, plane, index)
+        if index < 0:
+            index = _in_run(cells[column::stride], plane[column::stride], row) * stride + column
+        route.append(index)
+    return route
+
+
+def _in_run(line: bytes, marks: bytes, position: int) -> int:
+    """A marked position in the run of open cells around this one, or -1."""
+    return marks.find(1, line.rfind(0, 0, position), line.find(0, position))

@@ -1,0 +1,26 @@
+"""A whole board as one ``int``, so that one operation in C treats every cell. Bit i is index i."""
+
+from ..._board import Board
+
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
+
+
+def to_bits(flags: bytes) -> int:
+    """Pack bytes that are 0 or 1."""
+    return int(flags.translate(_TO_DIGITS)[::-1], 2)
+
+
+def to_flags(bits: int, size: int) -> bytes:
+    """Unpack ``size`` bits, a byte for each."""
+    return format(bits, f"0{size}b").encode().translate(_FROM_DIGITS)[::-1]
+
+
+def open_bits(board: Board) -> int:
+    """The open cells."""
+    return board.table("bits", lambda: to_bits(board.open))
+
+
+def seen_at(bits: int, offset: int) -> int:
+    """The cells that have one of ``bits`` at an offset from them."""
+    return bits >> offset if offset > 0 else bits << -offset

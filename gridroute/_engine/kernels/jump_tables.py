@@ -1,0 +1,118 @@
+"""The tables of jump point search: where a jump in each direction has to stop.
+
+A *ray* runs along a row or a column, and stops at a wall or where a wall beside it ends. A *sweep*
+runs along a diagonal (in 4-way search, a column), and stops where it is blocked or where a ray
+cast from it would find such a corner. Whole-board integer operations mark the stops. Stride
+slices then lay each direction out as consecutive bytes, so that a jump is one ``find``.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..._board import Board
+from ..._rules.step import OPEN_SIDES
+from .bits import open_bits, seen_at, to_flags
+
+
+class Lane(NamedTuple):
+    """The stops in one direction. Index i lies at ``first + i % span * gap + i // span * sign``."""
+
+    find: Callable[[int, int], int]
+    first: int
+    span: int
+    gap: int
+    sign: int
+
+
+class Heading(NamedTuple):
+    """What to do at a jump point, given the step that reached it.
+
+    ``jumps`` are always made. Each of ``turns`` is an offset that must be open, an offset that
+    must be a wall, and the jumps that this corner then forces.
+    """
+
+    jumps: tuple[int, ...]
+    turns: tuple[tuple[int, int, tuple[int, ...]], ...]
+
+
+class JumpTables(NamedTuple):
+    """Lanes and headings by step, and the two rays of each sweep. Heading 0 begins a search."""
+
+    lanes: dict[int, Lane]
+    headings: dict[int, Heading]
+    sweeps: dict[int, tuple[int, int]]
+
+
+def jump_tables(board: Board, diagonals: str) -> JumpTables:
+    """The tables for a diagonal rule. Rules share the lanes that they have in common."""
+    return board.table(("jumps", diagonals), lambda: _build(board, diagonals))
+
+
+def _build(board: Board, diagonals: str) -> JumpTables:
+    stride, cells, cuts = board.stride, open_bits(board), OPEN_SIDES[diagonals] < 2
+    if diagonals == "never":
+        rays, sweeps = {1: stride, -1: stride}, {-stride: (1, -1), stride: (1, -1)}
+    else:
+        rays = {1: stride, -1: stride, -stride: 1, stride: 1}
+        sweeps = {a + b: (b, a) for a in (-stride, stride) for b in (1, -1)}
+    headings = {0: Heading((*rays, *sweeps), ())}
+    lanes, sighted = {}, {}
+    for step, side in rays.items():
+        headings[step] = Heading((step,), tuple(_turn(diagonals, step, s) for s in (-side, side)))
+        corners = _corners(cells, headings[step])
+        passable = cells & ~corners
+        lanes[step] = board.table(("ray", step, cuts), lambda: _lane(board, step, passable))  # noqa: B023
+        sighted[step] = _in_sight(cells, corners, step)
+    for step, (a, b) in sweeps.items():
+        turns = ((b - a, -a, (b - a,)), (a - b, -b, (a - b,))) if cuts else ()
+        headings[step] = Heading((a, b, step), turns)
+        stops = sighted[a] | sighted[b] | _corners(cells, headings[step])
+        lanes[step] = _lane(board, step, _enterable(cells, diagonals, a, b) & ~stops)
+    return JumpTables(lanes, headings, sweeps)
+
+
+def _turn(diagonals: str, step: int, side: int) -> tuple[int, int, tuple[int, ...]]:
+    """The corner, on one side of a ray, round which no other route is as short."""
+    if diagonals == "never":
+        return side, side - step, (side,)
+    if diagonals == "both-open":
+        return side, side - step, (side, side + step)
+    return side + step, side, (side + step,)
+
+
+def _corners(cells: int, heading: Heading) -> int:
+    corners = 0
+    for clear, wall, _ in heading.turns:
+        corners |= seen_at(cells, clear) & ~seen_at(cells, wall)
+    return corners & cells
+
+
+def _in_sight(cells: int, corners: int, step: int) -> int:
+    """The cells from which a ray meets a corner before a wall, by a doubling fill."""
+    reach = step
+    while cells:
+        corners |= cells & seen_at(corners, reach)
+        cells &= seen_at(cells, reach)
+        reach *= 2
+    return seen_at(corners, step)
+
+
+def _enterable(cells: int, diagonals: str, a: int, b: int) -> int:
+    """The cells that a sweep may enter, by the two cells beside the step."""
+    if diagonals == "both-open":
+        return cells & seen_at(cells, -a) & seen_at(cells, -b)
+    if diagonals == "one-open":
+        return cells & (seen_at(cells, -a) | seen_at(cells, -b))
+    return cells
+
+
+def _lane(board: Board, step: int, passable: int) -> Lane:
+    """Lay the cells out in the order of a direction, with 0 at each stop."""
+    span = abs(step)
+    gap = -(-len(board.costs) // span)
+    flags = to_flags(passable, span * gap)
+    if span > 1:
+        flags = b"".join([flags[offset::span] for offset in range(span)])
+    if step > 0:
+        return Lane(flags.find, 0, span, gap, 1)
+    return Lane(flags[::-1].find, len(flags) - 1, span, -gap, -1)

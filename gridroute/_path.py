@@ -1,0 +1,57 @@
+"""The result of a search."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from ._display import notebook_svg
+
+S = TypeVar("S", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Path(Generic[S]):
+    """A route from a start to a goal, both included.
+
+    A path is always truthy, even one of no moves, so ``if path:`` tells a route from ``None``.
+
+    Attributes:
+        states: The states in order. For a slide, the cells where it stops.
+        cost: The sum of the costs of the moves.
+        labels: The name of each move, from :meth:`MoveRule.label`.
+        partial: True when a search with ``partial=True`` fell short of its goal.
+
+    Example:
+        >>> path = find_path(Grid.from_text(["...", "##."]), (0, 0), (1, 2))
+        >>> path.cost, path.moves, path.labels
+        (3, 3, ('R', 'R', 'D'))
+        >>> path.waypoints
+        ((0, 0), (0, 2), (1, 2))
+    """
+
+    states: tuple[S, ...]
+    cost: float
+    labels: tuple[str, ...]
+    partial: bool = False
+    _grid: object = field(default=None, compare=False, repr=False, kw_only=True)
+
+    @property
+    def moves(self) -> int:
+        """The number of moves."""
+        return len(self.states) - 1
+
+    @property
+    def waypoints(self) -> tuple[S, ...]:
+        """The two ends, and each state where the label of the moves changes: the corners."""
+        states, labels = self.states, self.labels
+        corners = (states[at] for at in range(1, len(labels)) if labels[at - 1] != labels[at])
+        return (states[0], *corners, states[-1]) if self.moves else states
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The grid is only the backdrop of a notebook's picture, and too large to send along.
+        return Path, (self.states, self.cost, self.labels, self.partial)
+
+    def _repr_svg_(self) -> str | None:
+        return None if self._grid is None else notebook_svg(self._grid, paths=[self])

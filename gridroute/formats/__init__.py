@@ -1,0 +1,24 @@
+"""Readers and writers for other people's file formats.
+
+Each ``read_`` function takes a path or an open file, in text or binary mode. A fault in the
+content raises :class:`~gridroute.ParseError`, and a file that cannot be opened ``OSError``.
+"""
+
+from .._ants.parse import parse_farm
+from ._castle import read_castle
+from ._farms import format_farm, read_farm
+from ._maps import read_map
+from ._moves import Verdict, check_moves
+from ._scenarios import Scenario, read_scenarios
+
+__all__ = [
+    "Scenario",
+    "Verdict",
+    "check_moves",
+    "format_farm",
+    "parse_farm",
+    "read_castle",
+    "read_farm",
+    "read_map",
+    "read_scenarios",
+]

@@ -1,0 +1,81 @@
+"""Moving AI's scenario files."""
+
+from dataclasses import dataclass
+from math import inf, nan
+
+from .._board import Cell
+from .._errors import ParseError, show
+from .._text import Source
+from ._lines import filled_lines, read_lines, whole_number
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One query of a scenario file.
+
+    Attributes:
+        bucket: The file's group for queries of about this length.
+        map_name: The map, as the file names it.
+        height: The map's number of rows.
+        width: The map's number of columns.
+        start: ``(row, column)``; the file has x, the column, first.
+        goal: ``(row, column)``.
+        length: The published cost, for ``Step(grid, diagonals="both-open")``.
+    """
+
+    bucket: int
+    map_name: str
+    height: int
+    width: int
+    start: Cell
+    goal: Cell
+    length: float
+
+
+def read_scenarios(path: Source) -> list[Scenario]:
+    """Read a Moving AI ``.scen`` file, with tabs or spaces between its columns.
+
+    Raises:
+        ParseError: A line does not have the nine columns, or a cell is off the stated map.
+
+    Example:
+        >>> (query,) = read_scenarios(io.StringIO("version 1\\n0 a.map 8 4 7 0 5 3 3.83"))
+        >>> query.start, query.goal, query.length
+        ((0, 7), (3, 5), 3.83)
+    """
+    lines = filled_lines(read_lines(path))
+    if not lines:
+        raise ParseError("the file is empty; expected 'version 1' and then a query on each line", 1)
+    first, *version = lines[0][1].lower().split()
+    if first == "version":
+        if version not in (["1"], ["1.0"]):
+            raise ParseError(f"only version 1 is known, not {show(lines[0][1])}", lines[0][0])
+        del lines[0]
+    return [_scenario(line, number) for number, line in lines]
+
+
+def _scenario(line: str, number: int) -> Scenario:
+    head, *fields = line.rsplit(None, 7)  # The map's name may hold spaces.
+    bucket, *name = head.split(None, 1)
+    if len(fields) < 7 or not name:
+        raise ParseError(
+            "expected nine columns: bucket, map, width, height, start x, y, goal x, y, length",
+            number,
+        )
+    width = whole_number(fields[0], "the width", number, least=1)
+    height = whole_number(fields[1], "the height", number, least=1)
+    start, goal = (
+        (
+            whole_number(y, f"the {end}'s y", number, most=height - 1),
+            whole_number(x, f"the {end}'s x", number, most=width - 1),
+        )
+        for end, (x, y) in (("start", fields[2:4]), ("goal", fields[4:6]))
+    )
+    try:
+        length = float(fields[6])
+    except ValueError:
+        length = nan
+    if not 0 <= length < inf:
+        raise ParseError(f"the length must be a number like 3.41, not {show(fields[6])}", number)
+    group = whole_number(bucket, "the bucket", number)
+    return Scenario(group, name[0], height, width, start, goal, length)
