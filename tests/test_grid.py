@@ -1,0 +1,224 @@
+import copy
+import dataclasses
+import pickle
+from fractions import Fraction
+from itertools import pairwise, product
+from math import inf, nan
+
+import numpy as np
+import pytest
+from worlds import COSTS, cells_of, eroded_costs, open_cells, random_costs, random_fences
+
+from gridroute import (
+    Edge,
+    Grid,
+    Hex,
+    InvalidInputError,
+    ParseError,
+    SearchLimitError,
+    Slide,
+    Step,
+    find_path,
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ".#.\n...",
+        "\ufeff\n.X.\r\n...\r\n\r\n",
+        ["S█é", "-_ "],
+        [".x.\n", "...\n"],
+        [list(".@."), tuple("...")],
+        np.array([list(".#."), list("...")]),
+    ],
+)
+def test_forms_of_text(text):
+    assert Grid.from_text(text).to_rows() == [[1, inf, 1], [1, 1, 1]]
+
+
+def test_legend_and_letters():
+    grid = Grid.from_text(["S~T", "#5S"], legend={"~": 0.5, "T": None, "5": 500, "#": 1})
+    assert grid.to_rows() == [[1, 0.5, inf], [1, 500, 1]]
+    assert (grid.find("~"), grid.find_all("S")) == ((0, 1), [(0, 0), (1, 2)])
+    for letter, cause in ("S", "both"), ("G", "no 'G'"), ("ST", "one character"):
+        with pytest.raises(InvalidInputError, match=cause):
+            grid.find(letter)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "column", "cause"),
+    [
+        ("", 1, 1, "empty"),
+        ([], 1, 1, "empty"),
+        ([""], 1, 1, "empty"),
+        ("\n...\n..", 3, 3, "equally long"),
+        (["..", ".1"], 2, 2, "legend={'1': 5}"),
+        (["█.", ".?"], 2, 2, "legend"),
+        ([".\n."], 1, 2, "no meaning"),
+    ],
+)
+def test_bad_text(text, line, column, cause):
+    with pytest.raises(ParseError) as caught:
+        Grid.from_text(text)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.line, error.column, str(error)) == (line, column, str(caught.value))
+    assert cause in str(error)
+
+
+GRID = Grid.from_text(["...", "..."])
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Grid.from_text([[0, 1]]), "from_costs.*from_mask"),
+        (lambda: Grid.from_text(np.ones((2, 2), bool)), "from_costs.*from_mask"),
+        (lambda: Grid.from_text([["..", ""]]), "one character"),
+        (lambda: Grid.from_text(None), "sequence"),
+        (lambda: Grid.from_text(".", legend={"ab": 1}), "single characters"),
+        (lambda: Grid.from_costs([[1, nan]]), r"\(0, 1\)"),
+        (lambda: Grid.from_costs([[1, "2"]]), r"\(0, 1\)"),
+        (lambda: Grid.from_costs([[10**400]]), "too large"),
+        (lambda: Grid.from_costs([[1], [1, 1]]), "row 1"),
+        (lambda: Grid.from_costs([1, 2]), "sequence"),
+        (lambda: Grid.from_costs(np.ones((2, 2, 3))), "number"),
+        (lambda: Grid.from_costs(np.ones((0, 2))), "empty"),
+        (lambda: Grid.from_mask(["01"]), "from_text"),
+        (lambda: Grid.from_mask([[nan]]), "true or false"),
+        (lambda: Grid(["."]), "from_text"),
+        (lambda: find_path(GRID, (0, 0), (2, 0)), r"\(2, 0\) is off"),
+        (lambda: find_path(GRID, (0, -1), (0, 0)), r"\(0, -1\) is off"),
+        (lambda: find_path(GRID, (0, 10**5000), (0, 0)), "is off"),
+        (lambda: find_path(GRID, (0.0, 0), (0, 0)), "whole numbers"),
+        (lambda: find_path(GRID, (0, 0, 0), (0, 0)), "whole numbers"),
+        (lambda: find_path(["..."], (0, 0), (0, 0)), "Grid.from_text"),
+        (lambda: GRID.with_cells({(0, 3): 1}), "is off"),
+        (lambda: GRID.with_fences([((0, 0), (1, 1))]), "share no side"),
+        (lambda: GRID.eroded(0), "size"),
+        (lambda: Step(GRID, diagonals=True), "both-open"),
+        (lambda: Step(GRID, diagonal_cost=0), "diagonal_cost"),
+        (lambda: Step(GRID, offsets=[(1, 2)], diagonals="always"), "offsets.*diagonals"),
+        (lambda: Step(GRID, offsets=[(0, 0)]), "offsets"),
+        (lambda: Step(GRID, portals={(0, 0): (9, 9)}), "is off"),
+        (lambda: Slide(GRID, stop="never"), "anywhere"),
+        (lambda: Slide(GRID, brakes=[(9, 9)]), "is off"),
+        (lambda: Hex(GRID, layout="pointy"), "odd-r"),
+        (lambda: Step(["..."]), "needs a Grid"),
+        (lambda: Edge(GRID), "needs a Graph"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        call()
+
+
+def test_errors_pickle():
+    for error in InvalidInputError("a"), SearchLimitError("b"):
+        again = pickle.loads(pickle.dumps(error))
+        assert (type(again), str(again)) == (type(error), str(error))
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i1", "u2", ">i4", "i8", "f2", "f4", "f8", "g", object])
+def test_numpy_of_any_type_and_stride(dtype):
+    rows = [[1, 0, 3], [4, 5, 1]]
+    array = np.array(rows, dtype)
+    spaced = np.repeat(array, 2, axis=1)[:, ::2]
+    for same in array, array.T.copy().T, spaced, array[::-1].copy()[::-1], list(array):
+        assert Grid.from_costs(same) == Grid.from_costs(rows)
+        assert Grid.from_mask(same, walkable=False) == Grid.from_text(["#.#", "###"])
+    path = find_path(Grid.from_costs(array), np.array([0, 0]), [np.int16(0), np.uint8(2)])
+    assert {type(number) for cell in path.states for number in cell} == {int}
+    assert Grid.from_costs(np.array(Grid.from_costs(array).to_rows())) == Grid.from_costs(rows)
+
+
+def test_inputs_are_copied():
+    rows, portals = [[1, 1, 1]], {(0, 0): (0, 2)}
+    rule = Step(Grid.from_costs(rows), portals=portals)
+    rows[0][2], portals[0, 0] = 0, (0, 1)
+    assert find_path(rule, (0, 0), (0, 2)).cost == 1
+
+
+def test_an_edited_grid_equals_one_built_afresh(rng):
+    for _ in range(100):
+        rows = random_costs(rng, 3, rng.choice(list(COSTS.values())))
+        grid = Grid.from_costs(rows)
+        for _ in range(12):
+            edits = {
+                rng.choice(cells_of(rows)): rng.choice([None, 0, 0, 1, 1.0, 2, 0.5]) for _ in "ab"
+            }
+            for (row, column), cost in edits.items():
+                rows[row][column] = cost
+            grid, fresh = grid.with_cells(edits), Grid.from_costs(rows)
+            assert (grid, hash(grid), grid.to_rows()) == (fresh, hash(fresh), fresh.to_rows())
+            ours, theirs = grid._board, fresh._board
+            assert (ours.cheapest, ours.dearest) == (theirs.cheapest, theirs.dearest)
+
+
+def test_tables_stay_out_of_equality_repr_pickles_and_edits():
+    grid, fresh = (Grid.from_text(["." * 200] * 200) for _ in range(2))
+    path = find_path(Step(grid, diagonals="always"), (0, 0), (199, 150))
+    assert grid._board.tables
+    assert (grid, repr(grid), pickle.dumps(grid)) == (fresh, repr(fresh), pickle.dumps(fresh))
+    assert not grid.with_cells({(5, 5): None})._board.tables
+    assert copy.deepcopy(grid) == dataclasses.replace(grid) == grid
+    assert len(pickle.dumps(path)) < 5000
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        grid.fences = ()
+
+
+def test_a_short_query_builds_no_table():
+    for cost in 1, 3, 0.5:
+        grid = Grid.from_text(["." * 300] * 300).with_cells({(9, 9): cost})
+        assert find_path(Step(grid, diagonals="both-open"), (5, 5), (15, 5)).cost == 10
+        assert not grid._board.tables
+
+
+def test_eroded(rng):
+    for _ in range(150):
+        rows = random_costs(rng, 8, rng.choice(list(COSTS.values())))
+        fences = random_fences(rng, rows) if rng.random() < 0.4 else set()
+        size, wrap = rng.randint(2, 4), rng.random() < 0.5
+        eroded = Grid.from_costs(rows).with_fences(fences).eroded(size, wrap=wrap)
+        assert eroded == Grid.from_costs(eroded_costs(rows, fences, size, wrap))
+
+
+def touches(a, b, low, high):
+    """Whether a segment meets a closed box, by exact clipping. Coordinates are doubled."""
+    enter, leave = Fraction(0), Fraction(1)
+    for start, end, least, most in zip(a, b, low, high, strict=True):
+        if start != end:
+            times = sorted(Fraction(side - 2 * start, 2 * (end - start)) for side in (least, most))
+            enter, leave = max(enter, times[0]), min(leave, times[1])
+        elif not least <= 2 * start <= most:
+            return False
+    return enter <= leave
+
+
+def clear(rows, fences, a, b):
+    walls = [(cell, cell) for cell in cells_of(rows) if not rows[cell[0]][cell[1]]]
+    boxes = [([2 * x - 1 for x in q], [2 * x + 1 for x in p]) for p, q in [*walls, *fences]]
+    return not any(touches(a, b, *box) for box in boxes)
+
+
+def test_line_of_sight_and_smoothing(rng):
+    for _, diagonals in product(range(25), ["never", "both-open", "one-open"]):
+        rows = random_costs(rng, 9)
+        fences = random_fences(rng, rows) if rng.random() < 0.4 else set()
+        grid = Grid.from_costs(rows).with_fences(fences)
+        for _ in range(8):
+            a, b = rng.choices(cells_of(rows), k=2)
+            assert grid.line_of_sight(a, b) == clear(rows, fences, a, b)
+        a, b = rng.choices(list(open_cells(rows)), k=2)
+        if path := find_path(Step(grid, diagonals=diagonals), a, b):
+            corners = grid.smooth(path)
+            assert (corners[0], corners[-1]) == (a, b)
+            assert all(clear(rows, fences, *leg) for leg in pairwise(corners))
+
+
+def test_smoothing_straightens_and_refuses_a_squeeze():
+    grid = Grid.from_text(["." * 9] * 5)
+    assert grid.smooth(find_path(grid, (0, 0), (4, 8))) == ((0, 0), (4, 8))
+    grid = Grid.from_text([".#", "#."])
+    with pytest.raises(InvalidInputError, match="cannot be smoothed"):
+        grid.smooth(find_path(Step(grid, diagonals="always"), (0, 0), (1, 1)))

@@ -1,0 +1,276 @@
+"""find_path, find_nearest and Search, on random mixes of every feature."""
+
+import os
+import subprocess
+import sys
+from itertools import count, pairwise
+
+import networkx as nx
+import pytest
+from worlds import Own, distances, random_grid_world, random_world, replay
+
+from gridroute import (
+    Edge,
+    Graph,
+    Grid,
+    GridrouteError,
+    Hex,
+    InvalidInputError,
+    MoveRule,
+    Search,
+    SearchLimitError,
+    Slide,
+    Step,
+    all_paths,
+    distance_field,
+    find_nearest,
+    find_path,
+)
+from gridroute._engine import loop, query
+
+
+def stepwise(*arguments, **options):
+    search = Search(*arguments, **options)
+    while not search.advance(3):
+        assert set(search.frontier) <= set(search.reached)
+    return search.path
+
+
+def turns(labels):
+    return sum(a != b for a, b in pairwise(labels))
+
+
+def test_moves_follow_the_written_rules(rng):
+    for _ in range(150):
+        rule, graph, states = random_world(rng)
+        for state in states:
+            moves = sorted(rule.moves(state), key=lambda move: -move[1])
+            cheapest = {successor: cost for successor, cost in moves if successor != state}
+            assert cheapest == dict(Own(graph).moves(state))
+
+
+def test_every_way_of_asking_agrees_with_networkx(rng):
+    for _ in range(200):
+        rule, graph, states = random_world(rng)
+        for _ in range(3):
+            start, *goals = rng.choices(states, k=rng.choice([2, 2, 4, 30]))
+            max_cost = rng.choice([None, None, 3.05])
+            known = distances(graph, [start])
+            costs = [known[at] for at in goals if known.get(at, 1e9) <= (max_cost or 1e8)]
+            paths = [
+                find_nearest(rule, start, goals, max_cost=max_cost),
+                find_nearest(rule, start, goals.__contains__, max_cost=max_cost),
+                stepwise(rule, start, goals, max_cost=max_cost),
+            ]
+            if len(goals) == 1:
+                paths.append(find_path(rule, start, goals[0], max_cost=max_cost))
+            for path in paths:
+                assert bool(path) == bool(costs)
+                if path:
+                    assert path.cost == pytest.approx(min(costs))
+                    assert not path.partial
+                    replay(rule, path, start, goals)
+
+
+def test_inconsistent_heuristics_stay_optimal(rng):
+    for _ in range(150):
+        _, graph, states = random_world(rng)
+        start, goal = rng.choices(states, k=2)
+        true = distances(graph.reverse(), [goal])
+        if start in true:
+            guess = {state: true.get(state, 99) * rng.choice([0, 0.5, 1]) - 1 for state in states}
+            path = find_path(Own(graph), start, goal, heuristic=guess.get)
+            assert path.cost == pytest.approx(true[start])
+
+
+@pytest.mark.parametrize("ask", [find_nearest, stepwise])
+def test_partial_and_fewest_turns_combine_with_everything(rng, ask):
+    for _ in range(150):
+        rule, graph, cells = random_grid_world(rng, 6)
+        start, *goals = rng.choices(cells, k=rng.choice([2, 3]))
+        max_cost, straight = rng.choice([None, None, 3.05]), rng.random() < 0.7
+        path = ask(rule, start, goals, max_cost=max_cost, partial=True, fewest_turns=straight)
+        if start not in graph:
+            assert path is None
+            continue
+        known = nx.single_source_dijkstra_path_length(graph, start, cutoff=max_cost)
+        ranks = {at: (min(rule._gap(at, goal) for goal in goals), known[at]) for at in known}
+        ends = [at for at in known if ranks[at] == pytest.approx(min(ranks.values()))]
+        replay(rule, path, start, ends)
+        assert path.cost == pytest.approx(known[ends[0]])
+        assert path.partial == (path.states[-1] not in goals)
+        if straight:
+            tight = nx.DiGraph(
+                (a, b)
+                for a, b, cost in graph.edges(data="weight")
+                if a in known and known[a] + cost == pytest.approx(known.get(b))
+            )
+            tight.add_node(start)
+            routes = nx.all_simple_paths(tight, start, ends)
+            least = min(turns(map(rule.label, route, route[1:])) for route in routes)
+            assert turns(path.labels) == least
+            assert len(path.waypoints) == least + 1 + (path.moves > 0)
+
+
+def test_closeness_is_the_distance_without_walls():
+    rows = ["....#.", "....#.", "..###.", "..#..."]
+    assert find_path(Grid.from_text(rows), (0, 0), (3, 3), partial=True).states[-1] in [
+        (3, 1),
+        (1, 3),
+    ]
+    assert find_path(Grid.from_text(rows), (3, 0), (0, 5), partial=True).states[-1] == (0, 3)
+    wrapped = Step(Grid.from_text("..#....#."), wrap=True)
+    assert find_path(wrapped, (0, 0), (0, 6), partial=True).states[-1] == (0, 8)
+    line = Graph.from_edges([(1, 2), (2, 3), (8, 9)])
+    path = find_path(line, 1, 9, partial=True, heuristic=lambda node: 9 - node)
+    assert (path.states, path.partial) == ((1, 2, 3), True)
+
+
+@pytest.mark.parametrize("option", ["partial", "fewest_turns"])
+def test_an_option_without_meaning_is_refused_by_name(option):
+    with pytest.raises(InvalidInputError, match=option):
+        find_path(Graph.from_edges([(1, 2)]), 1, 2, **{option: True})
+
+
+@pytest.mark.parametrize("base", [Step, Slide, Hex])
+def test_a_subclass_gets_its_own_moves(base):
+    class Trapdoor(base):
+        def moves(self, state):
+            yield from super().moves(state)
+            if state == (0, 0):
+                yield (29, 29), 0.25
+
+    rule = Trapdoor(Grid.from_text(["." * 30] * 28 + ["#" * 30, "." * 30]))
+    assert find_path(rule, (0, 1), (29, 29)).cost == 1.25
+    assert distance_field(rule, [(0, 1)])[29, 29] == 1.25
+    assert distance_field(rule, [(29, 29)], reverse=True)[0, 1] == 1.25
+    assert next(all_paths(rule, (0, 1), (29, 29), shortest=True)).cost == 1.25
+
+
+def test_subclasses_may_drop_edges_or_pass_walls():
+    class Toll(Edge):
+        def moves(self, state):
+            return [move for move in super().moves(state) if move[0] != "b"]
+
+    class Ghost(Step):
+        def moves(self, state):
+            return [((0, state[1] + 1), 1)] * (state[1] < 2)
+
+    graph = Graph.from_edges([("a", "b"), ("b", "c"), ("a", "c", 9)])
+    assert find_path(Toll(graph), "a", "c").cost == 9
+    assert find_path(Ghost(Grid.from_text("###")), (0, 0), (0, 2)).cost == 2
+
+
+class Endless(MoveRule):
+    def moves(self, state):
+        return [(state + 1, 1)]
+
+
+class EndlessFan(MoveRule):
+    def moves(self, state):
+        return ((number, 1) for number in count(1))
+
+
+@pytest.mark.parametrize("rule", [Endless(), EndlessFan()])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda rule: find_path(rule, 0, -1),
+        lambda rule: distance_field(rule, [0]),
+        lambda rule: next(all_paths(rule, 0, -1)),
+    ],
+)
+def test_the_default_limit_stops_an_endless_rule(monkeypatch, rule, ask):
+    monkeypatch.setattr(loop, "MAX_STORED", 1000)
+    with pytest.raises(SearchLimitError, match="endless"):
+        ask(rule)
+    assert find_path(Endless(), 0, 2000, limit=None).cost == 2000
+    assert len(distance_field(Step(Grid.from_text("." * 2000), wrap=True), [(0, 0)])) == 2000
+
+
+@pytest.mark.parametrize(
+    ("rule", "start", "goal"), [(Endless(), 0, 5), (Grid.from_text("......"), (0, 0), (0, 5))]
+)
+def test_limit_counts_expanded_states(rule, start, goal):
+    assert find_path(rule, start, goal, limit=5).cost == 5
+    with pytest.raises(SearchLimitError, match="4 states"):
+        find_path(rule, start, goal, limit=4)
+
+
+@pytest.mark.parametrize("move", [(1, -1), (1, float("nan")), (1, "2"), 1, ([], 1), (1, 1, 1)])
+def test_a_malformed_move_is_named(move):
+    class Broken(MoveRule):
+        def moves(self, state):
+            return [move]
+
+    with pytest.raises(InvalidInputError, match="Broken gave the move"):
+        find_path(Broken(), 0, 1)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"max_cost": -1},
+        {"max_cost": float("nan")},
+        {"limit": 1.5},
+        {"heuristic": 3},
+        {"heuristic": lambda cell: None},
+    ],
+)
+def test_bad_options(options):
+    with pytest.raises(InvalidInputError, match=f"{next(iter(options))}|estimate"):
+        find_path(Grid.from_text(".."), (0, 0), (0, 1), **options)
+
+
+def test_max_cost_allows_for_rounding_only():
+    grid = Grid.from_costs([[1, 0.1, 0.2]])
+    assert find_path(grid, (0, 0), (0, 2), max_cost=0.3)
+    assert find_path(grid, (0, 0), (0, 2), max_cost=0.299999) is None
+    assert find_path(Graph.from_edges([(0, 1, 10**18 + 1)]), 0, 1, max_cost=10**18) is None
+
+
+@pytest.mark.parametrize("options", [{}, {"diagonals": "always"}, {"portals": {(0, 0): (5, 5)}}])
+def test_a_sealed_goal_is_searched_for_once(monkeypatch, options):
+    ring = {(r, c): None for r in (20, 21, 22) for c in (20, 21, 22) if (r, c) != (21, 21)}
+    grid = Grid.from_text(["." * 40] * 40).with_cells(ring)
+    assert find_path(Step(grid, **options), (0, 0), (21, 21)) is None
+    assert find_path(Step(grid, **options), (0, 0), (39, 39))
+    assert find_path(Step(grid, portals={(1, 1): (21, 21)}), (0, 0), (21, 21))
+    assert find_path(Step(grid.with_cells({(20, 21): 1}), **options), (0, 0), (21, 21))
+    monkeypatch.setattr(query, "run_kernel", lambda *query: pytest.fail("searched again"))
+    assert find_path(Step(grid, **options), (39, 3), (21, 21)) is None
+
+
+def test_a_search_advances_by_the_states_asked_for():
+    search = Search(Endless(), 0, 10)
+    assert not search.advance(4)
+    assert (search.frontier, len(search.reached)) == ((4,), 5)
+    with pytest.raises(GridrouteError, match="not ended"):
+        _ = search.path
+    assert search.advance(7)
+    assert search.advance(1)
+    assert search.path.cost == 10
+
+
+def test_a_search_that_failed_never_claims_there_is_no_route():
+    search = Search(Endless(), 0, 10, limit=2)
+    with pytest.raises(SearchLimitError):
+        search.advance(5)
+    with pytest.raises(GridrouteError, match="start a new one"):
+        search.advance(5)
+    assert not search.done
+
+
+def test_results_do_not_depend_on_the_hash_seed():
+    script = """
+from gridroute import *
+graph = Graph.from_edges([(a, b) for a in "abcd" for b in "wxyz"] + [("s", a) for a in "abcd"])
+print(find_nearest(graph, "s", set("wxyz")), list(route_ants(graph, "s", "z", 9).lines()))
+"""
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": seed}
+        )
+        for seed in "123"
+    }
+    assert len(outputs) == 1

@@ -1,0 +1,199 @@
+"""Random worlds, each with a networkx graph built from the written rules and not from gridroute."""
+
+import csv
+import math
+from itertools import pairwise, product
+
+import networkx as nx
+import pytest
+
+from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step
+
+DIAGONALS = ["never", "both-open", "one-open", "always"]
+COSTS = {
+    "unit": [1],
+    "uniform": [2.5],
+    "whole": [1, 1, 2, 3, 5],
+    "large": [1, 300, 1000],
+    "fractional": [0.1, 0.25, 0.7, 1, 1.5],
+}
+SIDES = [(0, 1), (0, -1), (-1, 0), (1, 0)]
+CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+KNIGHT = [(a, b) for a, b in product([-2, -1, 1, 2], repeat=2) if abs(a) != abs(b)]
+
+
+def table(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def random_costs(rng, size=8, costs=(1,)):
+    height, width = rng.randint(1, size), rng.randint(1, size)
+    walls = rng.choice([0, 0.05, 0.15, 0.3, 0.45])
+    rows = [
+        [rng.choice(costs) * (rng.random() >= walls) for _ in range(width)] for _ in range(height)
+    ]
+    rows[rng.randrange(height)][rng.randrange(width)] = costs[0]
+    return rows
+
+
+def cells_of(rows):
+    return list(product(range(len(rows)), range(len(rows[0]))))
+
+
+def open_cells(rows):
+    return {(r, c): rows[r][c] for r, c in cells_of(rows) if rows[r][c]}
+
+
+def random_fences(rng, rows):
+    cells = cells_of(rows)
+    pairs = [((r, c), b) for r, c in cells for b in [(r + 1, c), (r, c + 1)] if b in cells]
+    return {pair for pair in pairs if rng.random() < 0.15}
+
+
+def _graph(cells, moves):
+    graph = nx.DiGraph()
+    graph.add_nodes_from(cells)
+    for a, b, cost in moves:
+        if a != b and b in cells and cost < graph.edges.get((a, b), {"weight": math.inf})["weight"]:
+            graph.add_edge(a, b, weight=cost)
+    return graph
+
+
+def step_graph(
+    rows, fences=(), diagonals="never", diagonal_cost=2**0.5, wrap=False, portals=None, offsets=None
+):
+    cells = open_cells(rows)
+
+    def at(r, c):
+        return (r % len(rows), c % len(rows[0])) if wrap else (r, c)
+
+    def free(r, c, dr, dc):
+        pair = at(r, c), (at(r, c)[0] + dr, at(r, c)[1] + dc)
+        return pair not in fences and pair[::-1] not in fences
+
+    def moves():
+        for (r, c), (dr, dc) in product(cells, offsets or SIDES + CORNERS * (diagonals != "never")):
+            cost = cells.get(at(r + dr, c + dc), 0)
+            if (dr, dc) in CORNERS:
+                ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
+                ways += [at(r, c + dc) in cells] * (free(r, c, 0, dc) and free(r, c + dc, dr, 0))
+                if ways and sum(ways) >= {"both-open": 2, "one-open": 1}.get(diagonals, 0):
+                    yield (r, c), at(r + dr, c + dc), cost * (1 if offsets else diagonal_cost)
+            elif free(r, c, dr, dc):
+                yield (r, c), at(r + dr, c + dc), cost
+        yield from ((a, b, cells.get(b, 0)) for a, b in (portals or {}).items() if a in cells)
+
+    return _graph(cells, moves())
+
+
+def slide_graph(rows, fences=(), stop="anywhere", brakes=()):
+    cells = open_cells(rows)
+
+    def moves():
+        for origin, (dr, dc) in product(cells, SIDES):
+            here = origin
+            while (there := (here[0] + dr, here[1] + dc)) in cells:
+                if (here, there) in fences or (there, here) in fences:
+                    break
+                here = there
+                if stop == "anywhere":
+                    yield origin, here, 1
+                if here in brakes:
+                    break
+            yield origin, here, 1
+
+    return _graph(cells, moves())
+
+
+def hex_graph(rows, fences, layout):
+    def centre(cell):
+        line, place = cell if layout.endswith("r") else cell[::-1]
+        return line * 3**0.5 / 2, place + (line % 2 == layout.startswith("odd")) / 2
+
+    cells = open_cells(rows)
+    pairs = [(a, b) for a, b in product(cells, repeat=2) if math.dist(centre(a), centre(b)) < 1.1]
+    return _graph(cells, [(a, b, cells[b]) for a, b in pairs if not {(a, b), (b, a)} & fences])
+
+
+def eroded_costs(rows, fences, size, wrap):
+    height, width = len(rows), len(rows[0])
+
+    def cost(r, c):
+        if size > min(height, width) or (not wrap and (r + size > height or c + size > width)):
+            return 0
+        box = {(r + a, c + b) for a, b in product(range(size), repeat=2)}
+        for (a, b), (dr, dc) in product(box, [(0, 1), (1, 0)]):
+            cell = a % height, b % width
+            if (a + dr, b + dc) in box and (cell, (cell[0] + dr, cell[1] + dc)) in fences:
+                return 0
+        covered = [rows[a % height][b % width] for a, b in box]
+        return min(covered) and max(covered)
+
+    return [[cost(r, c) for c in range(width)] for r in range(height)]
+
+
+def random_grid_world(rng, size=7):
+    """A rule with a random mix of every feature, its graph, and all its cells."""
+    rows = random_costs(rng, size, rng.choice(list(COSTS.values())))
+    fences = random_fences(rng, rows) if rng.random() < 0.3 else set()
+    grid, cells = Grid.from_costs(rows).with_fences(fences), cells_of(rows)
+    kind, wrap = rng.choice(["step"] * 4 + ["slide", "hex"]), rng.random() < 0.25
+    if rng.random() < 0.15:
+        grid, rows, fences = grid.eroded(2, wrap=wrap), eroded_costs(rows, fences, 2, wrap), set()
+    if kind == "hex":
+        layout = rng.choice(["odd-r", "even-r", "odd-q", "even-q"])
+        return Hex(grid, layout=layout), hex_graph(rows, fences, layout), cells
+    if kind == "slide":
+        options = {"stop": rng.choice(["anywhere", "wall"])}
+        options["brakes"] = rng.choices(cells, k=rng.choice([0, 0, 3]))
+        return Slide(grid, **options), slide_graph(rows, fences, **options), cells
+    options = {"wrap": wrap}
+    if rng.random() < 0.25:
+        options["portals"] = {rng.choice(cells): rng.choice(cells) for _ in range(3)}
+    if rng.random() < 0.2:
+        options["offsets"] = rng.choice([KNIGHT, [(0, 1), (1, 1), (-3, 0), (1, -2)]])
+    else:
+        options["diagonals"] = rng.choice(DIAGONALS)
+        options["diagonal_cost"] = rng.choice([2**0.5, 2**0.5, 1, 0.5, 2, 3])
+    return Step(grid, **options), step_graph(rows, fences, **options), cells
+
+
+def random_graph_world(rng, size=9, costs=(0, 1, 1, 2, 0.5, 7)):
+    nodes = rng.sample([*range(size), *map(str, range(size)), (1, 2)], rng.randint(1, size))
+    edges = [(*rng.choices(nodes, k=2), rng.choice(costs)) for _ in range(rng.randint(0, 2 * size))]
+    directed = rng.random() < 0.5
+    rule = Edge(Graph.from_edges(edges, directed=directed, nodes=[*nodes, "lone"]))
+    back = [] if directed else [(b, a, cost) for a, b, cost in edges]
+    return rule, _graph([*nodes, "lone"], edges + back), [*nodes, "lone"]
+
+
+class Own(MoveRule):
+    """A user's rule with the one required method."""
+
+    def __init__(self, graph):
+        self.graph = graph
+
+    def moves(self, state):
+        return [(b, edge["weight"]) for b, edge in self.graph.adj.get(state, {}).items()]
+
+
+def random_world(rng, size=7):
+    return random_graph_world(rng, size) if rng.random() < 0.15 else random_grid_world(rng, size)
+
+
+def distances(graph, sources):
+    sources = [source for source in sources if source in graph]
+    return nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
+
+
+def replay(rule, path, start, goals):
+    """Check a path against the rule's own moves."""
+    assert path.states[0] == start
+    assert path.states[-1] in goals
+    total = 0
+    for a, b in pairwise(path.states):
+        total += min(cost for successor, cost in rule.moves(a) if successor == b)
+    assert path.cost == pytest.approx(total)
+    assert path.labels == tuple(rule.label(a, b) for a, b in pairwise(path.states))
+    assert len(set(path.states)) == len(path.states) == path.moves + 1
