@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, AnyStr, TypeAlias, TypeVar
 
 Cell: TypeAlias = tuple[int, int]
 Costs: TypeAlias = "bytes | array[float]"
@@ -134,15 +134,20 @@ def doubles(costs: Costs) -> array[float]:
 
 
 def pad(rows: Sequence[Costs]) -> Costs:
-    """Join rows and put the border around them."""
-    small = set(map(type, rows)) == {bytes}
-    size, width = 1 if small else 8, len(rows[0])
-    stride = _stride(width)
-    gap = bytes(size * (stride - width))
-    edge = bytes(size * stride)
-    body = gap.join(rows if small else map(doubles, rows))
-    flat = b"".join([edge, bytes(size), body, gap, edge])
-    return flat if small else array("d", flat)
+    """Join rows of costs and put the border around them."""
+    if set(map(type, rows)) == {bytes}:
+        return _framed(rows, b"\0", len(rows[0]))
+    return array("d", _framed(map(doubles, rows), bytes(8), len(rows[0])))
+
+
+def pad_text(rows: Sequence[str], wall: str) -> str:
+    """Lay out rows of characters like the costs of a board."""
+    return _framed(rows, wall, len(rows[0]))
+
+
+def _framed(rows: Iterable[Any], wall: AnyStr, width: int) -> AnyStr:
+    edge, gap = wall * _stride(width), wall * (_stride(width) - width)
+    return wall[:0].join([edge, wall, gap.join(rows), gap, edge])
 
 
 def _stride(width: int) -> int:

@@ -8,7 +8,7 @@ from string import ascii_letters
 from sys import float_info
 from typing import Any
 
-from ._board import Board, Costs, fits_a_byte, pack, pad
+from ._board import Board, Costs, fits_a_byte, pack, pad_text
 from ._errors import InvalidInputError, ParseError, as_number, show
 from ._text import split_lines
 
@@ -74,8 +74,8 @@ def board_from_text(
             min(len(rows[number]), width) + 1,
         )
     check_size(height, width, first_line)
-    if legend is None and all(map(str.isascii, rows)):
-        costs = pad([row.encode().translate(_ASCII_COSTS) for row in rows])
+    if legend is None and (text := pad_text(rows, "#")).isascii():
+        costs = text.encode().translate(_ASCII_COSTS)
         if _UNKNOWN not in costs:
             return Board(height, width, costs, (1, 1))
     meaning = _meanings(rows, {} if legend is None else legend, first_line)

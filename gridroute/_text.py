@@ -2,13 +2,14 @@
 
 import codecs
 import os
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from ._errors import InvalidInputError, ParseError, show
 
 Source: TypeAlias = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 MAX_FILE_SIZE = 256 * 2**20
+_CHUNK = 2**20
 
 _MARKS = (  # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,7 +29,12 @@ def read_source(source: Source) -> str | bytes:
             return read_source(file)
     if not hasattr(source, "read"):
         raise InvalidInputError(f"expected a path or an open file, not {show(source)}")
-    return source.read(MAX_FILE_SIZE + 1)
+    chunks: list[Any] = [source.read(_CHUNK)]
+    while chunks[-1]:
+        _check_size(sum(map(len, chunks)))
+        chunks.append(source.read(_CHUNK))
+    content: str | bytes = chunks[-1].join(chunks)
+    return content
 
 
 def split_lines(content: str | bytes) -> list[str]:

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from .._rules import Edge, MoveRule, Slide, Step
 from .kernels import (
     DECLINED,
+    astar,
     bit_flood,
     bit_rook,
     dial,
-    dijkstra,
+    dinitz,
     flood,
     graph,
     hadlock,
@@ -40,11 +41,11 @@ Kernels = Mapping[type, Sequence[Kernel]]
 # (rule, start, goals, max_cost) -> Path or None. Start and goals are open, and distinct.
 PATH_KERNELS: Kernels = {
     Step: (
-        Kernel(dijkstra.nearby_path, dijkstra.is_nearby),
+        Kernel(astar.nearby_path, astar.is_nearby),
         Kernel(hadlock.path, hadlock.suits),
         Kernel(jump.path),
-        Kernel(dial.path, dial.suits),
-        Kernel(dijkstra.path),
+        Kernel(dinitz.path, dinitz.is_rough),
+        Kernel(astar.path),
     ),
     Slide: (Kernel(bit_rook.path), Kernel(runs.path)),
     Edge: (Kernel(graph.path),),
@@ -53,10 +54,10 @@ PATH_KERNELS: Kernels = {
 # (rule, sources, max_cost, reverse) -> the costs, and the parents or None. Sources are open.
 FIELD_KERNELS: Kernels = {
     Step: (
-        Kernel(dijkstra.small_field, dijkstra.is_small),
+        Kernel(dinitz.small_field, dinitz.is_small),
         Kernel(flood.field),
         Kernel(dial.field),
-        Kernel(dijkstra.field),
+        Kernel(dinitz.field),
     ),
     Slide: (Kernel(runs.field),),
     Edge: (Kernel(graph.field),),

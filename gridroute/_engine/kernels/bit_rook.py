@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ..._board import Board, Cell
 from ..._rules import Slide
 from ..loop import make_path
-from .bits import open_bits, to_flags
+from .bits import open_bits
 from .flat import DECLINED, Found
 
 # A level takes as long as searching one run for every this many cells of the board.
@@ -53,18 +53,17 @@ def _spans(cells: int, step: int) -> list[tuple[int, int]]:
 
 
 def _trace(board: Board, levels: list[int], index: int, distance: int) -> list[int]:
-    cells, stride = board.open, board.stride
-    planes = [to_flags(bits, len(cells)) for bits in levels[:distance]]
-    route = [index]
+    """From each cell, move to one of the level before, in its row's run or else its column's."""
+    cells, stride, route = board.open, board.stride, [index]
+    column = ((1 << stride * board.height) - 1) // ((1 << stride) - 1)  # A bit in each row.
     for level in reversed(range(distance)):
-        plane, (row, column) = planes[level % 3], divmod(index, stride)
-        index = _in_run(cells, plane, index)
-        if index < 0:
-            index = _in_run(cells[column::stride], plane[column::stride], row) * stride + column
+        plane = levels[level % 3]
+        first, end = cells.rfind(0, 0, index) + 1, cells.find(0, index)
+        found = plane >> first & (1 << end - first) - 1
+        if not found:
+            first = index - (cells[index::-stride].find(0) - 1) * stride
+            end = index + cells[index::stride].find(0) * stride
+            found = plane >> first & column & (1 << end - first) - 1
+        index = first + found.bit_length() - 1
         route.append(index)
     return route
-
-
-def _in_run(line: bytes, marks: bytes, position: int) -> int:
-    """A marked position in the run of open cells around this one, or -1."""
-    return marks.find(1, line.rfind(0, 0, position), line.find(0, position))

@@ -3,7 +3,6 @@
 from ..._board import Board
 
 _TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
-_FROM_DIGITS = bytes.maketrans(b"01", b"\0\1")
 
 
 def to_bits(flags: bytes) -> int:
@@ -11,9 +10,9 @@ def to_bits(flags: bytes) -> int:
     return int(flags.translate(_TO_DIGITS)[::-1], 2)
 
 
-def to_flags(bits: int, size: int) -> bytes:
-    """Unpack ``size`` bits, a byte for each."""
-    return format(bits, f"0{size}b").encode().translate(_FROM_DIGITS)[::-1]
+def to_digits(bits: int, size: int) -> str:
+    """Unpack ``size`` bits as ``"0"`` and ``"1"``, the last index first."""
+    return format(bits, f"0{size}b")
 
 
 def open_bits(board: Board) -> int:

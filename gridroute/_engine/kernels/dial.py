@@ -5,70 +5,50 @@ comparison of costs and no stale entry.
 """
 
 import operator
-from collections import defaultdict
 from collections.abc import Sequence
 from math import inf
 
 from ..._board import Board, Cell
 from ..._rules import Step
-from .flat import DECLINED, Field, FlatCosts, Found, descend, path_along
-
-
-def suits(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> bool:
-    """Whether so little ground on the way is of the cheapest kind that A* would gain little."""
-    board, (row, column) = rule.grid._board, start
-    rows, columns = goals[0][0] - row, goals[0][1] - column
-    line = ((row + rows * part // 32, column + columns * part // 32) for part in range(33))
-    sample = [cost for cell in line if (cost := board.costs[board.index(cell)])]
-    return sample.count(board.cheapest) < 0.7 * len(sample)
-
-
-def path(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> Found:
-    """Flood from the goals until the start is reached, then walk back down."""
-    board = rule.grid._board
-    costs, first, ends = board.costs, board.index(start), dict.fromkeys(map(board.index, goals))
-    if rule.diagonals != "never" or not isinstance(costs, bytes):
-        return DECLINED
-    totals = _flood(board, {end: costs[end] for end in ends}, max_cost + costs[first], first)
-    if totals[first] == inf:
-        return None
-    route = descend(totals, costs, board.stride, first, ends)
-    return path_along(rule.grid, route, totals[first] - costs[first])
+from .flat import DECLINED, Field, FlatCosts
 
 
 def field(rule: Step, sources: Sequence[Cell], max_cost: float, reverse: bool) -> Field:
-    """The field. Walking a route backwards pays for its source instead of its last cell."""
+    """The field. A route walked backwards pays for its first cell instead of its last."""
     board = rule.grid._board
     costs, seeds = board.costs, map(board.index, sources)
     if rule.diagonals != "never" or not isinstance(costs, bytes):
         return DECLINED
     if not reverse:
-        return FlatCosts(board, _flood(board, dict.fromkeys(seeds, 0), max_cost, 0)), None
-    totals = _flood(board, {seed: costs[seed] for seed in seeds}, max_cost + board.dearest, 0)
-    return FlatCosts.within(board, list(map(operator.sub, totals, costs)), max_cost), None
+        return FlatCosts(board, _flood(board, list(costs), dict.fromkeys(seeds, 0), max_cost)), None
+    begun = {seed: costs[seed] for seed in seeds}
+    totals = map(operator.sub, _flood(board, list(costs), begun, max_cost + board.dearest), costs)
+    return FlatCosts(board, [total if total <= max_cost else inf for total in totals]), None
 
 
-def _flood(board: Board, seeds: dict[int, int], max_total: float, stop: int) -> list[float]:
-    """The total at each index, as far as ``max_total`` or the total of the index ``stop``."""
-    stride, unseen = board.stride, bytearray(board.costs)
-    totals = [inf] * len(unseen)
-    buckets = defaultdict[int, list[int]](list)
-    for index, total in seeds.items():
+def _flood(board: Board, unseen: list[int], seeds: dict[int, int], bound: float) -> list[float]:
+    """The total at each index. ``buckets[n]`` holds the cells n above the current total."""
+    stride, totals, total = board.stride, [inf] * len(unseen), 0
+    buckets: list[list[int]] = [[] for _ in range(int(board.dearest) + 1)]
+    for index, begun in seeds.items():
         unseen[index] = 0
-        buckets[total].append(index)
-    while buckets and (total := min(buckets)) <= max_total and totals[stop] is inf:
-        for index in buckets.pop(total):
+        buckets[begun].append(index)
+    while total <= bound and any(buckets):
+        for index in buckets[0]:
             totals[index] = total
             if cost := unseen[neighbour := index + 1]:
                 unseen[neighbour] = 0
-                buckets[total + cost].append(neighbour)
+                buckets[cost].append(neighbour)
             if cost := unseen[neighbour := index - 1]:
                 unseen[neighbour] = 0
-                buckets[total + cost].append(neighbour)
+                buckets[cost].append(neighbour)
             if cost := unseen[neighbour := index - stride]:
                 unseen[neighbour] = 0
-                buckets[total + cost].append(neighbour)
+                buckets[cost].append(neighbour)
             if cost := unseen[neighbour := index + stride]:
                 unseen[neighbour] = 0
-                buckets[total + cost].append(neighbour)
+                buckets[cost].append(neighbour)
+        del buckets[0]
+        buckets.append([])
+        total += 1
     return totals

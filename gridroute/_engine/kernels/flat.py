@@ -1,16 +1,19 @@
-"""What the grid kernels share: turning indexes back into cells, paths and fields."""
+"""What the grid kernels share: steps as offsets, and indexes turned into paths and fields."""
 
 import operator
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
+from itertools import repeat
 from math import inf
 from typing import Any, Final, TypeAlias
 
-from ..._board import Board, Cell, Costs
+from ..._board import Board, Cell
 from ..._grid import Grid
 from ..._path import Path
+from ..._rules import Step
 from ..._rules.base import DIAGONAL, STRAIGHT, direction_name
 
 
@@ -24,6 +27,19 @@ DECLINED: Final = Declined.DECLINED
 
 Found: TypeAlias = Path[Cell] | Declined | None
 Field: TypeAlias = tuple[Mapping[Cell, float], None] | Declined
+Totals: TypeAlias = list[float] | dict[int, float]
+
+
+def sparse_totals() -> dict[int, float]:
+    """Totals by index that take no time to set up, all infinite at first."""
+    return defaultdict(repeat(inf).__next__)
+
+
+def steps_of(rule: Step) -> tuple[tuple[int, ...], tuple[tuple[int, int, int], ...]]:
+    """The straight steps, and each diagonal with the two steps beside it, as offsets of indexes."""
+    stride = rule.grid._board.stride
+    corners = tuple((a + b, a, b) for a in (-stride, stride) for b in (1, -1))
+    return (1, -1, -stride, stride), () if rule.diagonals == "never" else corners
 
 
 @lru_cache(maxsize=64)
@@ -44,38 +60,12 @@ def path_along(grid: Grid, route: Sequence[int], cost: float) -> Path[Cell]:
     return Path(states, cost, tuple(labels), _grid=grid)
 
 
-def descend(
-    totals: Sequence[float], costs: Costs, stride: int, index: int, ends: Container[int]
-) -> list[int]:
-    """Walk down a 4-way flood to where it began, trying right, left, up and down in turn."""
-    route = [index]
-    while index not in ends:
-        before = totals[index] - costs[index]
-        if totals[index + 1] == before:
-            index += 1
-        elif totals[index - 1] == before:
-            index -= 1
-        elif totals[index - stride] == before:
-            index -= stride
-        else:
-            index += stride
-        route.append(index)
-    return route
-
-
 @dataclass(frozen=True, eq=False)
 class FlatCosts(Mapping[Cell, float]):
     """A list of costs by index, seen as a mapping from cells. Infinity means not reached."""
 
     board: Board
     totals: list[float]
-
-    @classmethod
-    def within(cls, board: Board, totals: list[float], max_cost: float) -> "FlatCosts":
-        """Leave out what a flood reached beyond ``max_cost``."""
-        if max_cost < inf:
-            totals = [total if total <= max_cost else inf for total in totals]
-        return cls(board, totals)
 
     def __getitem__(self, cell: Any) -> float:
         hash(cell)  # Refuse a list, as a dict would.

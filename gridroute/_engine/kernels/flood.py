@@ -5,7 +5,7 @@ from math import inf
 
 from ..._board import Board, Cell
 from ..._rules import Step
-from .flat import DECLINED, Field, FlatCosts, Found, descend, path_along
+from .flat import DECLINED, Field, FlatCosts, Found, path_along
 
 
 def field(rule: Step, sources: Sequence[Cell], max_cost: float, reverse: bool) -> Field:
@@ -23,7 +23,7 @@ def first_route(rule: Step, start: Cell, goal: Cell) -> Found:
     steps = _flood(board, [last], inf, first)
     if steps[first] == inf:
         return None
-    route = descend(steps, board.open, board.stride, first, {last})
+    route = _descend(steps, board.stride, first)
     del steps
     return path_along(rule.grid, route, len(route) - 1)
 
@@ -54,3 +54,19 @@ def _flood(board: Board, frontier: list[int], max_cost: float, stop: int) -> lis
         frontier = following
         level += 1
     return steps
+
+
+def _descend(steps: list[float], stride: int, index: int) -> list[int]:
+    """Walk down to level 0, trying right, left, up and down in turn."""
+    route = [index]
+    for level in reversed(range(int(steps[index]))):
+        if steps[index + 1] == level:
+            index += 1
+        elif steps[index - 1] == level:
+            index -= 1
+        elif steps[index - stride] == level:
+            index -= stride
+        else:
+            index += stride
+        route.append(index)
+    return route

@@ -1,10 +1,12 @@
-"""A* without a heap (Hadlock, 1977), for 4-way steps of one cost on cluttered maps.
+"""A* without a heap (Hadlock, 1977), for 4-way steps on cluttered maps and on whole costs.
 
-A step towards the target keeps a route's estimated length, and any other adds 2. So all cells of
-one estimate are found by depth-first search towards the target, and whatever borders them and is
-still unseen has the next estimate.
+A route's estimate rises by what each cell costs above the cheapest, and by twice the cheapest
+cost for each step away from the target. So a cell looks towards the target as soon as it is
+expanded, and looks the other ways that many levels later. In that order the first visit to a
+cell is its best, and no costs are ever compared.
 """
 
+from collections import deque
 from collections.abc import Sequence
 
 from ..._board import Board, Cell
@@ -12,19 +14,37 @@ from ..._rules import Step
 from .bits import open_bits
 from .flat import DECLINED, Found, path_along
 
-# A wall holds 0 and an unseen cell 1. A seen cell holds its way to the goal.
-_RIGHT, _LEFT, _UP, _DOWN, _GOAL = range(2, 7)
+# An unseen cell holds its cost above the cheapest, which is below 250. A seen one holds its way on.
+_RIGHT, _LEFT, _UP, _DOWN, _GOAL, _WALL = range(250, 256)
 _CELLS_PER_CORNER = 20  # With more corners of walls than this, jumps are too short to pay.
 
 
 def suits(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> bool:
-    """Whether the map is cluttered."""
+    """Whether jump point search cannot serve, or would be slow."""
     board = rule.grid._board
-    return (
-        rule.diagonals == "never"
-        and board.uniform
-        and board.table("clutter", lambda: _cluttered(board))
+    return rule.diagonals == "never" and (
+        not board.uniform or board.table("clutter", lambda: _cluttered(board))
     )
+
+
+def path(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> Found:
+    """Search from one goal to the start."""
+    board = rule.grid._board
+    whole = isinstance(board.costs, bytes) and board.dearest - board.cheapest < _RIGHT
+    if rule.diagonals != "never" or not (whole or board.uniform) or len(goals) > 1:
+        return DECLINED
+    index, stride = board.index(start), board.stride
+    unit = board.cheapest if board.uniform else 1  # The cost of one level.
+    levels = (max_cost + board.dearest - rule._gap(start, goals[0]) * board.cheapest) / unit
+    ways = _search(board, board.index(goals[0]), index, int(2 * board.cheapest / unit), levels)
+    if ways is None:
+        return None
+    route, steps = [index], (1, -1, -stride, stride, 0)
+    while step := steps[ways[index] - _RIGHT]:
+        index += step
+        route.append(index)
+    cost = sum(map(board.costs.__getitem__, route[1:]))
+    return path_along(rule.grid, route, cost) if cost <= max_cost else None
 
 
 def _cluttered(board: Board) -> bool:
@@ -34,63 +54,55 @@ def _cluttered(board: Board) -> bool:
     return corners.bit_count() * _CELLS_PER_CORNER > cells.bit_count()
 
 
-def path(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> Found:
-    """Search from one goal to the start."""
-    board = rule.grid._board
-    if rule.diagonals != "never" or not board.uniform or len(goals) > 1:
-        return DECLINED
-    index, stride = board.index(start), board.stride
-    spare = max_cost / board.cheapest - rule._gap(start, goals[0])
-    ways = _search(board, board.index(goals[0]), index, spare)
-    if ways is None:
-        return None
-    route, steps = [index], (0, 0, 1, -1, -stride, stride, 0)
-    while step := steps[ways[index]]:
-        index += step
-        route.append(index)
-    return path_along(rule.grid, route, (len(route) - 1) * board.cheapest)
+def _surcharges(board: Board) -> bytes:
+    costs, cheapest = (board.open, 1) if board.uniform else (board.costs, int(board.cheapest))
+    return bytes(costs).translate(bytes([_WALL] * cheapest + list(range(256 - cheapest))))
 
 
-def _search(board: Board, source: int, target: int, spare: float) -> bytearray | None:
-    """Mark each seen cell with its way back, using at most ``spare`` steps of detour."""
-    stride, ways = board.stride, bytearray(board.open)
+def _search(board: Board, source: int, target: int, delay: int, levels: float) -> bytearray | None:
+    """Mark each seen cell with its way back. ``buckets[n]`` holds the cells n levels ahead."""
+    stride, ways = board.stride, bytearray(board.table("surcharges", lambda: _surcharges(board)))
     target_column = target % stride
     above, below = target - target_column, target - target_column + stride
-    ways[source], stack = _GOAL, [source]
-    while stack and spare >= 0:
-        expanded = []
+    buckets: list[list[int]] = [[] for _ in range(int(board.dearest - board.cheapest) + 1)]
+    waiting = deque[list[int]]([] for _ in range(delay))
+    ways[source], right, left, up, down = _GOAL, _RIGHT, _LEFT, _UP, _DOWN
+    buckets[0].append(source)
+    while levels >= 0 and (any(waiting) or any(buckets)):
+        for index in waiting.popleft():
+            if (extra := ways[neighbour := index + 1]) < right:
+                ways[neighbour] = left
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index - 1]) < right:
+                ways[neighbour] = right
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index + stride]) < right:
+                ways[neighbour] = up
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index - stride]) < right:
+                ways[neighbour] = down
+                buckets[extra].append(neighbour)
+        stack, expanded = buckets[0], []
         while stack:
-            index = stack.pop()
-            if index == target:
+            expanded.append(index := stack.pop())
+            if (column := index % stride) < target_column:
+                if (extra := ways[neighbour := index + 1]) < right:
+                    ways[neighbour] = left
+                    buckets[extra].append(neighbour)
+            elif column > target_column:
+                if (extra := ways[neighbour := index - 1]) < right:
+                    ways[neighbour] = right
+                    buckets[extra].append(neighbour)
+            elif index == target:
                 return ways
-            expanded.append(index)
-            column = index % stride
-            if column < target_column:
-                if ways[index + 1] == 1:
-                    ways[index + 1] = _LEFT
-                    stack.append(index + 1)
-            elif column > target_column and ways[index - 1] == 1:
-                ways[index - 1] = _RIGHT
-                stack.append(index - 1)
             if index < above:
-                if ways[index + stride] == 1:
-                    ways[index + stride] = _UP
-                    stack.append(index + stride)
-            elif index >= below and ways[index - stride] == 1:
-                ways[index - stride] = _DOWN
-                stack.append(index - stride)
-        spare -= 2
-        for index in expanded:
-            if ways[index + 1] == 1:
-                ways[index + 1] = _LEFT
-                stack.append(index + 1)
-            if ways[index - 1] == 1:
-                ways[index - 1] = _RIGHT
-                stack.append(index - 1)
-            if ways[index + stride] == 1:
-                ways[index + stride] = _UP
-                stack.append(index + stride)
-            if ways[index - stride] == 1:
-                ways[index - stride] = _DOWN
-                stack.append(index - stride)
+                if (extra := ways[neighbour := index + stride]) < right:
+                    ways[neighbour] = up
+                    buckets[extra].append(neighbour)
+            elif index >= below and (extra := ways[neighbour := index - stride]) < right:
+                ways[neighbour] = down
+                buckets[extra].append(neighbour)
+        waiting.append(expanded)
+        buckets.append(buckets.pop(0))
+        levels -= 1
     return None

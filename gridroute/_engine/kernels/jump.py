@@ -9,7 +9,6 @@ from heapq import heappop, heappush
 from itertools import pairwise, repeat
 
 from ..._board import Board, Cell
-from ..._grid import Grid
 from ..._path import Path
 from ..._rules import Step
 from ..._rules.step import OPEN_SIDES
@@ -35,114 +34,115 @@ def path(rule: Step, start: Cell, goals: Sequence[Cell], max_cost: float) -> Fou
 def _search(
     board: Board, diagonals: str, diagonal: float, sources: list[int], target: int, bound: float
 ) -> list[int] | None:
-    """A* over jump points. Return those of a route from the target back to a source."""
+    """A* over jump points. Return those of a route from the target back to a source.
+
+    A jump casts its rays from each stop of its sweep, or from where it is if it is a ray itself.
+    A sweep ends early at a cell that one of its rays shows to have a cheaper route.
+    """
     lanes, headings, sweeps = jump_tables(board, diagonals)
     cells, stride, square = board.open, board.stride, diagonals == "never"
     needed = 0 if square else OPEN_SIDES[diagonals]
     cuts, sweep_cost, extra = not square and needed < 2, 1 if square else diagonal, diagonal - 1
     target_row, target_column = divmod(target, stride)
-    targets = {
-        step: first + target % span * gap + target // span * sign
-        for step, (_, first, span, gap, sign) in lanes.items()
+    rays = {
+        step: (step, lines, first, sign, span, lines[at % span], at // span)
+        for step, (lines, first, sign, span) in lanes.items()
+        for at in [first + sign * target]
     }
+    plans = {step: [rays[ray] for ray in sweeps.get(step, [step])] for step in lanes}
     totals: dict[int, float] = {}
     parents: dict[int, int] = {}
-    frontier: list[tuple[float, float, int, int]] = []
+    frontier: list[tuple[float, float, int, float, int]] = []
 
     def push(index: int, total: float, step: int) -> None:
         totals[index] = total
-        rows, columns = abs(index // stride - target_row), abs(index % stride - target_column)
+        rows, columns = index // stride - target_row, index % stride - target_column
+        if rows < 0:
+            rows = -rows
+        if columns < 0:
+            columns = -columns
         left = rows + columns * extra if rows > columns else columns + rows * extra
-        heappush(frontier, (total + left, -total, index, step))
-
-    def cast(index: int, total: float, step: int) -> bool:
-        """Follow a ray. Return True if it shows a cheaper way to where it began."""
-        find, first, span, gap, sign = lanes[step]
-        position = first + index % span * gap + index // span * sign
-        end = find(0, position + 1)
-        if position < targets[step] < end:
-            end = targets[step]
-        length = end - position
-        index += length * step
-        if cells[index]:
-            if index not in totals or total + length < totals[index]:
-                parents[index] = origin
-                push(index, total + length, step)
-            else:
-                return totals[index] + length < total
-        return False
+        heappush(frontier, (total + left, left, index, total, step))
 
     for source in sources:
         push(source, 0, 0)
     while frontier:
-        least, paid, origin, step = heappop(frontier)
-        paid = -paid
+        least, _, origin, paid, heading = heappop(frontier)
         if paid > totals[origin]:
             continue
         if least > bound:
             break
         if origin == target:
             return ancestry(parents, target)
-        jumps, turns = headings[step]
+        jumps, turns = headings[heading]
         for clear, wall, forced in turns:
             if cells[origin + clear] and not cells[origin + wall]:
                 jumps += forced
-        for step in jumps:
-            if not cells[origin + step]:
+        for jump in jumps:
+            if not cells[origin + jump]:
                 continue
-            if step not in sweeps:
-                cast(origin, paid, step)
-                continue
-            (a, b), (find, first, span, gap, sign) = sweeps[step], lanes[step]
-            base = position = first + origin % span * gap + origin // span * sign
-            # The sweep must also stop where it draws level with the target.
-            level = (target_row - origin // stride) * sign
-            if not square and (columns := (target_column - origin % stride) * a) < level:
-                level = columns
-            level += base
+            index, total, plan, sweeping = origin, paid, plans[jump], jump in sweeps
+            if sweeping:
+                (a, b), (lines, first, sign, span) = sweeps[jump], lanes[jump]
+                at = first + sign * origin
+                sweep, base = lines[at % span], at // span
+                # It must also stop where it draws level with the target.
+                level = (target_row - origin // stride) * sign
+                if not square and (columns := (target_column - origin % stride) * a) < level:
+                    level = columns
+                count = 0
             while True:
-                end = find(0, position + 1)
-                position = level if position < level < end else end
-                index = origin + (position - base) * step
-                if not cells[index] or cells[index - a] + cells[index - b] < needed:
-                    break
-                total = paid + (position - base) * sweep_cost
-                if index == target or (cuts and not (cells[index - a] and cells[index - b])):
-                    if index not in totals or total < totals[index]:
-                        parents[index] = origin
-                        push(index, total, step)
-                    break
-                if cast(index, total, a) or cast(index, total, b):
-                    break
+                if sweeping:
+                    stop = sweep.find("0", base + count + 1) - base
+                    count = level if count < level < stop else stop
+                    index = origin + count * jump
+                    if not cells[index] or (
+                        needed and cells[index - a] + cells[index - b] < needed
+                    ):
+                        break
+                    total = paid + count * sweep_cost
+                    if index == target or (cuts and not (cells[index - a] and cells[index - b])):
+                        if index not in totals or total < totals[index]:
+                            parents[index] = origin
+                            push(index, total, jump)
+                        break
+                for step, lines, first, sign, span, target_line, target_at in plan:
+                    at = first + sign * index
+                    line, at = lines[at % span], at // span
+                    end = line.find("0", at + 1)
+                    if line is target_line and at < target_at < end:
+                        end = target_at
+                    end -= at
+                    if cells[hit := index + end * step]:
+                        if hit not in totals or total + end < totals[hit]:
+                            parents[hit] = origin
+                            push(hit, total + end, step)
+                        elif totals[hit] + end < total:
+                            break
+                else:
+                    if sweeping:
+                        continue
+                break
     return None
 
 
 def _unfold(rule: Step, corners: list[int]) -> Path[Cell]:
     """Fill in the cells between jump points: the ray, then the sweep, as this is the way back."""
-    grid: Grid = rule.grid
-    board, names = grid._board, step_labels(grid._board.stride)
-    points = list(map(board.cell, corners))
-    states, labels, diagonals = points[:1], list[str](), 0
-
-    def advance(down: int, right: int, count: int) -> None:
-        row, column = states[-1]
-        rows = range(row + down, row + down * (count + 1), down) if down else repeat(row)
-        columns = (
-            range(column + right, column + right * (count + 1), right) if right else repeat(column)
-        )
-        states.extend(zip(rows, columns, strict=False))
-        labels.extend([names[down * board.stride + right]] * count)
-
-    for (row, column), (next_row, next_column) in pairwise(points):
-        rows, columns = abs(next_row - row), abs(next_column - column)
-        down, right = 1 if next_row > row else -1, 1 if next_column > column else -1
-        both = 0 if rule.diagonals == "never" else min(rows, columns)
-        if columns > both:
-            advance(0, right, columns - both)
-        if rows > both:
-            advance(down, 0, rows - both)
-        if both:
-            advance(down, right, both)
-            diagonals += both
+    board, square = rule.grid._board, rule.diagonals == "never"
+    stride, names = board.stride, step_labels(board.stride)
+    index = corners[0] - stride - 1  # Without the border, divmod gives the cell.
+    route, labels, diagonals = [index], list[str](), 0
+    for here, there in pairwise(corners):
+        rows, columns = there // stride - here // stride, there % stride - here % stride
+        down, right = stride if rows > 0 else -stride, 1 if columns > 0 else -1
+        rows, columns = abs(rows), abs(columns)
+        both = 0 if square else min(rows, columns)
+        diagonals += both
+        for step, count in (right, columns - both), (down, rows - both), (down + right, both):
+            if count:
+                route += range(index + step, index + step * (count + 1), step)
+                labels += [names[step]] * count
+                index = route[-1]
     length = len(labels) - diagonals + (diagonals * rule.diagonal_cost if diagonals else 0)
-    return Path(tuple(states), length * board.cheapest, tuple(labels), _grid=grid)
+    states = tuple(map(divmod, route, repeat(stride)))
+    return Path(states, length * board.cheapest, tuple(labels), _grid=rule.grid)

@@ -3,25 +3,27 @@
 A *ray* runs along a row or a column, and stops at a wall or where a wall beside it ends. A *sweep*
 runs along a diagonal (in 4-way search, a column), and stops where it is blocked or where a ray
 cast from it would find such a corner. Whole-board integer operations mark the stops. Stride
-slices then lay each direction out as consecutive bytes, so that a jump is one ``find``.
+slices then lay each direction out as consecutive characters, so that a jump is one ``find``.
 """
 
-from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from ..._board import Board
 from ..._rules.step import OPEN_SIDES
-from .bits import open_bits, seen_at, to_flags
+from .bits import open_bits, seen_at, to_digits
 
 
-class Lane(NamedTuple):
-    """The stops in one direction. Index i lies at ``first + i % span * gap + i // span * sign``."""
+class Lanes(NamedTuple):
+    """The cells in the order of one direction, as lines of text with ``"0"`` at each stop.
 
-    find: Callable[[int, int], int]
+    With ``at = first + sign * index``, a cell is ``lines[at % span][at // span]``.
+    """
+
+    lines: list[str]
     first: int
-    span: int
-    gap: int
     sign: int
+    span: int
 
 
 class Heading(NamedTuple):
@@ -38,7 +40,7 @@ class Heading(NamedTuple):
 class JumpTables(NamedTuple):
     """Lanes and headings by step, and the two rays of each sweep. Heading 0 begins a search."""
 
-    lanes: dict[int, Lane]
+    lanes: dict[int, Lanes]
     headings: dict[int, Heading]
     sweeps: dict[int, tuple[int, int]]
 
@@ -60,14 +62,15 @@ def _build(board: Board, diagonals: str) -> JumpTables:
     for step, side in rays.items():
         headings[step] = Heading((step,), tuple(_turn(diagonals, step, s) for s in (-side, side)))
         corners = _corners(cells, headings[step])
-        passable = cells & ~corners
-        lanes[step] = board.table(("ray", step, cuts), lambda: _lane(board, step, passable))  # noqa: B023
+        lanes[step] = board.table(
+            ("ray", step, cuts), partial(_lanes, board, step, cells & ~corners)
+        )
         sighted[step] = _in_sight(cells, corners, step)
     for step, (a, b) in sweeps.items():
         turns = ((b - a, -a, (b - a,)), (a - b, -b, (a - b,))) if cuts else ()
         headings[step] = Heading((a, b, step), turns)
         stops = sighted[a] | sighted[b] | _corners(cells, headings[step])
-        lanes[step] = _lane(board, step, _enterable(cells, diagonals, a, b) & ~stops)
+        lanes[step] = _lanes(board, step, _enterable(cells, diagonals, a, b) & ~stops)
     return JumpTables(lanes, headings, sweeps)
 
 
@@ -106,13 +109,8 @@ def _enterable(cells: int, diagonals: str, a: int, b: int) -> int:
     return cells
 
 
-def _lane(board: Board, step: int, passable: int) -> Lane:
-    """Lay the cells out in the order of a direction, with 0 at each stop."""
-    span = abs(step)
-    gap = -(-len(board.costs) // span)
-    flags = to_flags(passable, span * gap)
-    if span > 1:
-        flags = b"".join([flags[offset::span] for offset in range(span)])
+def _lanes(board: Board, step: int, passable: int) -> Lanes:
+    span, digits = abs(step), to_digits(passable, len(board.costs))
     if step > 0:
-        return Lane(flags.find, 0, span, gap, 1)
-    return Lane(flags[::-1].find, len(flags) - 1, span, -gap, -1)
+        return Lanes([digits[~offset::-span] for offset in range(span)], 0, 1, span)
+    return Lanes([digits[offset::span] for offset in range(span)], len(digits) - 1, -1, span)
