@@ -1,0 +1,46 @@
+"""Check every answer against the peers', then print the tables: python -m benchmarks"""
+
+import argparse
+import pathlib
+import sys
+
+from . import classic, games, maps, report
+from .harness import DATA
+
+SUITES = {
+    "boards": ("Castle and puzzle", [classic.boards]),
+    "ants": ("Ant farms", [classic.ants, classic.parsing]),
+    "8-way": ("Real maps, 8-way", [maps.eight_way]),
+    "4-way": ("Real maps, 4-way", [maps.four_way]),
+    "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),
+    "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
+    parser.add_argument("--queries", type=int, default=20, help="queries on each map")
+    parser.add_argument(
+        "--write", type=pathlib.Path, metavar="FOLDER", help="save tables and chart"
+    )
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    if not (DATA / "movingai").is_dir():
+        parser.error("set GRIDROUTE_DATA to the folder of public test data")
+    sections = {}
+    for title, parts in map(SUITES.get, options.suites or SUITES):
+        for result in (result for part in parts for result in part(options)):
+            sections.setdefault(title, []).append(result)
+            print(report.line(result), file=sys.stderr, flush=True)
+    results = [result for section in sections.values() for result in section]
+    print(tables := report.markdown(sections, options.queries))
+    if options.write:
+        (options.write / "results.md").write_text(tables)
+        report.chart(results, options.write / "speed.svg")
+    return not all(result.met for result in results)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

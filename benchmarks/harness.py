@@ -1,0 +1,116 @@
+"""Timing side by side, and the rows that come of it."""
+
+import gc
+import os
+import pathlib
+import statistics
+import time
+import tracemalloc
+from dataclasses import dataclass
+
+from tqdm import tqdm
+
+DATA = pathlib.Path(os.environ.get("GRIDROUTE_DATA", "data"))
+
+
+@dataclass
+class Row:
+    """Seconds of gridroute and of a peer on the same work. `target` is the least ratio aimed at."""
+
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    target: float | None = None
+    note: str = ""
+
+    @property
+    def ratio(self):
+        return self.theirs / self.ours
+
+    @property
+    def met(self):
+        return self.target is None or self.ratio >= self.target
+
+
+@dataclass
+class Fact:
+    """A figure that has no peer, and the most that it may be."""
+
+    work: str
+    value: float
+    unit: str
+    most: float | None = None
+
+    @property
+    def met(self):
+        return self.most is None or self.value <= self.most
+
+
+def timed(function, *arguments, **options):
+    """Return the seconds that one call takes, and its result."""
+    began = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - began, result
+
+
+def best(function, *arguments, repeat=3, **options):
+    """The quickest of a few calls. Only for calls that keep nothing from one to the next."""
+    return min(
+        (timed(function, *arguments, **options) for _ in range(repeat)), key=lambda run: run[0]
+    )
+
+
+def average(one_pass):
+    """Repeat a pass over the queries for at least a second, to even out the machine's moods.
+
+    A pass returns (seconds, answer) for each query. Return the mean seconds, and the answers.
+    """
+    settle()
+    times, began = [], time.perf_counter()
+    while time.perf_counter() - began < 1:
+        runs = one_pass()
+        times += [seconds for seconds, _ in runs]
+    return statistics.mean(times), [answer for _, answer in runs]
+
+
+def settle():
+    """Hide all that exists from the garbage collector, so that no call pays to scan it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
+def memory(function):
+    """Return the megabytes that a call's result holds, and its peak."""
+    gc.collect()
+    tracemalloc.start()
+    result = function()
+    gc.collect()
+    held, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    del result
+    return held / 1e6, peak / 1e6
+
+
+def progress(items, label):
+    return tqdm(items, desc=label, leave=False, mininterval=1)
+
+
+def evenly(items, count):
+    count = min(count, len(items))
+    return [items[(2 * rank + 1) * len(items) // (2 * count)] for rank in range(count)]
+
+
+def family(work, rows, target=None):
+    """The geometric mean of rows that share a peer."""
+    ours = statistics.geometric_mean(row.ours for row in rows)
+    theirs = statistics.geometric_mean(row.theirs for row in rows)
+    return Row(work, rows[0].peer, ours, theirs, target, f"geometric mean of {len(rows)}")
+
+
+def agree(what, ours, theirs, tolerance=1e-6):
+    """Stop the run if two answers differ."""
+    numbers = all(isinstance(answer, int | float) for answer in (ours, theirs))
+    if abs(ours - theirs) > tolerance if numbers else ours != theirs:
+        raise SystemExit(f"wrong answer on {what}: gridroute has {ours}, the other {theirs}")

@@ -1,0 +1,77 @@
+"""The other pathfinders, each with its grid built outside the timed part.
+
+Each takes a NumPy array of costs, with 0 for a wall, and returns a function from a start and a
+goal to the seconds taken and the cost of the route found.
+"""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import pyastar2d
+import tcod.path
+from pathfinding.core.diagonal_movement import DiagonalMovement
+from pathfinding.core.grid import Grid
+from pathfinding.finder.a_star import AStarFinder
+from w9_pathfinding import envs, pf
+
+from .harness import timed
+
+
+def cost_of(cells, costs):
+    return float(sum(float(costs[tuple(b)]) * math.dist(a, b) for a, b in pairwise(cells)))
+
+
+def python_pathfinding(costs, diagonal):
+    grid = Grid(matrix=costs.tolist())
+    rule = DiagonalMovement.only_when_no_obstacle if diagonal else DiagonalMovement.never
+    finder = AStarFinder(diagonal_movement=rule)
+
+    def query(start, goal):
+        grid.cleanup()  # Its search state lives on the nodes. Resetting them is not timed.
+        grid.dirty = False
+        ends = grid.node(*start[::-1]), grid.node(*goal[::-1])
+        seconds, (nodes, _) = timed(finder.find_path, *ends, grid)
+        return seconds, cost_of([(node.y, node.x) for node in nodes], costs)
+
+    return query
+
+
+def w9(costs, diagonal):
+    rules = envs.DiagonalMovement
+    grid = envs.Grid(
+        np.where(costs > 0, costs, -1).tolist(),
+        diagonal_movement=rules.only_when_no_obstacle if diagonal else rules.never,
+        diagonal_movement_cost_multiplier=math.sqrt(2),
+    )
+    finder = pf.AStar(grid)
+
+    def query(start, goal):
+        seconds, points = timed(finder.find_path, start[::-1], goal[::-1])
+        return seconds, cost_of([point[::-1] for point in points], costs)
+
+    return query
+
+
+def astar2d(costs, diagonal):
+    weights = np.where(costs > 0, costs, np.inf).astype(np.float32)
+
+    def query(start, goal):
+        seconds, cells = timed(pyastar2d.astar_path, weights, start, goal, allow_diagonal=diagonal)
+        return seconds, cost_of(cells, costs)
+
+    return query
+
+
+def libtcod(costs, diagonal):
+    finder = tcod.path.AStar(costs.astype(np.int8), diagonal=math.sqrt(2) * diagonal)
+
+    def query(start, goal):
+        seconds, cells = timed(finder.get_path, *start, *goal)
+        return seconds, cost_of([start, *cells], costs)
+
+    return query
+
+
+PYTHON, W9, ASTAR2D, TCOD = "python-pathfinding A*", "w9-pathfinding A*", "pyastar2d", "tcod A*"
+PEERS = {PYTHON: python_pathfinding, W9: w9, ASTAR2D: astar2d, TCOD: libtcod}

@@ -1,0 +1,68 @@
+"""The tables and the chart of the performance page."""
+
+import os
+import platform
+from importlib.metadata import version
+
+from matplotlib import pyplot
+
+from .harness import Fact, Row
+
+PACKAGES = ["pathfinding", "w9-pathfinding", "pyastar2d", "tcod", "networkx", "pymapf"]
+
+
+def number(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}" if value >= 10 else f"{value:.2g}"
+
+
+def line(result):
+    if isinstance(result, Row):
+        times = number(result.ours * 1000), number(result.theirs * 1000)
+        cells = [result.work, result.peer, *times, f"**{number(result.ratio)}**"]
+        cells += [aim(result, result.target), result.note]
+    else:
+        cells = [result.work, f"{number(result.value)} {result.unit}", aim(result, result.most)]
+    return f"| {' | '.join(cells)} |"
+
+
+def aim(result, bound):
+    return "" if bound is None else f"{bound:g}{'' if result.met else ' (missed)'}"
+
+
+def markdown(sections, queries):
+    peers = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
+    lines = [
+        f"Measured with CPython {platform.python_version()} on {platform.system()}, "
+        f"{platform.machine()}, {os.cpu_count()} cores, with {queries} queries a map. "
+        f"Peers: {peers}."
+    ]
+    headers = {
+        Row: ["Work", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Aim", "Note"],
+        Fact: ["Measure", "Value", "Aim, at most"],
+    }
+    for title, results in sections.items():
+        lines += ["", f"### {title}"]
+        for kind, header in headers.items():
+            if rows := [line(result) for result in results if isinstance(result, kind)]:
+                lines += ["", f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
+    return "\n".join(lines) + "\n"
+
+
+def chart(results, file):
+    """Draw every ratio but those of single maps, which their families stand for."""
+    rows = [row for row in results if isinstance(row, Row)]
+    rows = [row for row in rows if row.work[0] not in "48" or row.work.endswith("maps")]
+    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 9})
+    figure, axes = pyplot.subplots(figsize=(9, 0.9 + 0.24 * len(rows)), layout="constrained")
+    bars = axes.barh(
+        [f"{row.work} / {row.peer}" for row in rows],
+        [row.ratio - 1 for row in rows],
+        left=1,
+        color=["#2a78b5" if row.ratio >= 1 else "#d9622b" for row in rows],
+    )
+    axes.bar_label(bars, [number(row.ratio) for row in rows], padding=3)
+    axes.set(xscale="log", xlabel="Peer's time over gridroute's", ylim=(len(rows) - 0.4, -0.6))
+    axes.set_xlim(min(0.5, *(row.ratio / 3 for row in rows)), 4 * max(row.ratio for row in rows))
+    axes.axvline(1, color="#444444", linewidth=0.8)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(file, metadata={"Date": None})
