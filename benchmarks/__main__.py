@@ -4,7 +4,7 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, games, maps, report
+from . import classic, crowds, games, maps, report
 from .harness import DATA
 
 SUITES = {
@@ -14,6 +14,8 @@ SUITES = {
     "4-way": ("Real maps, 4-way", [maps.four_way]),
     "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+    "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
+    "batches": ("Batches", [crowds.batches]),
 }
 
 

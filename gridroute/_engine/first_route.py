@@ -21,7 +21,5 @@ def first_route(grid: Grid, start: Cell, goal: Cell) -> Path[Cell] | None:
     def steps(cell: Cell) -> list[tuple[Cell, float]]:
         return [(neighbour, 1) for neighbour, _ in rule.moves(cell)]
 
-    cells = finish(
-        best_first(Tree[Cell](), steps, [start], Budget(rule, None), is_goal=goal.__eq__)
-    )
+    cells = finish(best_first(Tree[Cell](), steps, [start], Budget(), is_goal=goal.__eq__))
     return None if cells is None else make_path(rule, cells, len(cells) - 1)

@@ -34,10 +34,11 @@ class Budget:
 
     __slots__ = ("left", "limit", "stored")
 
-    def __init__(self, rule: MoveRule[Any], limit: Limit) -> None:
+    def __init__(self, rule: MoveRule[Any] | None = None, limit: Limit = None) -> None:
         self.limit = inf if limit is None or limit == "auto" else check_count("limit", limit, 0)
         self.left = self.limit
-        self.stored = MAX_STORED if limit == "auto" and not is_built_in(rule) else inf
+        may_be_endless = rule is not None and not is_built_in(rule)
+        self.stored = MAX_STORED if limit == "auto" and may_be_endless else inf
 
     def spend(self) -> None:
         """Count one expanded state."""

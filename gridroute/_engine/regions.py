@@ -94,7 +94,7 @@ def _moves(rule: GridRule) -> object:
 
 def _explore(rule: GridRule, start: Cell) -> bytes:
     board, tree = rule.grid._board, Tree[Cell]()
-    finish(best_first(tree, rule.moves, [start], Budget(rule, None)))
+    finish(best_first(tree, rule.moves, [start], Budget()))
     cells = bytearray(len(board.costs))
     for cell in tree.reached:
         cells[board.index(cell)] = 1

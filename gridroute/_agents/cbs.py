@@ -1,0 +1,151 @@
+"""The least sum of costs, by conflict-based search (Sharon et al., 2015).
+
+Each agent takes a cheapest track of its own. A conflict splits the search in two, with one agent
+or the other forbidden to cause it. Conflicts that must raise the cost are split first, and a track
+that avoids one at no cost is adopted without a split (Boyarski et al., 2015). A conflict with an
+agent that has arrived is settled for all later turns at once (Li et al., 2020).
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from .mdd import Constraints, Diagram, cheapest_diagram, quietest_track
+from .problem import Clock, Problem, Track, total_cost
+
+
+@dataclass(frozen=True)
+class _Agent:
+    constraints: Constraints
+    diagram: Diagram
+    track: Track
+
+    def at(self, turn: int) -> int:
+        return self.track[min(turn, len(self.track) - 1)]
+
+
+class _Conflict(NamedTuple):
+    """Two agents in one state, or trading places. The least conflict is the one to split."""
+
+    escapes: int  # How many of the two might avoid it at no cost.
+    passing: bool  # False if agent `a` has arrived for good.
+    turn: int
+    a: int
+    b: int
+
+
+class _Node(NamedTuple):
+    bound: int
+    conflict_count: int
+    serial: int
+    agents: list[_Agent]
+    conflict: _Conflict | None
+
+
+def optimal_plan(
+    problem: Problem, known: list[Track], clock: Clock, max_nodes: float
+) -> list[Track] | None:
+    """The cheapest plan, given some plan; ``None`` after ``max_nodes`` splits."""
+    search = _Search(problem, total_cost(known), clock)
+    frontier = [search.root()]
+    while frontier and frontier[0].bound < search.ceiling:
+        node = heappop(frontier)
+        if node.conflict is None:
+            return [agent.track for agent in node.agents]
+        if (max_nodes := max_nodes - 1) < 0:
+            return None
+        for child in search.split(node, node.conflict):
+            heappush(frontier, child)
+    return known
+
+
+class _Search:
+    """Makes the nodes. ``ceiling`` is the cost of a known plan."""
+
+    def __init__(self, problem: Problem, ceiling: int, clock: Clock) -> None:
+        self.problem, self.ceiling, self.clock = problem, ceiling, clock
+        self.serials = count(0, -1)
+
+    def root(self) -> _Node:
+        agents: list[_Agent] = []
+        for number, least in enumerate(self.problem.shortest()):
+            agent = self._route(number, Constraints(), least, agents)
+            assert agent is not None
+            agents.append(agent)
+        return self._node(agents, 0)
+
+    def split(self, node: _Node, conflict: _Conflict) -> list[_Node]:
+        """The children of a node; or the node again, with a better track."""
+        agents, children = node.agents, []
+        spare = self.ceiling - 1 - total_cost(agent.track for agent in agents)
+        for number, constraints in _branches(agents, conflict):
+            before, old, after = agents[:number], agents[number], agents[number + 1 :]
+            new = self._route(number, constraints, len(old.track) - 1 + spare, before + after)
+            if new is None:
+                continue
+            child = self._node([*before, new, *after], node.bound)
+            if len(new.track) == len(old.track) and child.conflict_count < node.conflict_count:
+                return [self._node([*before, replace(old, track=new.track), *after], node.bound)]
+            children.append(child)
+        return children
+
+    def _route(
+        self, number: int, constraints: Constraints, latest: int, others: list[_Agent]
+    ) -> _Agent | None:
+        diagram = cheapest_diagram(self.problem, number, constraints, latest, self.clock)
+        if diagram is None:
+            return None
+        return _Agent(constraints, diagram, quietest_track(diagram, [it.track for it in others]))
+
+    def _node(self, agents: list[_Agent], parent_bound: int) -> _Node:
+        self.clock.tick()
+        conflicts = sorted(_conflicts(agents))
+        # Each pair with no escape costs at least 1 more, if no agent is counted twice.
+        paying: set[int] = set()
+        for escapes, _, _, a, b in conflicts:
+            if not escapes and paying.isdisjoint((a, b)):
+                paying.update((a, b))
+        bound = max(total_cost(agent.track for agent in agents) + len(paying) // 2, parent_bound)
+        return _Node(
+            bound, len(conflicts), next(self.serials), agents, min(conflicts, default=None)
+        )
+
+
+def _conflicts(agents: list[_Agent]) -> Iterator[_Conflict]:
+    turns = max((len(agent.track) for agent in agents), default=0)
+    padded = (agent.track + agent.track[-1:] * (turns - len(agent.track)) for agent in agents)
+    was: dict[int, int] = {}
+    before: tuple[int, ...] = ()
+    for turn, now in enumerate(zip(*padded, strict=True)):
+        occupants: dict[int, int] = {}
+        for b, state in enumerate(now):
+            if (a := occupants.setdefault(state, b)) != b:
+                yield _classify(agents, turn, a, b, [turn])
+            if (a := was.get(state, b)) < b and now[a] == before[b] != state:
+                yield _classify(agents, turn, a, b, [turn - 1, turn])
+        was, before = occupants, now
+
+
+def _classify(agents: list[_Agent], turn: int, a: int, b: int, turns: list[int]) -> _Conflict:
+    if len(agents[b].track) < len(agents[a].track):
+        a, b = b, a
+    diagrams = agents[a].diagram, agents[b].diagram
+    escapes = sum(any(at < len(each) and len(each[at]) > 1 for at in turns) for each in diagrams)
+    return _Conflict(escapes, len(turns) > 1 or turn < len(agents[a].track) - 1, turn, a, b)
+
+
+def _branches(agents: list[_Agent], conflict: _Conflict) -> Iterator[tuple[int, Constraints]]:
+    _, passing, turn, a, b = conflict
+    state = agents[a].at(turn)
+    if not passing:  # Either `a` arrives later, or `b` never comes there again.
+        yield a, replace(agents[a].constraints, earliest=turn + 1)
+        yield b, agents[b].constraints.without_state(state, -1 << turn)
+        return
+    for number in a, b:
+        agent = agents[number]
+        if agents[b].at(turn) == state:
+            yield number, agent.constraints.without_state(state, 1 << turn)
+        else:
+            yield number, agent.constraints.without_move((agent.at(turn - 1), agent.at(turn)), turn)

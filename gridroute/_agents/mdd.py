@@ -1,0 +1,86 @@
+"""All of one agent's cheapest tracks under its constraints: a multi-valued decision diagram."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from .problem import Clock, Problem, Track
+from .sipp import Closures, quickest
+
+# For each turn, the states that some cheapest track is at, each with the states it may come from.
+Diagram = list[dict[int, list[int]]]
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """What one agent may not do. ``earliest`` is the first turn in which it may arrive for good."""
+
+    closures: Closures = field(default_factory=Closures)
+    earliest: int = 0
+
+    def without_state(self, state: int, turns: int) -> "Constraints":
+        """Also keep out of a state in a set of turns."""
+        states = {**self.closures.states, state: self.closures.states.get(state, 0) | turns}
+        return Constraints(Closures(states, self.closures.moves), self.earliest)
+
+    def without_move(self, move: tuple[int, int], turn: int) -> "Constraints":
+        """Also do not make a move that ends in a turn."""
+        moves = {**self.closures.moves, move: self.closures.moves.get(move, 0) | 1 << turn}
+        return Constraints(Closures(self.closures.states, moves), self.earliest)
+
+
+def cheapest_diagram(
+    problem: Problem, agent: int, constraints: Constraints, latest: int, clock: Clock
+) -> Diagram | None:
+    """The diagram of the least cost up to ``latest``, if there is one."""
+    if track := quickest(problem, agent, constraints.closures, latest, clock):
+        for cost in range(max(len(track) - 1, constraints.earliest), latest + 1):
+            if diagram := _diagram(problem, agent, constraints.closures, cost, clock):
+                return diagram
+    return None
+
+
+def _diagram(
+    problem: Problem, agent: int, closures: Closures, cost: int, clock: Clock
+) -> Diagram | None:
+    out, distance = problem.out, problem.distances[agent]
+    states, moves = closures.states, closures.moves
+    layers: Diagram = [{problem.starts[agent]: []}]
+    for turn in range(1, cost + 1):
+        clock.tick()
+        layer: dict[int, list[int]] = {}
+        for state in layers[-1]:
+            # The last turn is a move: an agent that waited at its goal would have arrived sooner.
+            for following in (*out[state], state) if turn < cost else out[state]:
+                if distance[following] <= cost - turn and not (
+                    (states.get(following, 0) | moves.get((state, following), 0)) >> turn & 1
+                ):
+                    layer.setdefault(following, []).append(state)
+        if not layer:
+            return None
+        layers.append(layer)
+    for turn in reversed(range(cost)):
+        useful = {state for before in layers[turn + 1].values() for state in before}
+        layers[turn] = {state: before for state, before in layers[turn].items() if state in useful}
+    return layers
+
+
+def quietest_track(diagram: Diagram, others: Sequence[Track]) -> Track:
+    """The track through a diagram that meets the other agents least."""
+    meetings = dict.fromkeys(diagram[0], 0)
+    choices: list[dict[int, int]] = []
+    was = [track[0] for track in others]
+    for turn, layer in enumerate(diagram[1:], 1):
+        now = [track[turn] if turn < len(track) else track[-1] for track in others]
+        crowd, oncoming = Counter(now), set(zip(now, was, strict=True))
+        best = {
+            state: min([(meetings[at] + ((at, state) in oncoming), at) for at in before])
+            for state, before in layer.items()
+        }
+        meetings = {state: count + crowd.get(state, 0) for state, (count, _) in best.items()}
+        choices.append({state: at for state, (_, at) in best.items()})
+        was = now
+    backwards = list(diagram[-1])
+    for choice in reversed(choices):
+        backwards.append(choice[backwards[-1]])
+    return backwards[::-1]

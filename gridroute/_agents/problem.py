@@ -1,0 +1,90 @@
+"""A problem of many agents, with its states numbered, as the solvers see it."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from .._errors import InvalidInputError, SearchLimitError, show
+from .._path import S
+from .._rules import MoveRule
+
+# An agent's state at each turn, up to its final arrival. Its cost is its length less one.
+Track: TypeAlias = list[int]
+
+
+class Clock:
+    """The time that a search has left."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+
+    def tick(self) -> None:
+        """Give up if the time is over."""
+        if time.monotonic() >= self._deadline:
+            raise SearchLimitError(
+                f"gave up after {self._seconds:g} seconds with no answer; raise time_limit"
+            )
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The moves from each state, and for each agent its ends and its distance field."""
+
+    out: list[list[int]]
+    two_way: bool
+    starts: list[int]
+    goals: list[int]
+    distances: list[list[int]]
+
+    def shortest(self) -> list[int]:
+        """What each agent would pay if it were alone."""
+        return [field[start] for field, start in zip(self.distances, self.starts, strict=True)]
+
+
+def checked_ends(
+    rule: MoveRule[S], starts: Iterable[Any], goals: Iterable[Any]
+) -> tuple[list[S], list[S]]:
+    """Return the starts and the goals as lists of states, one of each for every agent."""
+    ends = _distinct(rule, starts, "start"), _distinct(rule, goals, "goal")
+    if len(ends[0]) != len(ends[1]):
+        raise InvalidInputError(
+            f"each agent needs a start and a goal, but there are {len(ends[0])} starts "
+            f"and {len(ends[1])} goals"
+        )
+    return ends
+
+
+def _distinct(rule: MoveRule[S], states: Iterable[Any], role: str) -> list[S]:
+    if not isinstance(states, Iterable):
+        raise InvalidInputError(f"expected a {role} for each agent, not {show(states)}")
+    agents: dict[S, int] = {}
+    for agent, given in enumerate(states):
+        try:
+            state = rule.check(given)
+        except InvalidInputError as error:
+            raise InvalidInputError(f"the {role} of agent {agent}: {error}") from None
+        if agents.setdefault(state, agent) != agent:
+            raise InvalidInputError(
+                f"agents {agents[state]} and {agent} share the {role} {show(state)}; "
+                f"each needs its own"
+            )
+    return list(agents)
+
+
+def arrival(states: Sequence[object]) -> int:
+    """The turn from which a sequence of states stays at its last one."""
+    turn = len(states) - 1
+    while turn and states[turn - 1] == states[-1]:
+        turn -= 1
+    return turn
+
+
+def tracks_of(configurations: Sequence[Sequence[int]]) -> list[Track]:
+    """Turn every agent's state at each turn into a track for each agent."""
+    return [list(states[: arrival(states) + 1]) for states in zip(*configurations, strict=True)]
+
+
+def total_cost(tracks: Iterable[Track]) -> int:
+    """The sum of the arrival times."""
+    return sum(len(track) - 1 for track in tracks)

@@ -1,0 +1,141 @@
+"""The public call, which checks the problem and picks the solvers."""
+
+from collections.abc import Callable, Iterable
+from math import inf, perm
+from random import Random
+from typing import Any, overload
+
+from .._board import Cell
+from .._engine.knowledge import is_wall
+from .._engine.network import UNREACHABLE, Network, unit_network
+from .._errors import InvalidInputError, check_amount, show
+from .._grid import CellLike, Grid
+from .._path import S
+from .._rules import GridRule, World, as_rule
+from . import lns
+from .cbs import optimal_plan
+from .joint import joint_plan
+from .lacam import first_plan
+from .plan import Plan
+from .problem import Clock, Problem, Track, checked_ends, total_cost
+
+# A world with no more configurations than this is searched jointly after so many splits.
+_FEW_CONFIGURATIONS = 1_000_000
+_SPLITS_BEFORE_JOINT = 200
+
+
+@overload
+def route_agents(
+    rule: Grid | GridRule,
+    starts: Iterable[CellLike],
+    goals: Iterable[CellLike],
+    *,
+    optimal: bool = False,
+    time_limit: float | None = 60,
+    seed: int = 0,
+    improve: float = 0,
+    progress: Callable[[int, int], object] | None = None,
+) -> Plan[Cell] | None: ...
+@overload
+def route_agents(
+    rule: World[S],
+    starts: Iterable[S],
+    goals: Iterable[S],
+    *,
+    optimal: bool = False,
+    time_limit: float | None = 60,
+    seed: int = 0,
+    improve: float = 0,
+    progress: Callable[[int, int], object] | None = None,
+) -> Plan[S] | None: ...
+def route_agents(
+    rule: Grid | World[Any],
+    starts: Iterable[Any],
+    goals: Iterable[Any],
+    *,
+    optimal: bool = False,
+    time_limit: float | None = 60,
+    seed: int = 0,
+    improve: float = 0,
+    progress: Callable[[int, int], object] | None = None,
+) -> Plan[Any] | None:
+    """Bring each agent from its start to its own goal, with no collision.
+
+    In a turn an agent moves or waits. No two agents share a state or trade places, but one may
+    enter a state as another leaves it. An agent stays on the map at its goal, and steps aside
+    if it must. By default the first plan found is returned, which need not be the cheapest.
+
+    Args:
+        rule: A :class:`Grid`, a :class:`Graph` or a rule, of unit costs.
+        starts: Each agent's start. Agents are numbered from 0.
+        goals: Each agent's goal.
+        optimal: Return a plan with the least sum of costs. This suits up to a few dozen agents.
+        time_limit: The seconds allowed for finding the plan, or ``None`` for no limit.
+        seed: Decides ties. The same seed gives the same first plan.
+        improve: Then spend up to this many more seconds on lowering the sum of costs.
+        progress: Called as ``progress(sum_of_costs, lower_bound)`` for the first plan, and
+            whenever ``improve`` lowers the cost.
+
+    Returns:
+        The plan, or ``None`` if it is proved that there is none.
+
+    Raises:
+        InvalidInputError: Two agents share a start or a goal, a state is not in the world, or a
+            move costs something other than 1.
+        SearchLimitError: The time ran out.
+
+    Example:
+        >>> plan = route_agents(Grid.from_text(["...", "#.#"]), [(0, 1), (0, 0)], [(0, 1), (0, 2)])
+        >>> plan.paths
+        (((0, 1), (1, 1), (0, 1)), ((0, 0), (0, 1), (0, 2)))
+        >>> plan.makespan, plan.sum_of_costs, plan.lower_bound
+        (2, 4, 2)
+    """
+    rule, clock = as_rule(rule), Clock(check_amount("time_limit", time_limit))
+    starts, goals = checked_ends(rule, starts, goals)
+    seconds = _checked_seconds(improve, optimal)
+    if not isinstance(seed, int):
+        raise InvalidInputError(f"seed must be an int, not {show(seed)}")
+    network, rng = unit_network(rule, starts, clock.tick), Random(seed)
+    problem = None if any(is_wall(rule, at) for at in starts) else _problem(network, goals, clock)
+    tracks = None if problem is None else first_plan(problem, rng, clock)
+    if problem is None or tracks is None:
+        return None
+    bound, report = sum(problem.shortest()), progress or (lambda cost, bound: None)
+    report(total_cost(tracks), bound)
+    if optimal:
+        tracks = _cheapest(problem, tracks, clock)
+        bound = total_cost(tracks)
+    elif seconds:
+        lns.improve(problem, tracks, rng, Clock(seconds), lambda cost: report(cost, bound))
+    turns = max(map(len, tracks), default=0)
+    padded = (track + track[-1:] * (turns - len(track)) for track in tracks)
+    return Plan(tuple(tuple(map(network.states.__getitem__, track)) for track in padded), bound)
+
+
+def _checked_seconds(improve: float, optimal: bool) -> float:
+    seconds = check_amount("improve", improve or 0)
+    if seconds == inf:
+        raise InvalidInputError("improve must be a finite number of seconds")
+    if seconds and optimal:
+        raise InvalidInputError("improve has no meaning with optimal=True; leave one of them out")
+    return seconds
+
+
+def _problem(network: Network[S], goals: list[S], clock: Clock) -> Problem | None:
+    """Number a problem; ``None`` if some agent could not reach its goal even alone."""
+    if not all(goal in network.numbers for goal in goals):
+        return None
+    starts, ends, fields = list(range(len(goals))), [network.numbers[at] for at in goals], []
+    for start, end in zip(starts, ends, strict=True):
+        clock.tick()
+        fields.append(network.field_to(end))
+        if fields[-1][start] == UNREACHABLE:
+            return None
+    return Problem(network.out, network.into is network.out, starts, ends, fields)
+
+
+def _cheapest(problem: Problem, known: list[Track], clock: Clock) -> list[Track]:
+    tiny = perm(len(problem.out), len(known)) <= _FEW_CONFIGURATIONS
+    tracks = optimal_plan(problem, known, clock, _SPLITS_BEFORE_JOINT if tiny else inf)
+    return joint_plan(problem, clock) if tracks is None else tracks
