@@ -74,7 +74,7 @@ def board_from_text(
             min(len(rows[number]), width) + 1,
         )
     check_size(height, width, first_line)
-    if legend is None and (text := pad_text(rows, "#")).isascii():
+    if not legend and (text := pad_text(rows, "#")).isascii():
         costs = text.encode().translate(_ASCII_COSTS)
         if _UNKNOWN not in costs:
             return Board(height, width, costs, (1, 1))

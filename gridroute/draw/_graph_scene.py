@@ -1,0 +1,97 @@
+"""A farm or a graph as SVG."""
+
+from typing import Any
+
+from .._ants import Farm
+from .._graph import Graph
+from ._layers import Layers, graph_of
+from ._layout import as_given, in_columns, in_lanes
+from ._scene import ALARM, INK, PAPER, Point, Scene, as_text, heat_colour, route_colour
+
+_SMALL = 80  # Up to this many nodes, each is drawn large and with its name.
+_MARGIN = 50
+
+
+def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
+    """Draw the links, the routes over them, and the nodes on top."""
+    graph = graph_of(world)
+    small = len(graph.nodes) <= _SMALL
+    ends = (world.start, world.end) if isinstance(world, Farm) else ()
+    width, height, unit = (
+        (1200, 760, 7) if not small else (900, 560, 20) if len(graph.nodes) > 15 else (640, 360, 26)
+    )
+    places = {
+        node: (_MARGIN + x * (width - 2 * _MARGIN), _MARGIN + y * (height - 2 * _MARGIN))
+        for node, (x, y) in zip(graph.nodes, _layout(world, graph, layers), strict=True)
+    }
+    scene = Scene(width, height, unit, places.__getitem__)
+    faint = min(0.35, max(0.08, 80 / (len(graph.nodes) + 1)))
+    links = ((places[a], places[b]) for a, b, _ in graph.edges())
+    scene.lines(links, stroke=INK, stroke_opacity=faint, stroke_width=1.5 if small else 0.6)
+    colours = {}
+    for number, (path, caption) in enumerate(layers.routes):
+        scene.route(number, path, caption, lambda *move: True)
+        colours.update(dict.fromkeys(path.states, route_colour(number)))
+    hottest = max(layers.heat.values(), default=0) or 1
+    for node in sorted(graph.nodes, key=lambda node: (node in ends, node in colours)):
+        fill = f"rgb{heat_colour(layers.heat[node] / hottest)}" if node in layers.heat else ""
+        if node in ends:
+            scene.dot(
+                node,
+                13,
+                node,
+                fill=INK if (node,) == ends[1:] else "white",
+                stroke=INK,
+                stroke_width=4,
+            )
+        elif small or node in colours:
+            scene.dot(
+                node,
+                unit * 0.38,
+                node,
+                fill=fill or "white",
+                stroke=colours.get(node, INK),
+                stroke_width=2,
+            )
+        else:
+            scene.dot(node, 2.5 if fill else 1.4, node, fill=fill or "#a9afb6")
+        if node in layers.rings:
+            scene.dot(
+                node, unit * 0.38 + 5, "bottleneck", fill="none", stroke=ALARM, stroke_width=2
+            )
+    for node in graph.nodes if small else dict.fromkeys(ends):
+        _name(scene, node, 21 if node in ends else unit * 0.38 + 9)
+    return scene
+
+
+def _name(scene: Scene, node: object, lift: float) -> None:
+    (x, y), name = scene.place(node), str(node)
+    scene.add(
+        "text",
+        as_text(name if len(name) <= 14 else name[:13] + "…"),
+        x=round(x, 1),
+        y=round(y - lift, 1),
+        font_size=13,
+        text_anchor="middle",
+        fill=INK,
+        stroke=PAPER,
+        stroke_width=3,
+        paint_order="stroke",
+    )
+
+
+def _layout(world: Farm | Graph[Any], graph: Graph[Any], layers: Layers) -> list[Point]:
+    links = [
+        [other for other, _ in (*out, *into)]
+        for out, into in zip(graph._out, graph._in, strict=True)
+    ]
+    if not isinstance(world, Farm):
+        return in_columns(links, 0, None) if links else []
+    first, last = graph._number(world.start), graph._number(world.end)
+    if len(links) <= 5 * _SMALL and (given := as_given(list(world.rooms.values()))):
+        return given
+    routes = [list(map(graph._number, path.states)) for path, _ in layers.routes]
+    crowded = len(links) > _SMALL and first != last
+    if crowded and routes and all((route[0], route[-1]) == (first, last) for route in routes):
+        return in_lanes(links, routes)
+    return in_columns(links, first, last)

@@ -1,0 +1,73 @@
+"""A grid as SVG: the cells as one embedded image, with lines on top."""
+
+from .._board import Cell
+from .._grid import Grid
+from ._layers import Layers, walks_straight
+from ._png import png_uri
+from ._scene import ALARM, INK, PAPER, Point, Scene, blend, heat_colour, route_colour
+
+_SHADES, _HEATS = 32, 200
+_PALETTE = [
+    tuple(bytes.fromhex(INK[1:])),
+    *(
+        blend(tuple(bytes.fromhex(PAPER[1:])), (150, 128, 90), at / _SHADES)
+        for at in range(_SHADES + 1)
+    ),
+    *(heat_colour(at / _HEATS) for at in range(_HEATS + 1)),
+]
+
+
+def grid_scene(grid: Grid, layers: Layers) -> Scene:
+    """Draw a grid about 800 pixels across, with at most 32 to a cell."""
+    longest = max(grid.height, grid.width)
+    unit = min(32, round(800 / longest)) or 1024 / longest
+
+    def place(cell: Cell) -> Point:
+        return (cell[1] + 0.5) * unit, (cell[0] + 0.5) * unit
+
+    scene = Scene(grid.width * unit, grid.height * unit, unit, place)
+    image = png_uri(_colours(grid, layers), _PALETTE, max(int(unit), 1))
+    crisp = "pixelated" if unit > 1 else "auto"
+    scene.add(
+        "image",
+        href=image,
+        width=scene.width,
+        height=scene.height,
+        style=f"image-rendering:{crisp}",
+    )
+    if unit >= 10:
+        across = [((0, row * unit), (scene.width, row * unit)) for row in range(grid.height + 1)]
+        down = [((at * unit, 0), (at * unit, scene.height)) for at in range(grid.width + 1)]
+        scene.lines([*across, *down], stroke=INK, stroke_opacity=0.12)
+    # A fence runs from the top left of its second cell to the bottom right of its first.
+    fences = [
+        ((b[1] * unit, b[0] * unit), ((a[1] + 1) * unit, (a[0] + 1) * unit))
+        for a, b in sorted(grid.fences)
+    ]
+    scene.lines(fences, stroke=INK, stroke_width=max(unit / 7, 1))
+    radius = max(unit * 0.28, 5.0)
+    for number, (path, caption) in enumerate(layers.routes):
+        scene.route(number, path, caption, walks_straight)
+        style = {"stroke": route_colour(number), "stroke_width": radius / 2.2}
+        scene.dot(path.states[0], radius, "start", fill="white", **style)
+        scene.dot(path.states[-1], radius, "end", fill=route_colour(number), **style)
+    for cell in sorted(layers.rings):
+        scene.dot(cell, radius * 1.4, "bottleneck", fill="none", stroke=ALARM, stroke_width=2)
+    return scene
+
+
+def _colours(grid: Grid, layers: Layers) -> list[bytes]:
+    """Each cell's place in the palette."""
+    board = grid._board
+    spread = board.dearest - board.cheapest or 1
+    shades = {
+        cost: 1 + round((cost - board.cheapest) / spread * _SHADES)
+        for cost in set(board.costs)
+        if cost
+    }
+    shades[0] = 0
+    rows = [bytearray(map(shades.__getitem__, row)) for row in board.rows()]
+    hottest = max(layers.heat.values(), default=0) or 1
+    for (row, column), cost in layers.heat.items():
+        rows[row][column] = 2 + _SHADES + round(cost / hottest * _HEATS)
+    return list(map(bytes, rows))

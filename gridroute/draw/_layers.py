@@ -1,0 +1,65 @@
+"""What a picture shows, checked against its world."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from .._ants import Farm, Schedule
+from .._errors import InvalidInputError, show
+from .._graph import Graph
+from .._grid import Grid
+from .._path import Path
+from .._rules import Edge
+
+Drawable: TypeAlias = Grid | Farm | Graph[Any]
+
+
+@dataclass(frozen=True)
+class Layers:
+    """The routes, each with a caption, the heat of states, and the states to ring."""
+
+    routes: list[tuple[Path[Any], str]]
+    heat: Mapping[Any, float]
+    rings: frozenset[Any]
+
+
+def graph_of(world: Farm | Graph[Any]) -> Graph[Any]:
+    """The nodes and edges of a world that is not a grid."""
+    if isinstance(world, Farm):
+        return world.to_graph()
+    if isinstance(world, Graph):
+        return world
+    raise InvalidInputError(f"expected a Grid, a Farm or a Graph to draw, not {show(world)}")
+
+
+def check_states(world: Drawable, states: Iterable[Any]) -> None:
+    """Refuse states that belong to some other world."""
+    check: Callable[[Any], object]
+    check = world._check if isinstance(world, Grid) else Edge(graph_of(world)).check
+    for state in states:
+        check(state)
+
+
+def layers_of(
+    world: Drawable,
+    paths: Iterable[Path[Any] | None],
+    field: Mapping[Any, float] | None,
+    schedule: Schedule[Any] | None,
+) -> Layers:
+    """Gather the arguments of a drawing call."""
+    given = [path for path in paths if path is not None] if isinstance(paths, Iterable) else [None]
+    if not all(isinstance(path, Path) for path in given):
+        raise InvalidInputError(f"paths must be a list of Path, not {show(paths)}")
+    routes = [(path, f"cost {path.cost:g}") for path in given if path]
+    if schedule:
+        routes += [(path, f"{ants} ant{'s' * (ants != 1)}") for path, ants in schedule.routes]
+    heat = dict(field.items()) if field else {}
+    check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
+    return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
+
+
+def walks_straight(a: tuple[int, int], b: tuple[int, int], label: str) -> bool:
+    """Whether a move on a grid covers the ground between its ends, unlike a leap or a portal."""
+    rows, columns = b[0] - a[0], b[1] - a[1]
+    ahead = {"R": columns, "L": -columns, "D": rows, "U": -rows}.get(label, 0)
+    return max(abs(rows), abs(columns)) <= 1 or ahead == abs(rows) + abs(columns)

@@ -1,0 +1,54 @@
+"""Worlds as plain text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .._ants import Farm
+from .._board import Cell
+from .._graph import Graph
+from .._grid import Grid
+from .._path import Path
+from ._layers import Layers, walks_straight
+
+_GROUND: dict[float, str] = {0: "#", 1: ".", **{cost: str(cost) for cost in range(2, 10)}}
+_ARROWS = {"R": ">", "L": "<", "U": "^", "D": "v"}
+
+
+def grid_text(grid: Grid, layers: Layers) -> str:
+    """A character for each cell; with fences, the cells are spread out to make room for them."""
+    rows = [[_GROUND.get(cost, "~") for cost in row] for row in grid._board.rows()]
+    if layers.heat:
+        rows = [[char if char == "#" else "." for char in row] for row in rows]
+        scale = 9 / max(9, *layers.heat.values())
+        for (row, column), cost in layers.heat.items():
+            rows[row][column] = str(round(cost * scale))
+    for path, _ in layers.routes:
+        for (row, column), mark in _marks(path):
+            rows[row][column] = mark
+    if grid.fences:
+        rows = [list(line) for row in rows for line in (" ".join(row), "  " * grid.width)][:-1]
+        for (top, left), (bottom, right) in grid.fences:
+            rows[top + bottom][left + right] = "|" if top == bottom else "-"
+    return "\n".join("".join(row).rstrip() for row in rows)
+
+
+def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
+    for a, b, label in zip(path.states, path.states[1:], path.labels, strict=False):
+        yield a, _ARROWS.get(label, "*")
+        if walks_straight(a, b, label):
+            length = max(abs(b[0] - a[0]), abs(b[1] - a[1]))
+            for part in range(1, length):
+                row, column = (x + (y - x) // length * part for x, y in zip(a, b, strict=True))
+                yield (row, column), _ARROWS[label]
+    yield path.states[-1], "G"
+    yield path.states[0], "S"
+
+
+def graph_text(world: Farm | Graph[Any], layers: Layers) -> str:
+    """A line for the world, and one for each route and each state of the field."""
+    lines = [repr(world).strip("<>")]
+    lines += [f"{caption}: {' > '.join(map(str, path.states))}" for path, caption in layers.routes]
+    if layers.rings:
+        lines.append(f"bottleneck: {', '.join(sorted(map(str, layers.rings)))}")
+    lines += [f"{state}: {cost:g}" for state, cost in layers.heat.items()]
+    return "\n".join(lines)
