@@ -17,7 +17,7 @@ class Solution(NamedTuple):
     path: list[Cell]
     """The cells of the route, both ends included."""
     directions: str
-    """A letter for each step: ``U``, ``D``, ``L`` or ``R``."""
+    """One of ``U``, ``D``, ``L`` and ``R`` for each step."""
 
 
 @overload

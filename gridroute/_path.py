@@ -44,7 +44,7 @@ class Path(Generic[S]):
 
     @property
     def waypoints(self) -> tuple[S, ...]:
-        """The two ends, and each state where the label of the moves changes: the corners."""
+        """The two ends and the corners, which are the states where the label changes."""
         states, labels = self.states, self.labels
         corners = (states[at] for at in range(1, len(labels)) if labels[at - 1] != labels[at])
         return (states[0], *corners, states[-1]) if self.moves else states

@@ -266,6 +266,7 @@ def test_results_do_not_depend_on_the_hash_seed():
 from gridroute import *
 graph = Graph.from_edges([(a, b) for a in "abcd" for b in "wxyz"] + [("s", a) for a in "abcd"])
 print(find_nearest(graph, "s", set("wxyz")), list(route_ants(graph, "s", "z", 9).lines()))
+print(distance_field(graph, set("wxyz"), limit=99).path_to("s"))
 """
     outputs = {
         subprocess.check_output(

@@ -17,7 +17,7 @@ from .schedule import Schedule
 
 Direct: TypeAlias = Literal["single", "all"]
 
-_MISSING: Any = object()  # None may be a node of a graph.
+_MISSING: Any = ...  # Not None, which may be a node of a graph.
 
 
 @overload

@@ -5,7 +5,6 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
 from .._errors import GridrouteError, InvalidInputError
 from . import agents, boards, farms
@@ -49,7 +48,6 @@ def _parser() -> argparse.ArgumentParser:
         description="Shortest routes on grids and graphs.",
         epilog="Exit status: 0 success, 1 no route or illegal moves, 2 bad input or usage.",
     )
-    parser.add_argument("--version", action="version", version=f"gridroute {version('gridroute')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in boards, farms, agents:
         module.add_commands(commands.add_parser)

@@ -33,6 +33,8 @@ def states_of(rule: MoveRule[S], given: Any, name: str) -> list[S]:
         given = list(given)
         if given and not hasattr(given[0], "__len__"):
             return [check(given)]
+    elif isinstance(given, set | frozenset):
+        given = sorted(given, key=repr)  # Their own order varies with PYTHONHASHSEED.
     elif isinstance(given, tuple):
         try:
             return [check(given)]

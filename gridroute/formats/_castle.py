@@ -10,7 +10,7 @@ from ._lines import board_rows, check_cells, filled_lines, read_lines, whole_num
 _FIELDS = ("the start's row", "the start's column", "the goal's row", "the goal's column")
 
 
-def read_castle(source: Source) -> tuple[Grid, Cell, Cell]:
+def read_castle(path: Source) -> tuple[Grid, Cell, Cell]:
     """Read HackerRank's input: the size, that many rows of ``.`` and ``X``, and four numbers.
 
     Returns:
@@ -23,7 +23,7 @@ def read_castle(source: Source) -> tuple[Grid, Cell, Cell]:
         >>> minimum_moves(*read_castle(io.StringIO("3\\n.X.\\n.X.\\n...\\n0 0 0 2")))
         3
     """
-    (first, header), *lines = filled_lines(read_lines(source)) or [(1, "")]
+    (first, header), *lines = filled_lines(read_lines(path)) or [(1, "")]
     size = whole_number(header, "the size of the board", first, least=1)
     check_size(size, size, first)
     rows = board_rows(lines, size, size, first)

@@ -7,9 +7,9 @@ from .._errors import InvalidInputError, show
 from .._text import Source, read_source
 
 
-def read_farm(source: Source, *, dialect: Dialect = None) -> Farm:
+def read_farm(path: Source, *, dialect: Dialect = None) -> Farm:
     """Read an ant farm from a lem-in file, as :func:`parse_farm` does from text."""
-    return parse_farm(read_source(source), dialect=dialect)
+    return parse_farm(read_source(path), dialect=dialect)
 
 
 def format_farm(farm: Farm) -> str:

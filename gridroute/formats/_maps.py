@@ -66,7 +66,7 @@ def _moving_ai(lines: list[Line], legend: Legend) -> Grid:
 
 def _plain(lines: list[str], filled: list[Line], legend: Legend | None) -> Grid:
     if not filled:
-        return Grid.from_text("\n".join(lines), legend=legend)
+        raise ParseError("the map is empty; it needs at least one row", 1)
     first, end = filled[0][0] - 1, filled[-1][0]
     rows = lines[first:end]
     if " " in (legend or ()) or not _spaces_trail(rows, first + 1):

@@ -1,0 +1,174 @@
+import base64
+import io
+import pickle
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from gridroute import (
+    Farm,
+    Graph,
+    Grid,
+    InvalidInputError,
+    Slide,
+    Step,
+    distance_field,
+    draw,
+    find_path,
+    route_agents,
+    route_ants,
+)
+
+GRID = Grid.from_text(["..~.", ".#..", "...."], legend={"~": 5})
+NAMES = ["<script>alert(1)</script>", "a&b\"'$x", "]]>\x01", "部屋"]
+FARM = Farm(
+    5,
+    NAMES[0],
+    NAMES[3],
+    dict.fromkeys(NAMES, (0, 0)),
+    [(NAMES[a], NAMES[b]) for a, b in [(0, 1), (1, 2), (2, 3), (0, 3)]],
+)
+
+
+def elements(svg, tag):
+    return ElementTree.fromstring(svg).findall(f".//{{*}}{tag}")
+
+
+def test_text():
+    assert draw.text(GRID, paths=[None]) == "..5.\n.#..\n...."
+    assert draw.text(GRID, paths=[find_path(Slide(GRID), (1, 0), (2, 3))]) == "..5.\nS#..\n>>>G"
+    assert draw.text(GRID, paths=[find_path(Step(GRID, wrap=True), (2, 0), (2, 3))])[-4:] == "S..G"
+    assert draw.text(GRID, field=distance_field(GRID, (0, 0), max_cost=3)) == "01..\n1#..\n23.."
+    fenced = Grid.from_text("..\n..").with_fences([((0, 0), (0, 1)), ((0, 1), (1, 1))])
+    assert draw.text(fenced) == ".|.\n  -\n. ."
+    graph = Graph.from_edges([(1, 2), (2, 3)])
+    assert draw.text(graph, schedule=route_ants(graph, 1, 3, 4)).splitlines()[1:] == [
+        "4 ants: 1 > 2 > 3",
+        "bottleneck: 2",
+    ]
+
+
+def test_a_grids_cells_and_path_are_in_their_places():
+    svg = draw.svg(GRID, paths=[find_path(GRID, (0, 0), (2, 0))], field={(0, 0): 0, (2, 3): 5})
+    image = Image.open(
+        io.BytesIO(base64.b64decode(elements(svg, "image")[0].get("href").split(",")[1]))
+    )
+    low, high, wall, dear, plain = (
+        image.convert("L").getpixel((32 * c + 16, 32 * r + 16))
+        for r, c in [(0, 0), (2, 3), (1, 1), (0, 2), (1, 2)]
+    )
+    assert wall < high < low != plain > dear > wall
+    assert elements(svg, "path")[-1].get("d") == "M16 16L16 48L16 80"
+
+
+def test_names_stay_text():
+    titles = {title.text for title in elements(draw.svg(FARM, schedule=route_ants(FARM)), "title")}
+    assert titles >= {NAMES[0], NAMES[1], "]]>\\x01", "部屋"}
+
+
+def test_notebooks():
+    path = find_path(GRID, (0, 0), (2, 3))
+    assert path._repr_svg_() == draw.svg(GRID, paths=[path]) != GRID._repr_svg_() == draw.svg(GRID)
+    assert FARM._repr_svg_() == draw.svg(FARM)
+    assert pickle.loads(pickle.dumps(path))._repr_svg_() is None
+
+
+def test_large_and_odd_worlds(rng):
+    assert len(draw.svg(Grid.from_text(["." * 1024] * 1024))) < 20_000
+    names = list(map(str, range(rng.choice([1, 2, 30, 200]))))
+    rooms = {name: (rng.randrange(-9, 9) ** 400, rng.randrange(9)) for name in names}
+    farm = Farm(9, names[0], names[-1], rooms, [rng.choices(names, k=2) for _ in names * 2])
+    circles = elements(draw.svg(farm, schedule=route_ants(farm)), "circle")
+    assert len({(circle.get("cx"), circle.get("cy")) for circle in circles}) == len(names)
+    assert not elements(draw.svg(Graph.from_edges([])), "circle")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: draw.svg("..."),
+        lambda: draw.svg(GRID, paths=find_path(GRID, (0, 0), (0, 1))),
+        lambda: draw.text(GRID, field={(-1, 0): 1}),
+        lambda: draw.svg(GRID, schedule=route_ants(FARM)),
+        lambda: draw.html(GRID, None),
+    ],
+)
+def test_bad_input(call):
+    with pytest.raises(InvalidInputError):
+        call()
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Open HTML in Chromium. The page must raise no error and load nothing."""
+    if not (program := shutil.which("chromium")):
+        pytest.skip("install chromium to test the animation in a browser")
+    trouble = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+        def visit(html):
+            (file := tmp_path / "page.html").write_text(html, "utf-8")
+            page = browser.new_page()
+            page.on("pageerror", lambda error: trouble.append(error))
+            page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+            page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
+            page.goto(file.as_uri())
+            return page
+
+        yield visit
+        browser.close()
+    assert not trouble
+
+
+def movers(page):
+    found = page.locator("#movers > g").all()
+    return {int(it.text_content()): it.get_attribute("transform") for it in found}
+
+
+def test_the_ants_in_a_browser(visit):
+    schedule = route_ants(FARM)
+    page = visit(draw.html(FARM, schedule))
+    assert page.locator("script").count() == 1
+    rooms = {
+        it.text_content(): f"translate({it.get_attribute('cx')} {it.get_attribute('cy')})"
+        for it in page.locator("svg > circle").all()
+    }
+    home = 0
+    for turn, moves in enumerate(schedule.moves(), 1):
+        page.get_by_label("Turn").fill(str(turn))
+        inside = {
+            ant: rooms[room.replace("\1", "\\x01")] for ant, room in moves if room != FARM.end
+        }
+        home += len(moves) - len(inside)
+        assert movers(page) == inside
+        expect(page.locator("output")).to_have_text(f"Turn {turn} of 4: {home} of 5 ants arrived")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).not_to_contain_text("Turn 4")
+    expect(page.locator("output")).to_contain_text("Turn 4")
+    expect(page.get_by_role("button")).to_have_text("Play")
+
+
+def test_agents_and_pausing_in_a_browser(visit):
+    grid = Grid.from_text(["." * 25] * 2)
+    plan = route_agents(grid, [(0, 0), (0, 24)], [(0, 24), (0, 0)])
+    page = visit(draw.html(grid, plan))
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).not_to_contain_text("Turn 0 ")
+    page.get_by_role("button", name="Pause").click()
+    turn = int(page.get_by_label("Turn").input_value())
+    page.wait_for_timeout(700)
+    cells = [path[turn] for path in plan.paths]
+    assert list(movers(page).values()) == [
+        f"translate({32 * c + 16} {32 * r + 16})" for r, c in cells
+    ]
+
+
+def test_billions_of_ants_in_a_browser(visit):
+    grid = Grid.from_text("...")
+    page = visit(draw.html(grid, route_ants(grid, (0, 0), (0, 2), 2**31 - 1)))
+    page.get_by_label("Turn").fill("2000000000")
+    assert list(movers(page)) == [2_000_000_000]

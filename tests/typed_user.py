@@ -1,0 +1,86 @@
+"""A user's script over the whole public API. It must pass mypy --strict with no Any and no cast."""
+
+import io
+from collections.abc import Iterator
+from typing import assert_type
+
+import gridroute as gr
+from gridroute import Cell, DistanceField, Farm, Graph, Grid, Path, Plan, Schedule, draw, formats
+
+
+class Counter(gr.MoveRule[int]):
+    def moves(self, state: int) -> Iterator[tuple[int, float]]:
+        if state < 5:
+            yield state + 1, 1
+
+
+def is_low(cell: Cell) -> bool:
+    return cell[0] > 0
+
+
+def guess(node: str) -> float:
+    return node != "c"
+
+
+grid = Grid.from_text(["S..", "..G"], legend={"~": 2, "T": None})
+start, goal = assert_type(grid.find("S"), Cell), grid.find_all("G")[0]
+assert_type(Grid.from_costs([[1, 0.5, None]]).cost([0, 1]), float | None)
+assert_type(Grid.from_mask([[True, False]]).to_rows(), list[list[float]])
+assert_type(grid.with_cells({(0, 1): None}).with_fences([((0, 0), (0, 1))]).eroded(2), Grid)
+assert_type(grid.line_of_sight(start, goal), bool)
+graph = assert_type(Graph.from_edges([("a", "b"), ("b", "c")]), Graph[str])
+assert_type(Graph.from_edges([(1, 2, 0.5), (2, 3, 1)], directed=True), Graph[int])
+mixed: Graph[str] = Graph.from_edges([("a", "b"), ("b", "c", 2)])
+assert_type(graph.edges(), Iterator[tuple[str, str, float]])
+
+path = assert_type(gr.find_path(grid, start, goal), Path[Cell] | None)
+assert path
+assert_type(grid.smooth(path), tuple[Cell, ...])
+assert_type(path.waypoints, tuple[Cell, ...])
+assert_type(gr.find_path(gr.Step(grid, diagonals="always"), [0, 0], (1, 1)), Path[Cell] | None)
+assert_type(gr.find_path(gr.Slide(grid, brakes=[goal]), start, goal), Path[Cell] | None)
+assert_type(gr.find_nearest(gr.Hex(grid), start, is_low), Path[Cell] | None)
+assert_type(gr.find_path(graph, "a", "c", heuristic=guess), Path[str] | None)
+assert_type(gr.find_nearest(gr.Edge(graph), "a", ["b", "c"]), Path[str] | None)
+assert_type(gr.find_path(Counter(), 0, 3, limit=None), Path[int] | None)
+assert_type(gr.find_paths(grid, [(start, goal)]), list[Path[Cell] | None])
+assert_type(gr.all_paths(graph, "a", "c", shortest=True), Iterator[Path[str]])
+field = assert_type(gr.distance_field(grid, [goal], reverse=True), DistanceField[Cell])
+assert_type(field.next_step(start), Cell | None)
+assert_type(field.path_from(start), Path[Cell] | None)
+assert_type(gr.distance_field(Counter(), [0]).path_to(2), Path[int] | None)
+assert_type(gr.Search(grid, start, goal).frontier, tuple[Cell, ...])
+search = gr.Search(Counter(), 0, [3])
+assert search.advance(9)
+assert_type(search.path, Path[int] | None)
+
+assert_type(gr.minimum_moves(["..."], (0, 0), (0, 2), stop="wall"), int | None)
+assert_type(gr.minimum_moves([[".", "."]], 0, 0, 0, 1), int | None)
+assert_type(gr.solve_puzzle("..", (0, 0), (0, 1)), gr.Solution | None)
+
+farm = Farm(2, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])
+text = assert_type(formats.format_farm(farm), str)
+assert formats.parse_farm(text) == formats.read_farm(io.StringIO(text), dialect="42")
+schedule = assert_type(gr.route_ants(farm), Schedule[str] | None)
+assert schedule
+assert_type(schedule.moves(), Iterator[list[tuple[int, str]]])
+assert_type(schedule.bottleneck, frozenset[str])
+assert_type(gr.route_ants(grid, start, goal, 3), Schedule[Cell] | None)
+assert_type(gr.route_ants(farm.to_graph(), "a", "b", 3, direct="all"), Schedule[str] | None)
+assert_type(formats.check_moves(farm, "\n".join(schedule.lines())), formats.Verdict)
+
+plan = assert_type(gr.route_agents(grid, [start], [goal], optimal=True), Plan[Cell] | None)
+assert plan
+assert_type(gr.find_conflict(grid, [start], [goal], plan), str | None)
+assert_type(gr.route_agents(graph, ["a"], ["c"]), Plan[str] | None)
+
+assert_type(formats.read_castle(io.StringIO("1\n.\n0 0 0 0")), tuple[Grid, Cell, Cell])
+assert_type(formats.read_scenarios(io.BytesIO(b"version 1")), list[formats.Scenario])
+assert_type(draw.text(grid, paths=[path]) + draw.svg(grid, field=field), str)
+assert_type(draw.html(grid, plan) + draw.html(farm, schedule), str)
+try:
+    formats.read_map(io.StringIO("?"))
+except gr.ParseError as error:
+    assert_type(error.line + error.column, int)
+except (gr.InvalidInputError, gr.SearchLimitError, gr.GridrouteError):
+    raise
