@@ -159,6 +159,11 @@ def test_a_long_chain_of_pushes_does_not_recurse():
     assert route_agents(ring, range(1200), range(1, 1201)).makespan == 1
 
 
+def test_no_agent_is_sent_down_a_one_way_street_to_nowhere():
+    edges = [("a", "b"), ("b", "a"), ("a", "pit"), ("b", "well")]
+    assert route_agents(Graph.from_edges(edges, directed=True), "ab", "ba") is None
+
+
 def test_reported_faults():
     plan = route_agents(Grid.from_text(["...", "#.#"]), [(0, 1), (0, 0)], [(0, 1), (0, 2)])
     assert plan.makespan == 2

@@ -12,7 +12,7 @@ def test_fields_agree_with_networkx(rng):
     for _ in range(300):
         rule, graph, states = random_world(rng)
         sources = rng.choices(states, k=rng.choice([1, 3]))
-        max_cost, reverse = rng.choice([None, None, 0, 3.05]), rng.random() < 0.5
+        max_cost, reverse = rng.choice([None, None, 0, 3.01]), rng.random() < 0.5
         known = distances(graph.reverse() if reverse else graph, sources)
         known = {at: cost for at, cost in known.items() if max_cost is None or cost <= max_cost}
         field = distance_field(rule, sources, max_cost=max_cost, reverse=reverse)

@@ -54,7 +54,7 @@ def test_every_way_of_asking_agrees_with_networkx(rng):
         rule, graph, states = random_world(rng)
         for _ in range(3):
             start, *goals = rng.choices(states, k=rng.choice([2, 2, 4, 30]))
-            max_cost = rng.choice([None, None, 3.05])
+            max_cost = rng.choice([None, None, 3.01])
             known = distances(graph, [start])
             costs = [known[at] for at in goals if known.get(at, 1e9) <= (max_cost or 1e8)]
             paths = [
@@ -88,7 +88,7 @@ def test_partial_and_fewest_turns_combine_with_everything(rng, ask):
     for _ in range(150):
         rule, graph, cells = random_grid_world(rng, 6)
         start, *goals = rng.choices(cells, k=rng.choice([2, 3]))
-        max_cost, straight = rng.choice([None, None, 3.05]), rng.random() < 0.7
+        max_cost, straight = rng.choice([None, None, 3.01]), rng.random() < 0.7
         path = ask(rule, start, goals, max_cost=max_cost, partial=True, fewest_turns=straight)
         if start not in graph:
             assert path is None
@@ -110,6 +110,18 @@ def test_partial_and_fewest_turns_combine_with_everything(rng, ask):
             least = min(turns(map(rule.label, route, route[1:])) for route in routes)
             assert turns(path.labels) == least
             assert len(path.waypoints) == least + 1 + (path.moves > 0)
+
+
+def test_a_rules_own_estimate_steers_the_search_and_defines_closeness():
+    class Line(MoveRule):
+        def moves(self, state):
+            return [(other, 1) for other in (state - 1, state + 1) if abs(other) < 60]
+
+        def estimate(self, state, goal):
+            return abs(goal - state)
+
+    assert find_path(Line(), 0, 50, limit=50).cost == 50
+    assert find_nearest(Line(), 0, [-90, 70], partial=True).states[-1] == 59
 
 
 def test_closeness_is_the_distance_without_walls():

@@ -55,6 +55,6 @@ def _constraints(
     options: list[list[tuple[int, int]]] = []
     yield ()
     for agent in order:
-        options.append([(agent, state) for state in (*problem.out[now[agent]], now[agent])])
+        options.append([(agent, state) for state in problem.options(agent, now[agent])])
         rng.shuffle(options[-1])
         yield from product(*options)

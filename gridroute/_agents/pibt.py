@@ -8,7 +8,6 @@ that must pass each other first back out to a junction: the swap technique (Okum
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from .._engine.network import UNREACHABLE
 from .problem import Problem
 
 NOBODY = -1
@@ -74,20 +73,10 @@ class Turn:
         theirs, occupant = self.problem.distances[pusher], self.occupant
         ahead = theirs[here] if pusher != agent else 0
         # Of equal steps, prefer one that is not onward along the pusher's way, then a free one.
-        ranked = sorted(
-            [
-                (
-                    4 * distance[state]
-                    + 2 * (theirs[state] < ahead)
-                    + (state in occupant)
-                    + random(),
-                    state,
-                )
-                for state in (*self.problem.out[here], here)
-                if distance[state] < UNREACHABLE
-            ]
+        choices = self.problem.options(agent, here)
+        choices.sort(
+            key=lambda at: 4 * distance[at] + 2 * (theirs[at] < ahead) + (at in occupant) + random()
         )
-        choices = [state for _, state in ranked]
         partner = self._partner(agent, here, choices[0]) if self.problem.two_way else NOBODY
         if partner != NOBODY:
             choices.reverse()

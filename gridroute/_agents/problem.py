@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from .._engine.network import UNREACHABLE
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._path import S
 from .._rules import MoveRule
@@ -36,6 +37,11 @@ class Problem:
     starts: list[int]
     goals: list[int]
     distances: list[list[int]]
+
+    def options(self, agent: int, state: int) -> list[int]:
+        """Where an agent may be next, without the one-way moves that would cut it off."""
+        distance, near = self.distances[agent], [*self.out[state], state]
+        return near if self.two_way else [at for at in near if distance[at] < UNREACHABLE]
 
     def shortest(self) -> list[int]:
         """What each agent would pay if it were alone."""
