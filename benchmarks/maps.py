@@ -66,7 +66,11 @@ def race(work, grid, ways, pairs, peers, published=None):
     rule = step(grid, ways)
     settle()
     first, _ = timed(find_path, rule, *pairs[len(pairs) // 2][::-1])
-    ours, paths = average(lambda: [timed(find_path, rule, *pair) for pair in pairs])
+
+    def our_pass():
+        return [timed(find_path, rule, *pair) for pair in pairs]
+
+    before, paths = average(our_pass)
     for path, length in zip(paths, published or (), strict=False):
         agree(work, path.cost, length, 0.01)
     for peer in progress(peers, work):
@@ -74,7 +78,11 @@ def race(work, grid, ways, pairs, peers, published=None):
         theirs, costs = average(lambda query=query: [query(*pair) for pair in pairs])
         for pair, path, cost in zip(pairs, paths, costs, strict=True):
             agree(f"{work}, {peer}, {pair}", path.cost, cost)
-        yield Row(work, peer, ours, theirs, note=f"first query {first * 1000:.1f} ms")
+        after, _ = average(our_pass)  # On both sides of the peer, since the machine's speed drifts.
+        yield Row(
+            work, peer, (before + after) / 2, theirs, note=f"first query {first * 1000:.1f} ms"
+        )
+        before = after
 
 
 def real_maps(ways, peers, options):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,11 +17,11 @@ from .._rules import GridRule, MoveRule, World, as_rule, grid_of
 from .find import find_path
 
 if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
-    from collections.abc import Generator
     from concurrent.futures import Executor, Future
 
-_CHUNKS = 64  # A batch is cut into about this many, and no more are submitted at once.
-_CHUNK_SIZES = range(8, 257)
+_MAX_SUBMITTED = 64
+_MIN_CHUNK, _MAX_CHUNK = 8, 256
+_CHUNKS_PER_CORE = 8  # Enough to even out the load. Each chunk builds the world's tables anew.
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,8 @@ def find_paths(
     """
     rule = as_rule(rule)
     queries = [_checked(rule, number, pair) for number, pair in enumerate(pairs)]
-    size = min(max(len(queries) // _CHUNKS, _CHUNK_SIZES[0]), _CHUNK_SIZES[-1])
+    size = len(queries) // min(_CHUNKS_PER_CORE * (os.cpu_count() or 1), _MAX_SUBMITTED)
+    size = min(max(size, _MIN_CHUNK), _MAX_CHUNK)
     chunks = (_Chunk(rule, at, queries[at : at + size]) for at in range(0, len(queries), size))
     results: list[Path[Any] | None] = [None] * len(queries)
     done, grid = 0, grid_of(rule)
@@ -107,7 +109,7 @@ def _spread(
     pending: dict[Future[list[Path[S] | None]], int] = {}
     try:
         while True:
-            for chunk in islice(chunks, _CHUNKS - len(pending)):
+            for chunk in islice(chunks, _MAX_SUBMITTED - len(pending)):
                 pending[executor.submit(_Chunk.solve, chunk)] = chunk.first
             if not pending:
                 return

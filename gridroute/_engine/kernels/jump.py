@@ -7,6 +7,7 @@ queue only the corners of walls where such a route can turn. See ``jump_tables``
 from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import pairwise, repeat
+from math import inf
 
 from ..._board import Board, Cell
 from ..._path import Path
@@ -52,9 +53,10 @@ def _search(
     plans = {step: [rays[ray] for ray in sweeps.get(step, [step])] for step in lanes}
     totals: dict[int, float] = {}
     parents: dict[int, int] = {}
-    frontier: list[tuple[float, float, int, float, int]] = []
+    frontier: list[tuple[float, float, int, float, int, int]] = []
+    reached = totals.get
 
-    def push(index: int, total: float, step: int) -> None:
+    def push(index: int, total: float, step: int, parent: int) -> None:
         totals[index] = total
         rows, columns = index // stride - target_row, index % stride - target_column
         if rows < 0:
@@ -62,16 +64,18 @@ def _search(
         if columns < 0:
             columns = -columns
         left = rows + columns * extra if rows > columns else columns + rows * extra
-        heappush(frontier, (total + left, left, index, total, step))
+        heappush(frontier, (total + left, left, index, total, step, parent))
 
     for source in sources:
-        push(source, 0, 0)
+        push(source, 0.0, 0, 0)
     while frontier:
-        least, _, origin, paid, heading = heappop(frontier)
+        least, _, origin, paid, heading, parent = heappop(frontier)
         if paid > totals[origin]:
             continue
         if least > bound:
             break
+        if parent:
+            parents[origin] = parent
         if origin == target:
             return ancestry(parents, target)
         jumps, turns = headings[heading]
@@ -102,9 +106,8 @@ def _search(
                         break
                     total = paid + count * sweep_cost
                     if index == target or (cuts and not (cells[index - a] and cells[index - b])):
-                        if index not in totals or total < totals[index]:
-                            parents[index] = origin
-                            push(index, total, jump)
+                        if total < reached(index, inf):
+                            push(index, total, jump, origin)
                         break
                 for step, lines, first, sign, span, target_line, target_at in plan:
                     at = first + sign * index
@@ -114,10 +117,10 @@ def _search(
                         end = target_at
                     end -= at
                     if cells[hit := index + end * step]:
-                        if hit not in totals or total + end < totals[hit]:
-                            parents[hit] = origin
-                            push(hit, total + end, step)
-                        elif totals[hit] + end < total:
+                        known = reached(hit, inf)
+                        if (onward := total + end) < known:
+                            push(hit, onward, step, origin)
+                        elif known + end < total:
                             break
                 else:
                     if sweeping:
