@@ -1,0 +1,23 @@
+from importlib.metadata import version as installed_version
+
+project = "gridroute"
+release = installed_version(project)
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_copybutton"]
+exclude_patterns = ["_build", "benchmarks"]
+nitpicky = True
+
+html_theme = "furo"
+html_title = project
+html_show_copyright = False
+myst_heading_anchors = 2
+copybutton_prompt_text = r">>> |\.\.\. |\$ "
+copybutton_prompt_is_regexp = True
+
+# The annotations are overloads and private aliases, which read worse than the docstrings do.
+autodoc_typehints = "none"
+autodoc_member_order = "bysource"
+autodoc_default_options = {"members": True}
+napoleon_use_rtype = False
+toc_object_entries_show_parents = "hide"
+# The standard library and the type variable of a state have no page here.
+nitpick_ignore_regex = [("py:class", r"collections\.abc\.\w+|gridroute\._path\.S")]

@@ -1,0 +1,39 @@
+"""Redraw the pictures of the manual: python docs/pictures.py"""
+
+import pathlib
+import random
+
+from gridroute import Grid, Slide, Step, distance_field, draw, find_path, route_ants
+from gridroute.formats import read_farm
+
+DOCS = pathlib.Path(__file__).parent
+LEVEL = ["S...#.......", "....#..~~~..", ".##.#..~~~..", "....#..~~#..", ".......~~#.G"]
+
+
+def landscape():
+    """Blocks of wall and of marsh, thrown at random."""
+    rng, costs = random.Random(21), [[1] * 80 for _ in range(20)]
+    for cost, sizes in [(5, [(5, 8), (7, 5)])] * 8 + [(0, [(9, 1), (1, 9), (3, 3), (7, 1)])] * 34:
+        top, left, (height, width) = rng.randrange(-3, 19), rng.randrange(5, 70), rng.choice(sizes)
+        for row in costs[max(top, 0) : max(top + height, 0)]:
+            row[left : left + width] = [cost] * width
+    return Grid.from_costs(costs)
+
+
+def pictures():
+    grid = Grid.from_text(LEVEL, legend={"~": 5})
+    ends = grid.find("S"), grid.find("G")
+    yield "path", draw.svg(grid, paths=[find_path(grid, *ends)])
+    rules = Step(grid, diagonals="both-open"), Slide(grid)
+    yield "rules", draw.svg(grid, paths=[find_path(rule, *ends) for rule in rules])
+    yield "field", draw.svg(grid, field=distance_field(grid, [ends[0]], max_cost=14))
+    rule = Step(landscape(), diagonals="both-open")
+    path, field = find_path(rule, (3, 1), (16, 78)), distance_field(rule, [(3, 1)], max_cost=80)
+    yield "terrain", draw.svg(rule.grid, paths=[path], field=field)
+    farm = read_farm(DOCS.parent / "examples/maps/farm.txt")
+    yield "farm", draw.svg(farm, schedule=route_ants(farm))
+
+
+if __name__ == "__main__":
+    for name, svg in pictures():
+        (DOCS / "images" / f"{name}.svg").write_text(svg, "utf-8")
