@@ -13,7 +13,7 @@ from itertools import count
 from typing import NamedTuple
 
 from .mdd import Constraints, Diagram, cheapest_diagram, quietest_track
-from .problem import Clock, Problem, Track, total_cost
+from .problem import Clock, Problem, Track, padded, state_at, total_cost
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class _Agent:
     track: Track
 
     def at(self, turn: int) -> int:
-        return self.track[min(turn, len(self.track) - 1)]
+        return state_at(self.track, turn)
 
 
 class _Conflict(NamedTuple):
@@ -114,11 +114,10 @@ class _Search:
 
 
 def _conflicts(agents: list[_Agent]) -> Iterator[_Conflict]:
-    turns = max((len(agent.track) for agent in agents), default=0)
-    padded = (agent.track + agent.track[-1:] * (turns - len(agent.track)) for agent in agents)
+    tracks = padded([agent.track for agent in agents])
     was: dict[int, int] = {}
     before: tuple[int, ...] = ()
-    for turn, now in enumerate(zip(*padded, strict=True)):
+    for turn, now in enumerate(zip(*tracks, strict=True)):
         occupants: dict[int, int] = {}
         for b, state in enumerate(now):
             if (a := occupants.setdefault(state, b)) != b:

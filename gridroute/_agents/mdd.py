@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .problem import Clock, Problem, Track
+from .problem import Clock, Problem, Track, state_at
 from .sipp import Closures, quickest
 
 # For each turn, the states that some cheapest track is at, each with the states it may come from.
@@ -71,7 +71,7 @@ def quietest_track(diagram: Diagram, others: Sequence[Track]) -> Track:
     choices: list[dict[int, int]] = []
     was = [track[0] for track in others]
     for turn, layer in enumerate(diagram[1:], 1):
-        now = [track[turn] if turn < len(track) else track[-1] for track in others]
+        now = [state_at(track, turn) for track in others]
         crowd, oncoming = Counter(now), set(zip(now, was, strict=True))
         best = {
             state: min([(meetings[at] + ((at, state) in oncoming), at) for at in before])

@@ -91,6 +91,17 @@ def tracks_of(configurations: Sequence[Sequence[int]]) -> list[Track]:
     return [list(states[: arrival(states) + 1]) for states in zip(*configurations, strict=True)]
 
 
+def state_at(track: Track, turn: int) -> int:
+    """Where an agent is in a turn. After its track ends it stays at its goal."""
+    return track[turn] if turn < len(track) else track[-1]
+
+
+def padded(tracks: Sequence[Track]) -> list[list[int]]:
+    """Each agent's state at every turn until the last of them has arrived."""
+    turns = max(map(len, tracks), default=0)
+    return [track + track[-1:] * (turns - len(track)) for track in tracks]
+
+
 def total_cost(tracks: Iterable[Track]) -> int:
     """The sum of the arrival times."""
     return sum(len(track) - 1 for track in tracks)

@@ -17,7 +17,7 @@ from .cbs import optimal_plan
 from .joint import joint_plan
 from .lacam import first_plan
 from .plan import Plan
-from .problem import Clock, Problem, Track, checked_ends, total_cost
+from .problem import Clock, Problem, Track, checked_ends, padded, total_cost
 
 # A world with no more configurations than this is searched jointly after so many splits.
 _FEW_CONFIGURATIONS = 1_000_000
@@ -108,9 +108,8 @@ def route_agents(
         bound = total_cost(tracks)
     elif seconds:
         lns.improve(problem, tracks, rng, Clock(seconds), lambda cost: report(cost, bound))
-    turns = max(map(len, tracks), default=0)
-    padded = (track + track[-1:] * (turns - len(track)) for track in tracks)
-    return Plan(tuple(tuple(map(network.states.__getitem__, track)) for track in padded), bound)
+    paths = (tuple(map(network.states.__getitem__, track)) for track in padded(tracks))
+    return Plan(tuple(paths), bound)
 
 
 def _checked_seconds(improve: float, optimal: bool) -> float:

@@ -13,6 +13,7 @@ from .._errors import InvalidInputError
 from .._grid import Grid
 from .._path import Path
 from .._rules import GridRule, Hex, Slide, Step
+from .._rules.hex import LAYOUTS
 from .._rules.step import OPEN_SIDES
 from ..formats import read_castle, read_map
 from .common import NO_ROUTE, SUCCESS, AddParser, add_legend, command, complain, save, source
@@ -39,7 +40,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--diagonal-cost", type=float, metavar="FACTOR", help="for steps; default: 1.414...")
     add("--wrap", action="store_const", const=True, help="for steps: join the opposite edges")
     add("--brake", action="append", metavar="R,C", help="a cell or letter that ends a slide")
-    add("--layout", choices=["odd-r", "even-r", "odd-q", "even-q"], help="for hex; default: odd-r")
+    add("--layout", choices=LAYOUTS, help="for hex; default: odd-r")
     add_legend(parser)
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
     add("--json", action="store_true", help="print JSON instead")

@@ -9,6 +9,8 @@ from .._errors import check_choice
 from .._geometry import fenced
 from .base import GridRule
 
+LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
+
 # In axial coordinates (line, place) the six neighbours lie at the same offsets everywhere.
 _AXIAL_STEPS = ((0, 1), (0, -1), (-1, 1), (-1, 0), (1, 0), (1, -1))
 _ROW_LABELS = dict(zip(_AXIAL_STEPS, ("R", "L", "UR", "UL", "DR", "DL"), strict=True))
@@ -36,7 +38,7 @@ class Hex(GridRule):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_choice("layout", self.layout, ("odd-r", "even-r", "odd-q", "even-q"))
+        check_choice("layout", self.layout, LAYOUTS)
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the open hexagons around a cell."""

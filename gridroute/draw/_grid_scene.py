@@ -67,7 +67,7 @@ def _colours(grid: Grid, layers: Layers) -> list[bytes]:
     }
     shades[0] = 0
     rows = [bytearray(map(shades.__getitem__, row)) for row in board.rows()]
-    hottest = max(layers.heat.values(), default=0) or 1
+    hottest = layers.hottest()
     for (row, column), cost in layers.heat.items():
         rows[row][column] = 2 + _SHADES + round(cost / hottest * _HEATS)
     return list(map(bytes, rows))

@@ -22,6 +22,10 @@ class Layers:
     heat: Mapping[Any, float]
     rings: frozenset[Any]
 
+    def hottest(self) -> float:
+        """The cost at the far end of the heat map's colours. It is never 0."""
+        return max(self.heat.values(), default=0) or 1
+
 
 def graph_of(world: Farm | Graph[Any]) -> Graph[Any]:
     """The nodes and edges of a world that is not a grid."""
