@@ -64,6 +64,12 @@ def test_a_grids_cells_and_path_are_in_their_places():
     assert elements(svg, "path")[-1].get("d") == "M16 16L16 48L16 80"
 
 
+@pytest.mark.parametrize("picture", [draw.text, draw.svg])
+def test_an_infinite_cost_is_drawn_as_not_reached(picture):
+    field = {(0, 0): 0, (0, 1): 1}
+    assert picture(GRID, field={**field, (2, 3): float("inf")}) == picture(GRID, field=field)
+
+
 def test_names_stay_text():
     titles = {title.text for title in elements(draw.svg(FARM, schedule=route_ants(FARM)), "title")}
     assert titles >= {NAMES[0], NAMES[1], "]]>\\x01", "部屋"}
@@ -94,6 +100,8 @@ def test_large_and_odd_worlds(rng):
         lambda: draw.text(GRID, field={(-1, 0): 1}),
         lambda: draw.svg(GRID, schedule=route_ants(FARM)),
         lambda: draw.html(GRID, None),
+        lambda: draw.svg(GRID, field={(0, 0): -5}),
+        lambda: draw.text(GRID, field={(0, 0): float("nan")}),
     ],
 )
 def test_bad_input(call):

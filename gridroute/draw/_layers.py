@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from math import inf
 from typing import Any, TypeAlias
 
 from .._ants import Farm, Schedule
-from .._errors import InvalidInputError, show
+from .._errors import InvalidInputError, check_amount, show
 from .._graph import Graph
 from .._grid import Grid
 from .._path import Path
@@ -57,7 +58,8 @@ def layers_of(
     routes = [(path, f"cost {path.cost:g}") for path in given if path]
     if schedule:
         routes += [(path, f"{ants} ant{'s' * (ants != 1)}") for path, ants in schedule.routes]
-    heat = dict(field.items()) if field else {}
+    costs = ((at, check_amount("a field's cost", cost)) for at, cost in (field or {}).items())
+    heat = {state: cost for state, cost in costs if cost < inf}
     check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
     return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
 

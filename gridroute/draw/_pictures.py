@@ -50,11 +50,13 @@ def svg(
         world: A :class:`~gridroute.Grid`, a :class:`~gridroute.Farm` or a
             :class:`~gridroute.Graph`. Dearer cells of a grid are darker.
         paths: Paths to draw, each from a ring to a dot. ``None`` is skipped.
-        field: Costs to show as a heat map, from yellow (low) to blue (high).
+        field: Costs to show as a heat map, from yellow (low) to blue (high). A state
+            of infinite cost is left plain.
         schedule: Its routes are drawn, and its bottleneck is ringed in red.
 
     Raises:
-        InvalidInputError: A path or the field has a state that is not in the world.
+        InvalidInputError: A path or the field has a state that is not in the world, or the
+            field has a negative or NaN cost.
 
     Example:
         >>> svg(Grid.from_text([".#", ".."]))[:4]
