@@ -1,9 +1,12 @@
 import os
 import pathlib
 import random
+from functools import partial
 
 import pytest
 from hypothesis import settings
+
+from gridroute import Search, find_path
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,3 +24,18 @@ def data():
 def rng(request):
     """A seeded generator. Raise GRIDROUTE_SEEDS for a longer hunt."""
     return random.Random(request.param)
+
+
+def _searched(*arguments, **options):
+    search = Search(*arguments, **options)
+    while not search.advance(1000):
+        pass
+    return search.path
+
+
+@pytest.fixture(params=["kernels", "counted", "generic"])
+def find(request):
+    """Each way in which one path is found: by the fastest kernel, under a limit, by the loop."""
+    if request.param == "counted":
+        return partial(find_path, limit=199)
+    return find_path if request.param == "kernels" else _searched

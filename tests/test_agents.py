@@ -16,7 +16,7 @@ from gridroute import (
     find_conflict,
     route_agents,
 )
-from gridroute._agents import route
+from gridroute._agents import pibt, route
 from gridroute.formats import read_map, read_scenarios
 
 
@@ -154,6 +154,15 @@ def test_improving_and_seeds(rng):
     assert reports[-1][0] == better.sum_of_costs < first.sum_of_costs
 
 
+def test_two_agents_back_out_of_a_corridor_together_to_pass(monkeypatch):
+    """Without the swap technique, the search tries over 4,000 turns here."""
+    turns, play = [], pibt.Turn.play
+    monkeypatch.setattr(pibt.Turn, "play", lambda *it: turns.append(it) or play(*it))
+    grid = Grid.from_text([".." + "#" * 20, "." * 22, ".." + "#" * 20])
+    assert route_agents(grid, [(1, 21), (1, 20)], [(1, 20), (1, 21)])
+    assert len(turns) < 100
+
+
 def test_a_long_chain_of_pushes_does_not_recurse():
     ring = Graph.from_edges([(at, at + 1) for at in range(1200)])
     assert route_agents(ring, range(1200), range(1, 1201)).makespan == 1
@@ -164,7 +173,7 @@ def test_no_agent_is_sent_down_a_one_way_street_to_nowhere():
     assert route_agents(Graph.from_edges(edges, directed=True), "ab", "ba") is None
 
 
-def test_reported_faults():
+def test_stepping_aside_trading_places_and_shared_ends():
     plan = route_agents(Grid.from_text(["...", "#.#"]), [(0, 1), (0, 0)], [(0, 1), (0, 2)])
     assert plan.makespan == 2
     assert route_agents(Grid.from_text(".."), [(0, 0), (0, 1)], [(0, 1), (0, 0)]) is None

@@ -75,3 +75,7 @@ def test_forms_of_the_call():
     for ends in [(0, 0), (0, 0, 1), ((0, 0),), (0, 0, 0, -1)]:
         with pytest.raises(InvalidInputError):
             minimum_moves("..", *ends)
+
+
+def test_a_rook_passes_visited_cells():
+    assert minimum_moves(["...", "...", "..X"], (0, 2), (2, 0)) == 2

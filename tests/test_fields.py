@@ -3,7 +3,7 @@ from math import inf
 
 import numpy as np
 import pytest
-from worlds import Own, distances, random_world, replay
+from worlds import Own, distances, random_world, replay, sketch
 
 from gridroute import Graph, Grid, InvalidInputError, MoveRule, distance_field
 
@@ -74,3 +74,7 @@ def test_questions_in_the_wrong_direction_are_refused():
         distance_field(graph, [2], reverse=True).path_to(1)
     with pytest.raises(InvalidInputError, match="over a grid"):
         distance_field(graph, [1]).to_rows()
+
+
+def test_max_cost_bounds_a_range():
+    assert len(distance_field(sketch("....."), [(0, 0)], max_cost=2)) == 3

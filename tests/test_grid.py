@@ -7,7 +7,7 @@ from math import inf, nan
 
 import numpy as np
 import pytest
-from worlds import COSTS, cells_of, eroded_costs, open_cells, random_costs, random_fences
+from worlds import COSTS, cells_of, eroded_costs, open_cells, random_costs, random_fences, sketch
 
 from gridroute import (
     Edge,
@@ -222,3 +222,17 @@ def test_smoothing_straightens_and_refuses_a_squeeze():
     grid = Grid.from_text([".#", "#."])
     with pytest.raises(InvalidInputError, match="cannot be smoothed"):
         grid.smooth(find_path(Step(grid, diagonals="always"), (0, 0), (1, 1)))
+
+
+def test_a_closed_door(find):
+    old = sketch("...")
+    assert find(old, (0, 0), (0, 2)).cost == 2
+    assert find(old.with_cells({(0, 1): None}), (0, 0), (0, 2)) is None
+    assert find(old, (0, 0), (0, 2)).cost == 2
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int64, np.float32, np.float64])
+def test_array_types(find, dtype):
+    expected = find(sketch(".../..."), (0, 0), (1, 2))
+    for ones in np.ones((2, 3), dtype), np.ones((3, 2), dtype).T, np.ones((4, 6), dtype)[::2, ::2]:
+        assert find(Grid.from_costs(ones), (0, 0), (1, 2)) == expected

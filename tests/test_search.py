@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 from itertools import count, pairwise
+from math import inf, sqrt
 
 import networkx as nx
 import pytest
-from worlds import Own, distances, random_grid_world, random_world, replay
+from worlds import SIDES, Own, closeness, distances, random_grid_world, random_world, replay, sketch
 
 from gridroute import (
     Edge,
@@ -94,7 +95,7 @@ def test_partial_and_fewest_turns_combine_with_everything(rng, ask):
             assert path is None
             continue
         known = nx.single_source_dijkstra_path_length(graph, start, cutoff=max_cost)
-        ranks = {at: (min(rule._gap(at, goal) for goal in goals), known[at]) for at in known}
+        ranks = {at: (min(closeness(rule, at, goal) for goal in goals), known[at]) for at in known}
         ends = [at for at in known if ranks[at] == pytest.approx(min(ranks.values()))]
         replay(rule, path, start, ends)
         assert path.cost == pytest.approx(known[ends[0]])
@@ -131,6 +132,9 @@ def test_closeness_is_the_distance_without_walls():
         (1, 3),
     ]
     assert find_path(Grid.from_text(rows), (3, 0), (0, 5), partial=True).states[-1] == (0, 3)
+    # (2, 2) is two diagonals from the goal, and (0, 3) three straight steps.
+    nook = Step(sketch("###./###./##../####"), diagonals="always")
+    assert find_path(nook, (1, 3), (0, 0), partial=True).states[-1] == (2, 2)
     wrapped = Step(Grid.from_text("..#....#."), wrap=True)
     assert find_path(wrapped, (0, 0), (0, 6), partial=True).states[-1] == (0, 8)
     line = Graph.from_edges([(1, 2), (2, 3), (8, 9)])
@@ -253,6 +257,17 @@ def test_a_sealed_goal_is_searched_for_once(monkeypatch, options):
     assert find_path(Step(grid, **options), (39, 3), (21, 21)) is None
 
 
+@pytest.mark.parametrize("options", [{}, {"diagonals": "both-open"}, {"portals": {(0, 0): (5, 5)}}])
+def test_a_failure_behind_fences_says_nothing_of_the_grid_without_them(options):
+    grid = Grid.from_text(["." * 40] * 40)
+    pen = grid.with_fences(((21, 21), (21 + down, 21 + right)) for down, right in SIDES)
+    other_fence = grid.with_fences([((0, 0), (0, 1))])
+    for _ in range(2):
+        assert find_path(Step(pen, **options), (0, 0), (21, 21)) is None
+        assert find_path(Step(other_fence, **options), (0, 0), (21, 21))
+        assert find_path(Step(grid, **options), (0, 0), (21, 21))
+
+
 def test_a_search_advances_by_the_states_asked_for():
     search = Search(Endless(), 0, 10)
     assert not search.advance(4)
@@ -287,3 +302,65 @@ print(distance_field(graph, set("wxyz"), limit=99).path_to("s"))
         for seed in "123"
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "start", "goal", "cost"),
+    [
+        (sketch(".../##."), (0, 0), (1, 2), 3),
+        (sketch("191/111"), (0, 0), (0, 2), 4),
+        (Grid.from_costs([[1] * 4, [0.1] * 4]), (0, 0), (0, 3), 1.4),
+        (sketch("..#/..."), (0, 0), (0, 2), None),
+        (Step(sketch(".#/#."), diagonals="both-open"), (0, 0), (1, 1), None),
+        (Step(sketch(".#/#."), diagonals="one-open"), (0, 0), (1, 1), None),
+        (Step(sketch(".#/#."), diagonals="always"), (0, 0), (1, 1), sqrt(2)),
+        *[(Grid.from_costs([[1, wall, 1]]), (0, 0), (0, 2), None) for wall in (0, inf, -1, None)],
+        (Graph.from_edges([(0, 1), (0, "1"), (1, 2), ("1", 2)]), 0, 2, 2),
+        (Step(sketch("....."), wrap=True), (0, 3), (0, 0), 2),
+        (Step(sketch("......."), portals={(0, 0): (0, 6)}), (0, 1), (0, 6), 2),
+        (Slide(sketch(".../.../..X")), (0, 2), (2, 0), 2),
+    ],
+)
+def test_costs_that_other_libraries_got_wrong(find, rule, start, goal, cost):
+    path = find(rule, start, goal)
+    assert (path and path.cost) == pytest.approx(cost)
+
+
+def test_searches_share_no_state(find):
+    world = sketch(".../...")
+    assert find(world, (0, 0), (1, 2)).cost == find(world, (1, 2), (0, 0)).cost == 3
+
+
+def test_start_is_the_goal(find):
+    path = find(sketch(".#"), (0, 0), (0, 0))
+    assert (bool(path), path.states, path.cost, path.waypoints) == (True, ((0, 0),), 0, ((0, 0),))
+    assert find(sketch(".#"), (0, 1), (0, 1)) is None
+
+
+@pytest.mark.parametrize("width", [5, 40])
+@pytest.mark.parametrize("diagonals", ["both-open", "one-open", "always"])
+def test_no_wandering_among_equal_routes(find, width, diagonals):
+    rule = Step(Grid.from_text(["." * width] * 3), diagonals=diagonals, diagonal_cost=1)
+    assert find(rule, (1, 0), (1, width - 1)).labels == ("R",) * (width - 1)
+    assert find(rule, (1, width - 1), (1, 0)).labels == ("L",) * (width - 1)
+
+
+def test_no_staircase(find):
+    assert (
+        len(find(Grid.from_text(["....."] * 5), (0, 0), (4, 4), fewest_turns=True).waypoints) == 3
+    )
+
+
+def test_waypoints_drop_straight_cells(find):
+    assert find(sketch("......"), (0, 0), (0, 5)).waypoints == ((0, 0), (0, 5))
+
+
+def test_the_nearest_goal_counts_its_own_cost():
+    path = find_nearest(sketch("91111"), (0, 1), [(0, 0), (0, 4)])
+    assert (path.states[-1], path.cost) == ((0, 4), 3)
+
+
+def test_an_inconsistent_estimate(find):
+    edges = [("s", "a", 1), ("s", "b", 3), ("a", "b", 1), ("b", "g", 3)]
+    graph = Graph.from_edges(edges, directed=True)
+    assert find(graph, "s", "g", heuristic=lambda node: 4 * (node == "a")).cost == 5

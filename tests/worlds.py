@@ -2,6 +2,7 @@
 
 import csv
 import math
+from functools import cache
 from itertools import pairwise, product
 
 import networkx as nx
@@ -25,6 +26,11 @@ KNIGHT = [(a, b) for a, b in product([-2, -1, 1, 2], repeat=2) if abs(a) != abs(
 def table(path):
     with open(path, newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))
+
+
+def sketch(text):
+    """A grid on one line: `/` separates rows, and a digit is a cost."""
+    return Grid.from_text(text.split("/"), legend={digit: int(digit) for digit in "123456789"})
 
 
 def random_costs(rng, size=8, costs=(1,)):
@@ -185,6 +191,26 @@ def random_world(rng, size=7):
 def distances(graph, sources):
     sources = [source for source in sources if source in graph]
     return nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
+
+
+@cache
+def _open_ground(height, width, layout, diagonals, wrap):
+    rows = [[1] * width] * height
+    graph = (
+        hex_graph(rows, set(), layout)
+        if layout
+        else step_graph(rows, diagonals=diagonals, wrap=wrap)
+    )
+    return dict(nx.all_pairs_dijkstra_path_length(graph))
+
+
+def closeness(rule, a, b):
+    """The length of the walk between two cells on a board without walls, portals or terrain."""
+    if isinstance(rule, Hex):  # Two more rows and columns all round let a walk cut a notch.
+        size = rule.grid.height + 4, rule.grid.width + 4
+        return _open_ground(*size, rule.layout, None, False)[a[0] + 2, a[1] + 2][b[0] + 2, b[1] + 2]
+    options = getattr(rule, "diagonals", "never"), getattr(rule, "wrap", False)
+    return _open_ground(rule.grid.height, rule.grid.width, None, *options)[a][b]
 
 
 def replay(rule, path, start, goals):
