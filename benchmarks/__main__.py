@@ -4,7 +4,7 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, crowds, games, maps, report
+from . import classic, crowds, games, maps, options, overheads, report
 from .harness import DATA
 
 SUITES = {
@@ -13,6 +13,12 @@ SUITES = {
     "8-way": ("Real maps, 8-way", [maps.eight_way]),
     "4-way": ("Real maps, 4-way", [maps.four_way]),
     "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),
+    "odd": ("A few odd cells", [options.few_odd_cells, options.on_terrain]),
+    "options": ("Other options", [options.every_option]),
+    "overheads": (
+        "Overheads",
+        [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
+    ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
     "batches": ("Batches", [crowds.batches]),
@@ -26,21 +32,21 @@ def main():
     parser.add_argument(
         "--write", type=pathlib.Path, metavar="FOLDER", help="save tables and chart"
     )
-    options = parser.parse_args()
-    if unknown := set(options.suites) - set(SUITES):
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     if not (DATA / "movingai").is_dir():
         parser.error("set GRIDROUTE_DATA to the folder of public test data")
     sections = {}
-    for title, parts in map(SUITES.get, options.suites or SUITES):
-        for result in (result for part in parts for result in part(options)):
+    for title, parts in map(SUITES.get, arguments.suites or SUITES):
+        for result in (result for part in parts for result in part(arguments)):
             sections.setdefault(title, []).append(result)
             print(report.line(result), file=sys.stderr, flush=True)
     results = [result for section in sections.values() for result in section]
-    print(tables := report.markdown(sections, options.queries))
-    if options.write:
-        (options.write / "results.md").write_text(tables)
-        report.chart(results, options.write / "speed.svg")
+    print(tables := report.markdown(sections, arguments.queries))
+    if arguments.write:
+        (arguments.write / "results.md").write_text(tables)
+        report.chart(results, arguments.write / "speed.svg")
     return not all(result.met for result in results)
 
 

@@ -89,8 +89,8 @@ def boards(options):
         work = f"minimum_moves, 100x100, {walls:.0%} walls"
         yield race(work, minimum_moves, textbook_castle, scattered(100, walls, 10), target)
     yield race("minimum_moves, 301x301 spiral", minimum_moves, textbook_castle, spiral(301), 10)
-    yield race("minimum_moves, 5x5", minimum_moves, textbook_castle, scattered(5, 0.2, 50), None)
-    for size, count, target in (100, 10, 5), (512, 4, 5), (5, 50, None):
+    yield race("minimum_moves, 5x5", minimum_moves, textbook_castle, scattered(5, 0.2, 50), 0.8)
+    for size, count, target in (100, 10, 5), (512, 4, 5), (5, 50, 0.8):
         work = f"solve_puzzle, {size}x{size}, 20% walls"
         yield race(work, solve_puzzle, textbook_puzzle, scattered(size, 0.2, count), target)
     yield race("solve_puzzle, 1001x1001 spiral", solve_puzzle, textbook_puzzle, spiral(1001), 1)

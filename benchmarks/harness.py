@@ -1,6 +1,7 @@
 """Timing side by side, and the rows that come of it."""
 
 import gc
+import math
 import os
 import pathlib
 import statistics
@@ -72,6 +73,20 @@ def average(one_pass):
         runs = one_pass()
         times += [seconds for seconds, _ in runs]
     return statistics.mean(times), [answer for _, answer in runs]
+
+
+def in_turns(passes, rounds=5):
+    """Run several passes in turn, again and again, so that all meet the same moods of the machine.
+
+    Return for each the mean seconds of its quickest round, and the answers.
+    """
+    settle()
+    results = [(math.inf, None)] * len(passes)
+    for _ in range(rounds):
+        for number, one_pass in enumerate(passes):
+            seconds, answers = zip(*one_pass(), strict=True)
+            results[number] = min(statistics.fmean(seconds), results[number][0]), answers
+    return results
 
 
 def settle():

@@ -121,16 +121,19 @@ def four_way(options):
     yield from real_maps(4, [ASTAR2D, TCOD], options)
 
 
+def terrain_and_pairs(count, rng=None):
+    rng = rng or np.random.default_rng(1)
+    costs = rng.integers(1, 6, (512, 512))
+    return costs, [tuple(map(tuple, pair)) for pair in rng.integers(0, 512, (count, 2, 2)).tolist()]
+
+
 def terrain(options):
     rng = np.random.default_rng(1)
-    costs = rng.integers(1, 6, (512, 512))
+    costs, pairs = terrain_and_pairs(options.queries, rng)
     grid, work = Grid.from_costs(costs), "512x512, costs 1 to 5"
-    pairs = [
-        tuple(map(tuple, pair)) for pair in rng.integers(0, 512, (options.queries, 2, 2)).tolist()
-    ]
     for ways, peers in (4, [PYTHON, ASTAR2D]), (8, [PYTHON, W9]):
         for row in race(f"{work}, {ways}-way path", grid, ways, pairs, peers):
-            row.target = 10 if (ways, row.peer) == (4, PYTHON) else None
+            row.target = {(4, PYTHON): 10, (8, PYTHON): 6}.get((ways, row.peer))
             yield row
     fractional = Grid.from_costs(rng.uniform(1, 5, (512, 512)))
     yield from race("512x512, fractional costs, 4-way path", fractional, 4, pairs, [PYTHON])

@@ -26,7 +26,7 @@ def line(result):
 
 
 def aim(result, bound):
-    return "" if bound is None else f"{bound:g}{'' if result.met else ' (missed)'}"
+    return "" if bound is None else f"{bound:.4g}{'' if result.met else ' (missed)'}"
 
 
 def markdown(sections, queries):

@@ -1,23 +1,23 @@
 """Shortest routes on grids and graphs: always optimal, fast, and pure Python."""
 
-from ._agents import Plan, find_conflict, route_agents
-from ._ants import Farm, Schedule, route_ants
-from ._board import Cell
-from ._classic import Solution, minimum_moves, solve_puzzle
-from ._engine import (
+from typing import TYPE_CHECKING, Any
+
+from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
+from ._queries import (
     DistanceField,
     Search,
+    Solution,
     all_paths,
     distance_field,
     find_nearest,
     find_path,
     find_paths,
+    minimum_moves,
+    solve_puzzle,
 )
-from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
-from ._graph import Graph
-from ._grid import Grid
-from ._path import Path
 from ._rules import Edge, Hex, MoveRule, Slide, Step
+from ._world import Cell, Graph, Grid, Path
+from ._world import notebook as _notebook
 
 __all__ = [
     "Cell",
@@ -50,3 +50,32 @@ __all__ = [
     "route_ants",
     "solve_puzzle",
 ]
+
+if TYPE_CHECKING:
+    from ._agents import Plan, find_conflict, route_agents
+    from ._lemin import Farm, Schedule, route_ants
+else:
+
+    def __getattr__(name: str) -> object:
+        """Load the agents and the ants on first use, since most programs need neither."""
+        if name in ("Plan", "find_conflict", "route_agents"):
+            from . import _agents as home
+        elif name in ("Farm", "Schedule", "route_ants"):
+            from . import _lemin as home
+        else:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = found = getattr(home, name)
+        return found
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__} - {"Any", "TYPE_CHECKING"})
+
+
+def _paint(world: Any, **layers: Any) -> str:
+    from . import draw
+
+    return draw.svg(world, **layers)
+
+
+_notebook.painter = _paint

@@ -5,7 +5,7 @@ import pytest
 from worlds import Own, random_world, replay
 
 from gridroute import Grid, InvalidInputError, all_paths
-from gridroute._engine import backtrack
+from gridroute._search import backtrack
 
 
 @pytest.mark.parametrize("patience", [0, 1, backtrack._PATIENCE])

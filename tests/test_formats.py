@@ -9,7 +9,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from gridroute import Farm, InvalidInputError, ParseError, _text
+from gridroute import Farm, InvalidInputError, ParseError
+from gridroute._world import text as _text
 from gridroute.formats import (
     check_moves,
     format_farm,

@@ -151,16 +151,16 @@ def test_an_edited_grid_equals_one_built_afresh(rng):
                 rows[row][column] = cost
             grid, fresh = grid.with_cells(edits), Grid.from_costs(rows)
             assert (grid, hash(grid), grid.to_rows()) == (fresh, hash(fresh), fresh.to_rows())
-            ours, theirs = grid._board, fresh._board
+            ours, theirs = grid._lattice, fresh._lattice
             assert (ours.cheapest, ours.dearest) == (theirs.cheapest, theirs.dearest)
 
 
 def test_tables_stay_out_of_equality_repr_pickles_and_edits():
     grid, fresh = (Grid.from_text(["." * 200] * 200) for _ in range(2))
     path = find_path(Step(grid, diagonals="always"), (0, 0), (199, 150))
-    assert grid._board.tables
+    assert grid._tables.built
     assert (grid, repr(grid), pickle.dumps(grid)) == (fresh, repr(fresh), pickle.dumps(fresh))
-    assert not grid.with_cells({(5, 5): None})._board.tables
+    assert not grid.with_cells({(5, 5): None})._tables.built
     assert copy.deepcopy(grid) == dataclasses.replace(grid) == grid
     assert len(pickle.dumps(path)) < 5000
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -171,7 +171,7 @@ def test_a_short_query_builds_no_table():
     for cost in 1, 3, 0.5:
         grid = Grid.from_text(["." * 300] * 300).with_cells({(9, 9): cost})
         assert find_path(Step(grid, diagonals="both-open"), (5, 5), (15, 5)).cost == 10
-        assert not grid._board.tables
+        assert not grid._tables.built
 
 
 def test_eroded(rng):

@@ -1,71 +1,105 @@
-"""Each kernel, forced, against the generic loop."""
+"""Each kernel, forced, against networkx."""
 
 from collections import deque
 from math import inf
 
+import networkx as nx
 import pytest
-from worlds import COSTS, DIAGONALS, SIDES, open_cells, random_costs, random_graph_world, replay
+from worlds import (
+    COSTS,
+    DIAGONALS,
+    SIDES,
+    distances,
+    open_cells,
+    random_costs,
+    random_fences,
+    random_grid_world,
+    replay,
+    slide_graph,
+    step_graph,
+)
 
-from gridroute import DistanceField, Edge, Grid, Step, distance_field, find_nearest
-from gridroute._engine import choice
-from gridroute._engine.kernels import DECLINED
-from gridroute._engine.loop import cost_bound
+from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_path
+from gridroute._search import dispatch
+from gridroute._search.budget import Budget
+from gridroute._search.kernels import DECLINED, astar
+from gridroute._search.kernels.plane import bit_flood, bit_rook, flood, jump, jump_tables
+from gridroute._search.query import cost_bound
+from gridroute._space import space_of
 
-GENERIC = {"limit": 10**9}
 
-
-def each(kernels):
-    rows = [(kind, kernel.run) for kind, listed in kernels.items() for kernel in listed]
+def each(table_kernels, slide_kernels, *more):
+    rows = [(table_worlds, run) for run in [*(it.run for it in table_kernels), *more]]
+    rows += [(rook_worlds, kernel.run) for kernel in slide_kernels]
     names = [f"{run.__module__.rpartition('.')[2]}.{run.__name__}" for _, run in rows]
-    return pytest.mark.parametrize(("kind", "run"), rows, ids=names)
+    return pytest.mark.parametrize(("worlds", "run"), rows, ids=names)
 
 
-def plain_worlds(rng, kind):
-    """Rules of every diagonal rule and kind of cost, with their open states."""
+def table_worlds(rng):
+    """Plain steps of every diagonal rule and kind of cost, and then mixes of every feature."""
     for diagonals in DIAGONALS:
         for costs in [[1], [1], *COSTS.values()] * 3:
-            if kind is Edge:
-                rule, _, nodes = random_graph_world(rng, 14)
-                yield rule, nodes
-                continue
             rows = random_costs(rng, rng.choice([4, 12, 20]), costs)
             factor = rng.choice([2**0.5, 2**0.5, 1, 1.4, 2, 0.5, 3])
-            options = {"diagonals": diagonals, "diagonal_cost": factor} if kind is Step else {}
-            yield kind(Grid.from_costs(rows), **options), list(open_cells(rows))
+            options = {"diagonals": diagonals, "diagonal_cost": factor}
+            yield Step(Grid.from_costs(rows), **options), step_graph(rows, **options)
+    for _ in range(60):
+        rule, graph, _ = random_grid_world(rng, 12)
+        if len(graph) and not isinstance(rule, Slide):
+            yield rule, graph
 
 
-@each(choice.PATH_KERNELS)
-def test_path_kernel(rng, kind, run):
+def rook_worlds(rng):
+    for costs in [[1], [1], *COSTS.values()] * 12:
+        rows = random_costs(rng, rng.choice([4, 12, 20]), costs)
+        yield Slide(Grid.from_costs(rows)), slide_graph(rows)
+
+
+def counted(space, start, goals, max_cost):
+    return astar.counted_path(space, start, goals, max_cost, Budget(10**6))
+
+
+def forced(run, rule, start, goals, max_cost=None):
+    space = space_of(rule)
+    found = run(space, space.number(start), space.open_numbers(goals), cost_bound(max_cost))
+    return space.path(*found) if isinstance(found, tuple) else found
+
+
+@each(dispatch.TABLE_PATHS, dispatch.SLIDE_PATHS, counted)
+def test_path_kernel(rng, worlds, run):
     answered = 0
-    for rule, states in plain_worlds(rng, kind):
-        for _ in range(4 * (len(states) > 1)):
-            start, *goals = rng.sample(states, min(len(states), rng.choice([2, 2, 4])))
-            best = find_nearest(rule, start, goals, **GENERIC)
-            for max_cost in [None, best.cost, best.cost * 0.99] if best else [None]:
-                path = run(rule, start, goals, cost_bound(max_cost))
+    for rule, graph in worlds(rng):
+        for _ in range(4 * (len(graph) > 1)):
+            start, *goals = rng.sample(list(graph), min(len(graph), rng.choice([2, 2, 4])))
+            known = distances(graph, [start])
+            best = min(known.get(goal, inf) for goal in goals)
+            for max_cost in [None, best, best * 0.99] if best < inf else [None]:
+                path = forced(run, rule, start, goals, max_cost)
                 if path is DECLINED:
                     continue
                 answered += 1
-                if best is None or (max_cost is not None and max_cost < best.cost):
+                if best == inf or (max_cost is not None and max_cost < best):
                     assert path is None
                 else:
-                    assert path.cost == pytest.approx(best.cost)
+                    assert path.cost == pytest.approx(best)
                     replay(rule, path, start, goals)
     assert answered >= 20
 
 
-@each(choice.FIELD_KERNELS)
-def test_field_kernel(rng, kind, run):
+@each(dispatch.TABLE_FIELDS, dispatch.SLIDE_FIELDS)
+def test_field_kernel(rng, worlds, run):
     answered = 0
-    for rule, states in plain_worlds(rng, kind):
-        sources = list(dict.fromkeys(rng.choices(states, k=rng.choice([1, 3]))))
+    for rule, graph in worlds(rng):
+        space = space_of(rule)
+        sources = list(dict.fromkeys(rng.choices(list(graph), k=rng.choice([1, 3]))))
         max_cost, reverse = rng.choice([None, None, 0, 2, 7.5]), rng.random() < 0.5
-        found = run(rule, sources, cost_bound(max_cost), reverse)
+        found = run(space, space.open_numbers(sources), cost_bound(max_cost), reverse)
         if found is not DECLINED:
             answered += 1
-            field = DistanceField(rule, *found, reverse)
-            generic = distance_field(rule, sources, max_cost=max_cost, reverse=reverse, **GENERIC)
-            assert dict(field) == pytest.approx(dict(generic))
+            field = DistanceField(space, found, None, reverse)
+            known = distances(graph.reverse() if reverse else graph, sources)
+            bound = inf if max_cost is None else max_cost + 1e-9
+            assert dict(field) == pytest.approx({at: it for at, it in known.items() if it <= bound})
             state = rng.choice(list(field))
             path = field.path_from(state) if reverse else field.path_to(state)
             assert path.states[-1 if reverse else 0] in sources
@@ -73,47 +107,104 @@ def test_field_kernel(rng, kind, run):
     assert answered >= 5
 
 
-def classic_directions(cells, source, destination):
-    queue, routes = deque([source]), {source: ""}
+def classic_route(cells, source, destination):
+    queue, routes = deque([source]), {source: [source]}
     while queue:
         cell = queue.popleft()
-        for letter, (dr, dc) in zip("RLUD", SIDES, strict=True):
+        for dr, dc in SIDES:
             if (step := (cell[0] + dr, cell[1] + dc)) in cells and step not in routes:
-                routes[step] = routes[cell] + letter
+                routes[step] = [*routes[cell], step]
                 queue.append(step)
     return routes.get(destination)
 
 
-@each(choice.FIRST_ROUTE_KERNELS)
-def test_first_route_kernel(rng, kind, run):
+@pytest.mark.parametrize("kernel", [bit_flood, flood])
+def test_first_route_kernel(rng, kernel):
     for _ in range(150):
         rows = random_costs(rng, rng.choice([3, 10, 45]), rng.choice(list(COSTS.values())))
-        cells = open_cells(rows)
-        start, goal = rng.choices(list(cells), k=2)
-        path = run(kind(Grid.from_costs(rows)), start, goal)
-        assert (path and "".join(path.labels)) == classic_directions(cells, start, goal)
+        cells, tables = open_cells(rows), Grid.from_costs(rows)._tables
+        ends = rng.choices(list(cells), k=2)
+        route = kernel.first_route(tables, *map(tables.lattice.index, ends))
+        assert (route and tables.lattice.cells(route)) == classic_route(cells, *ends)
+
+
+def test_the_rook_of_tiny_boards(rng):
+    for rule, graph in rook_worlds(rng):
+        ends, tables = rng.choices(list(graph), k=2), rule.grid._tables
+        moves = bit_rook.count_on_tiny_board(tables, *map(tables.lattice.index, ends))
+        assert moves == distances(graph, ends[:1]).get(ends[1])
+
+
+def blocks(rng, height=34, width=41):
+    """Long walls and open ground make long jumps, which scattered walls do not."""
+    rows = [[1] * width for _ in range(height)]
+    for _ in range(rng.randint(3, height)):
+        top, left, length = rng.randrange(height), rng.randrange(width), rng.choice([1, 2, 12])
+        for row in rows[top : top + rng.choice([1, 3, 12])]:
+            row[left : left + length] = [0] * len(row[left : left + length])
+    return rows
 
 
 @pytest.mark.parametrize("diagonals", DIAGONALS)
 def test_jumps_among_blocks(rng, diagonals):
-    """Long walls and open ground make long jumps, which scattered walls do not."""
-    run = choice.jump.path
     for _ in range(8):
-        rows = [[1] * 41 for _ in range(34)]
-        for _ in range(rng.randint(3, 40)):
-            top, left, width = rng.randrange(34), rng.randrange(41), rng.choice([1, 2, 12])
-            for row in rows[top : top + rng.choice([1, 3, 12])]:
-                row[left : left + width] = [0] * len(row[left : left + width])
-        rule = Step(
-            Grid.from_costs(rows), diagonals=diagonals, diagonal_cost=rng.choice([1, 2**0.5, 2])
-        )
+        rows = blocks(rng)
+        options = {"diagonals": diagonals, "diagonal_cost": rng.choice([1, 2**0.5, 2])}
+        rule = Step(Grid.from_costs(rows), **options)
         start, *goals = rng.sample(list(open_cells(rows)), 40)
-        field = distance_field(rule, [start], **GENERIC)
+        known = distances(step_graph(rows, **options), [start])
         for goal in goals:
-            path = run(rule, start, [goal], inf)
-            assert (path.cost if path else inf) == pytest.approx(field.get(goal, inf))
+            path = forced(jump.path, rule, start, [goal])
+            assert (path.cost if path else inf) == pytest.approx(known.get(goal, inf))
+
+
+@pytest.mark.parametrize("diagonals", DIAGONALS)
+def test_jumps_among_odd_cells_and_edits(rng, monkeypatch, diagonals):
+    for _ in range(10):
+        rows = blocks(rng, 20, 23)
+        grid, cells = Grid.from_costs(rows), [(r, c) for r in range(20) for c in range(23)]
+        for _ in range(rng.randint(0, 3)):
+            edits = {at: rng.choice([0, 0, 1, 1, 2, 9, 0.5]) for at in rng.sample(cells, 4)}
+            grid = grid.with_cells(edits)
+            for (row, column), cost in edits.items():
+                rows[row][column] = cost
+        fences = set(rng.sample(sorted(random_fences(rng, rows)), rng.choice([0, 1, 12])))
+        options = {"diagonals": diagonals, "diagonal_cost": rng.choice([1, 2**0.5, 2])}
+        options["wrap"] = rng.random() < 0.3
+        options["portals"] = dict(rng.sample(cells, 2) for _ in range(rng.choice([0, 1, 4, 20])))
+        rule = Step(grid.with_fences(fences), **options)
+        graph = step_graph(rows, fences, **options)
+        trips = [(start, rng.sample(list(graph), 25)) for start in rng.sample(list(graph), 2)]
+        trips = [(start, goal) for start, goals in trips for goal in goals if goal != start]
+        paths = [forced(jump.path, rule, start, [goal]) for start, goal in trips]
+        known = {start: distances(graph, [start]) for start in dict(trips)}
+        for (start, goal), path in zip(trips, paths, strict=True):
+            assert (path.cost if path else inf) == pytest.approx(known[start].get(goal, inf))
+            if path:
+                replay(rule, path, start, [goal])
+        with monkeypatch.context() as patch:  # Fresh tables give the very same routes.
+            patch.setattr(jump_tables, "_MAX_PATCHED", 0)
+            fresh = Step(Grid.from_costs(rows).with_fences(fences), **options)
+            assert [forced(jump.path, fresh, start, [goal]) for start, goal in trips] == paths
+
+
+@pytest.mark.parametrize("reach", [2, 3, 4, 40])
+def test_leapers_with_many_or_long_moves(rng, reach):
+    """Their kinds take two, four or eight bytes, or do not fit any array."""
+    span = range(-min(reach, 4), min(reach, 4) + 1)
+    offsets = [(a, b) for a in span for b in span if a or b]
+    for count in 12, 24, 48, 80:
+        chosen = [*rng.sample(offsets, min(count, len(offsets)) - 1), (0, reach)]
+        rows, options = blocks(rng, 14, 45), {"offsets": chosen, "wrap": rng.random() < 0.3}
+        rule, graph = Step(Grid.from_costs(rows), **options), step_graph(rows, **options)
+        source = rng.choice(list(graph))
+        assert distance_field(rule, [source]) == distances(graph, [source])
+        assert distance_field(rule, [source], reverse=True) == distances(
+            nx.reverse(graph), [source]
+        )
 
 
 def test_costs_too_far_apart_to_add_still_give_a_field_with_paths():
-    field = distance_field(Grid.from_costs([[1, 1e30, 1e-9, 1e-9]]), [(0, 0)])
-    assert field.path_to((0, 3)).moves == 3
+    grid = Grid.from_costs([[1, 1e30, *[1e-9] * 30]])
+    assert distance_field(grid, [(0, 0)]).path_to((0, 31)).moves == 31
+    assert find_path(grid, (0, 31), (0, 0)).moves == find_path(grid, (0, 0), (0, 31)).moves == 31

@@ -27,7 +27,7 @@ from gridroute import (
     find_nearest,
     find_path,
 )
-from gridroute._engine import loop, query
+from gridroute._search import budget, dispatch
 
 
 def stepwise(*arguments, **options):
@@ -197,7 +197,7 @@ class EndlessFan(MoveRule):
     ],
 )
 def test_the_default_limit_stops_an_endless_rule(monkeypatch, rule, ask):
-    monkeypatch.setattr(loop, "MAX_STORED", 1000)
+    monkeypatch.setattr(budget, "MAX_STORED", 1000)
     with pytest.raises(SearchLimitError, match="endless"):
         ask(rule)
     assert find_path(Endless(), 0, 2000, limit=None).cost == 2000
@@ -253,7 +253,7 @@ def test_a_sealed_goal_is_searched_for_once(monkeypatch, options):
     assert find_path(Step(grid, **options), (0, 0), (39, 39))
     assert find_path(Step(grid, portals={(1, 1): (21, 21)}), (0, 0), (21, 21))
     assert find_path(Step(grid.with_cells({(20, 21): 1}), **options), (0, 0), (21, 21))
-    monkeypatch.setattr(query, "run_kernel", lambda *query: pytest.fail("searched again"))
+    monkeypatch.setattr(dispatch, "first_answer", lambda *query: pytest.fail("searched again"))
     assert find_path(Step(grid, **options), (39, 3), (21, 21)) is None
 
 

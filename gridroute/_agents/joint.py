@@ -5,8 +5,10 @@ Here a turn is taken one agent at a time (Standley, 2010), on the engine's gener
 """
 
 from collections.abc import Iterator
+from operator import getitem
 
-from .._engine.loop import Budget, Tree, best_first, finish
+from .._search.best_first import BestFirst
+from .._search.budget import Budget
 from .problem import Clock, Problem, Track, tracks_of
 
 # Where the agents are, where the first few go in this turn, and a bit for each that has arrived.
@@ -32,15 +34,8 @@ def joint_plan(problem: Problem, clock: Clock) -> list[Track]:
 
     def estimate(joint: _Joint) -> float:
         now, chosen, _ = joint
-        return sum(map(list.__getitem__, problem.distances, chosen + now[len(chosen) :]))
+        return sum(map(getitem, problem.distances, chosen + now[len(chosen) :]))
 
     start: _Joint = tuple(problem.starts), (), 0
-    steps = best_first(
-        Tree[_Joint](),
-        moves,
-        [start],
-        Budget(),
-        estimate=estimate,
-        is_goal=lambda at: at[0] == goal,
-    )
-    return tracks_of([now for now, chosen, _ in finish(steps) or () if not chosen])
+    search = BestFirst(moves, Budget(), estimate=estimate, is_goal=lambda at: at[0] == goal)
+    return tracks_of([now for now, chosen, _ in search.run([start]) or () if not chosen])

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
-from .._board import Cell
-from .._engine.knowledge import is_wall
 from .._errors import InvalidInputError, show
-from .._grid import CellLike, Grid
-from .._path import S
-from .._rules import GridRule, MoveRule, World, as_rule
+from .._rules import GridRule, World
+from .._space import Space, space_of
+from .._world import Cell, CellLike, Grid, S
 from .problem import arrival, checked_ends
 
 
@@ -74,38 +72,38 @@ def find_conflict(
         >>> find_conflict(Grid.from_text(".."), [a, b], [b, a], [[a, b], [b, a]])
         'turn 1: agents 0 and 1 trade places between (0, 0) and (0, 1)'
     """
-    rule = as_rule(rule)
-    starts, goals = checked_ends(rule, starts, goals)
+    space = space_of(rule)
+    starts, goals = checked_ends(space, starts, goals)
     given = plan.paths if isinstance(plan, Plan) else plan
-    paths = [list(map(rule.check, path)) for path in given]
+    paths = [list(map(space.check, path)) for path in given]
     if len(paths) != len(starts) or not all(paths):
         raise InvalidInputError(f"each of the {len(starts)} agents needs a path of its own")
-    return next(_faults(rule, starts, goals, paths), None)
+    return next(_faults(space, starts, goals, paths), None)
 
 
 def _faults(
-    rule: MoveRule[S], starts: Sequence[S], goals: Sequence[S], paths: list[list[S]]
+    space: Space[S], starts: Sequence[S], goals: Sequence[S], paths: list[list[S]]
 ) -> Iterator[str]:
     for agent, (path, start) in enumerate(zip(paths, starts, strict=True)):
         if path[0] != start:
             yield f"turn 0: agent {agent} is at {show(path[0])}, not at its start {show(start)}"
-        if is_wall(rule, start):
+        if space.is_wall(start):
             yield f"turn 0: agent {agent} is on the wall at {show(start)}"
     before, turn = starts, 0
     for turn in range(1, max(map(len, paths), default=0)):
         now = [path[min(turn, len(path) - 1)] for path in paths]
-        yield from (f"turn {turn}: {fault}" for fault in _turn_faults(rule, before, now))
+        yield from (f"turn {turn}: {fault}" for fault in _turn_faults(space, before, now))
         before = now
     for agent, (state, goal) in enumerate(zip(before, goals, strict=True)):
         if state != goal:
             yield f"turn {turn}: agent {agent} ends at {show(state)}, not at its goal {show(goal)}"
 
 
-def _turn_faults(rule: MoveRule[S], before: Sequence[S], now: Sequence[S]) -> Iterator[str]:
+def _turn_faults(space: Space[S], before: Sequence[S], now: Sequence[S]) -> Iterator[str]:
     occupants: dict[S, int] = {}
     movers: dict[tuple[S, S], int] = {}
     for agent, (a, b) in enumerate(zip(before, now, strict=True)):
-        if a != b and not any(successor == b for successor, _ in rule.moves(a)):
+        if a != b and not any(successor == b for successor, _ in space.moves(a)):
             yield f"agent {agent} has no move from {show(a)} to {show(b)}"
         if b in occupants:
             yield f"agents {occupants[b]} and {agent} are both at {show(b)}"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from .._engine.network import UNREACHABLE
 from .._errors import InvalidInputError, SearchLimitError, show
-from .._path import S
-from .._rules import MoveRule
+from .._space import Space
+from .._space.unit import UNREACHABLE, Distances, Links
+from .._world import S
 
 # An agent's state at each turn, up to its final arrival. Its cost is its length less one.
 Track: TypeAlias = list[int]
@@ -32,11 +32,11 @@ class Clock:
 class Problem:
     """The moves from each state, and for each agent its ends and its distance field."""
 
-    out: list[list[int]]
+    out: Links
     two_way: bool
     starts: list[int]
     goals: list[int]
-    distances: list[list[int]]
+    distances: Sequence[Distances]
 
     def options(self, agent: int, state: int) -> list[int]:
         """Where an agent may be next, without the one-way moves that would cut it off."""
@@ -47,12 +47,22 @@ class Problem:
         """What each agent would pay if it were alone."""
         return [field[start] for field, start in zip(self.distances, self.starts, strict=True)]
 
+    def count_states(self, most: int) -> int:
+        """How many states the agents can reach, counted no further than ``most``."""
+        states, seen = list(self.starts), set(self.starts)
+        for state in states:
+            if len(states) >= most:
+                break
+            states += [at for at in self.out[state] if at not in seen]
+            seen.update(self.out[state])
+        return len(states)
+
 
 def checked_ends(
-    rule: MoveRule[S], starts: Iterable[Any], goals: Iterable[Any]
+    space: Space[S], starts: Iterable[Any], goals: Iterable[Any]
 ) -> tuple[list[S], list[S]]:
     """Return the starts and the goals as lists of states, one of each for every agent."""
-    ends = _distinct(rule, starts, "start"), _distinct(rule, goals, "goal")
+    ends = _distinct(space, starts, "start"), _distinct(space, goals, "goal")
     if len(ends[0]) != len(ends[1]):
         raise InvalidInputError(
             f"each agent needs a start and a goal, but there are {len(ends[0])} starts "
@@ -61,13 +71,13 @@ def checked_ends(
     return ends
 
 
-def _distinct(rule: MoveRule[S], states: Iterable[Any], role: str) -> list[S]:
+def _distinct(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
     if not isinstance(states, Iterable):
         raise InvalidInputError(f"expected a {role} for each agent, not {show(states)}")
     agents: dict[S, int] = {}
     for agent, given in enumerate(states):
         try:
-            state = rule.check(given)
+            state = space.check(given)
         except InvalidInputError as error:
             raise InvalidInputError(f"the {role} of agent {agent}: {error}") from None
         if agents.setdefault(state, agent) != agent:

@@ -1,21 +1,20 @@
 """The public call, which checks the problem and picks the solvers."""
 
 from collections.abc import Callable, Iterable
-from math import inf, perm
+from math import inf, isqrt, perm
 from random import Random
 from typing import Any, overload
 
-from .._board import Cell
-from .._engine.knowledge import is_wall
-from .._engine.network import UNREACHABLE, Network, unit_network
-from .._errors import InvalidInputError, check_amount, show
-from .._grid import CellLike, Grid
-from .._path import S
-from .._rules import GridRule, World, as_rule
+from .._checks import check_amount
+from .._errors import InvalidInputError, show
+from .._rules import GridRule, World
+from .._space import space_of
+from .._world import Cell, CellLike, Grid, S
 from . import lns
 from .cbs import optimal_plan
 from .joint import joint_plan
 from .lacam import first_plan
+from .numbering import numbered
 from .plan import Plan
 from .problem import Clock, Problem, Track, checked_ends, padded, total_cost
 
@@ -91,13 +90,13 @@ def route_agents(
         >>> plan.makespan, plan.sum_of_costs, plan.lower_bound
         (2, 4, 2)
     """
-    rule, clock = as_rule(rule), Clock(check_amount("time_limit", time_limit))
-    starts, goals = checked_ends(rule, starts, goals)
+    space, clock = space_of(rule), Clock(check_amount("time_limit", time_limit))
+    starts, goals = checked_ends(space, starts, goals)
     seconds = _checked_seconds(improve, optimal)
     if not isinstance(seed, int):
         raise InvalidInputError(f"seed must be an int, not {show(seed)}")
-    network, rng = unit_network(rule, starts, clock.tick), Random(seed)
-    problem = None if any(is_wall(rule, at) for at in starts) else _problem(network, goals, clock)
+    problem, states = numbered(space, starts, goals, clock)
+    rng = Random(seed)
     tracks = None if problem is None else first_plan(problem, rng, clock)
     if problem is None or tracks is None:
         return None
@@ -108,7 +107,7 @@ def route_agents(
         bound = total_cost(tracks)
     elif seconds:
         lns.improve(problem, tracks, rng, Clock(seconds), lambda cost: report(cost, bound))
-    paths = (tuple(map(network.states.__getitem__, track)) for track in padded(tracks))
+    paths = (tuple(map(states.__getitem__, track)) for track in padded(tracks))
     return Plan(tuple(paths), bound)
 
 
@@ -121,20 +120,8 @@ def _checked_seconds(improve: float, optimal: bool) -> float:
     return seconds
 
 
-def _problem(network: Network[S], goals: list[S], clock: Clock) -> Problem | None:
-    """Number a problem; ``None`` if some agent could not reach its goal even alone."""
-    if not all(goal in network.numbers for goal in goals):
-        return None
-    starts, ends, fields = list(range(len(goals))), [network.numbers[at] for at in goals], []
-    for start, end in zip(starts, ends, strict=True):
-        clock.tick()
-        fields.append(network.field_to(end))
-        if fields[-1][start] == UNREACHABLE:
-            return None
-    return Problem(network.out, network.into is network.out, starts, ends, fields)
-
-
 def _cheapest(problem: Problem, known: list[Track], clock: Clock) -> list[Track]:
-    tiny = perm(len(problem.out), len(known)) <= _FEW_CONFIGURATIONS
+    states = problem.count_states(isqrt(_FEW_CONFIGURATIONS) + len(known))
+    tiny = perm(states, len(known)) <= _FEW_CONFIGURATIONS
     tracks = optimal_plan(problem, known, clock, _SPLITS_BEFORE_JOINT if tiny else inf)
     return joint_plan(problem, clock) if tracks is None else tracks

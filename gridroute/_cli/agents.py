@@ -5,8 +5,9 @@ import json
 
 from .. import draw
 from .._agents import route_agents
-from .._errors import InvalidInputError, check_count
-from .._grid import Grid
+from .._checks import check_count
+from .._errors import InvalidInputError
+from .._world import Grid
 from ..formats import Scenario, read_map, read_scenarios
 from .common import NO_ROUTE, SUCCESS, AddParser, add_legend, command, complain, save, source
 

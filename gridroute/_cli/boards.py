@@ -6,15 +6,12 @@ import re
 from typing import Any
 
 from .. import draw
-from .._board import Cell
-from .._classic import minimum_moves
-from .._engine import find_path
 from .._errors import InvalidInputError
-from .._grid import Grid
-from .._path import Path
+from .._queries import find_path, minimum_moves
 from .._rules import GridRule, Hex, Slide, Step
 from .._rules.hex import LAYOUTS
 from .._rules.step import OPEN_SIDES
+from .._world import Cell, Grid, Path
 from ..formats import read_castle, read_map
 from .common import NO_ROUTE, SUCCESS, AddParser, add_legend, command, complain, save, source
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from .._errors import InvalidInputError
-from .._text import Source
+from .._world.text import Source
 
 SUCCESS, NO_ROUTE, BAD_INPUT = 0, 1, 2
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .. import draw
-from .._ants import Farm, route_ants
-from .._ants.parse import Dialect, parse_lines
 from .._errors import InvalidInputError, ParseError
-from .._text import read_source, split_lines
+from .._lemin import Farm, route_ants
+from .._lemin.judge import echoed_map
+from .._lemin.parse import Dialect, parse_lines
+from .._world.text import read_source, split_lines
 from ..formats import check_moves
-from ..formats._moves import echoed_map
 from .common import NO_ROUTE, SUCCESS, AddParser, command, complain, save, source
 
 

@@ -1,15 +1,17 @@
 """What a move rule is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Self, TypeAlias
 
-from .._board import Cell
 from .._errors import InvalidInputError, show
-from .._graph import Graph
-from .._grid import CellLike, Grid
-from .._path import S
+from .._world import Cell, CellLike, Graph, Grid, S
+
+Estimate: TypeAlias = Callable[[S], float]
+
+_ESTIMATES_KEPT = 64
 
 STRAIGHT = ((0, 1), (0, -1), (-1, 0), (1, 0))
 DIAGONAL = ((-1, 1), (-1, -1), (1, 1), (1, -1))
@@ -51,14 +53,18 @@ class MoveRule(ABC, Generic[S]):
         return str(successor)
 
     def estimate(self, state: S, goal: S) -> float:
-        """Return a cost that no route from ``state`` to ``goal`` is below; by default, 0."""
+        """Return a cost that no route from ``state`` to ``goal`` is below; by default, 0.
+
+        The built-in rules on grids have one. A subclass that overrides :meth:`moves` does not
+        inherit it, since its moves may be cheaper.
+        """
         return 0
 
     def moves_into(self, state: S) -> Iterable[tuple[S, float]]:
         """Return ``(predecessor, cost)`` for each move that ends in a state.
 
-        Only ``distance_field(..., reverse=True)`` needs it, and the engine works it out for the
-        built-in rules and their subclasses.
+        Only ``distance_field(..., reverse=True)`` needs it. The built-in rules have it, and for
+        a subclass of one that overrides :meth:`moves` the engine works it out.
         """
         raise InvalidInputError(
             f"reverse=True needs the moves that lead into a state: "
@@ -69,13 +75,34 @@ class MoveRule(ABC, Generic[S]):
 World: TypeAlias = MoveRule[S] | Graph[S]
 
 
-@dataclass(frozen=True)
-class GridRule(MoveRule[Cell]):
-    """A rule whose states are the cells of a grid.
+class StatedRule(MoveRule[S]):
+    """A rule that states more of its moves than what they are, as each built-in one does.
 
-    The two private methods describe the built-in moves. The engine trusts ``_moves_into`` only
-    for the exact built-in types, never for a subclass.
+    What it states holds only for ``_stated_moves``, which each built-in class sets to its own
+    ``moves``. So a subclass with other moves inherits nothing that could be wrong for it.
     """
+
+    _stated_moves: ClassVar[Any] = None
+
+    def moves_into(self, state: S) -> Iterable[tuple[S, float]]:
+        """Return ``(predecessor, cost)`` for each move that ends in a state."""
+        # A subclass that overrides both may build on this, as it builds on `super().moves`.
+        if self.moves == self._stated_moves or overrides(self, "moves_into"):
+            return self._moves_into(state)
+        return super().moves_into(state)
+
+    def _moves_into(self, state: S) -> Iterable[tuple[S, float]]:
+        return super().moves_into(state)
+
+    @property
+    def _key(self) -> tuple[object, ...]:
+        """Everything besides the world that decides the stated moves."""
+        return ()
+
+
+@dataclass(frozen=True)
+class GridRule(StatedRule[Cell]):
+    """A rule whose states are the cells of a grid: the base of the built-in rules on grids."""
 
     grid: Grid
 
@@ -86,17 +113,46 @@ class GridRule(MoveRule[Cell]):
                 "build one with Grid.from_text, from_costs or from_mask"
             )
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_estimates"}
+
     def check(self, state: CellLike) -> Cell:
         """Return the cell as a tuple, or raise :class:`InvalidInputError` if it is off the grid."""
         return self.grid._check(state)
 
-    def _gap(self, a: Cell, b: Cell) -> float:
-        """How far apart two cells are, as if there were no walls."""
-        return abs(a[0] - b[0]) + abs(a[1] - b[1])
+    def estimate(self, state: Cell, goal: Cell) -> float:
+        """Return what the route would cost on the cheapest ground, if there were no walls."""
+        if self.moves != self._stated_moves:
+            return super().estimate(state, goal)
+        try:
+            return self._estimates[goal](state)
+        except (KeyError, TypeError, ValueError):
+            return self._first_estimate(self.grid._check(state), self.grid._check(goal))
 
-    @abstractmethod
-    def _moves_into(self, state: Cell) -> Iterable[tuple[Cell, float]]:
-        """The reverse of ``moves``."""
+    def _on(self, grid: Grid) -> Self:
+        """The same rule on an equal grid, without checking its options again."""
+        twin = object.__new__(type(self))
+        vars(twin).update(self.__getstate__(), grid=grid)
+        return twin
+
+    def _first_estimate(self, state: Cell, goal: Cell) -> float:
+        """A search asks about one goal many times, so its estimate is worked out only once."""
+        if len(self._estimates) >= _ESTIMATES_KEPT:
+            self._estimates.clear()
+        estimate = self._estimates[goal] = self._estimate_to([goal])
+        return estimate(state)
+
+    @cached_property
+    def _estimates(self) -> dict[Cell, Estimate[Cell]]:
+        return {}
+
+    def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
+        """A cost that no route from a cell to the nearest goal is below."""
+        return lambda cell: 0
+
+    def _gap(self, a: Cell, b: Cell) -> float:
+        """How close two cells are, for ``partial=True``: their distance without walls."""
+        return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def direction_name(rows: int, columns: int) -> str:
@@ -104,6 +160,7 @@ def direction_name(rows: int, columns: int) -> str:
     return "U" * -rows + "D" * rows + "L" * -columns + "R" * columns
 
 
-def overrides(rule: MoveRule[Any], method: str, base: type = MoveRule) -> bool:
-    """Whether a rule's class has its own version of one of ``base``'s methods."""
-    return getattr(type(rule), method) is not getattr(base, method)
+def overrides(rule: MoveRule[Any], method: str) -> bool:
+    """Whether a rule has a version of a method that its user wrote."""
+    theirs = (cls for cls in type(rule).__mro__ if not cls.__module__.startswith(__package__ or ""))
+    return method in vars(rule) or any(method in vars(cls) for cls in theirs)

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._errors import InvalidInputError, show
-from .._graph import Adjacency, Graph
-from .._path import S
-from .base import MoveRule
+from .._world import Graph, S
+from .._world.graph import Adjacency
+from .base import StatedRule
 
 
 @dataclass(frozen=True)
-class Edge(MoveRule[S]):
+class Edge(StatedRule[S]):
     """Cross one edge of a graph, at its cost. A :class:`Graph` stands for this rule.
 
     Attributes:
@@ -33,6 +33,8 @@ class Edge(MoveRule[S]):
     def moves(self, state: S) -> Iterable[tuple[S, float]]:
         """Return the neighbours of a node, in the order in which their edges were given."""
         return self._along(self.graph._out, state)
+
+    _stated_moves = moves
 
     def check(self, state: S) -> S:
         """Return the node, or raise :class:`InvalidInputError` if the graph lacks it."""

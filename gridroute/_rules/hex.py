@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Literal
 
-from .._board import Cell
-from .._errors import check_choice
-from .._geometry import fenced
-from .base import GridRule
+from .._checks import check_choice
+from .._world import Cell
+from .._world.geometry import fenced
+from .base import Estimate
+from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
+from .ruler import Ruler
 
 LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")
 
@@ -18,7 +21,35 @@ _COLUMN_LABELS = dict(zip(_AXIAL_STEPS, ("D", "U", "DL", "UL", "DR", "UR"), stri
 
 
 @dataclass(frozen=True)
-class Hex(GridRule):
+class _HexRuler(Ruler):
+    """Counts hexagons. Lines run along ``axis``, and every other one is shifted by half a cell."""
+
+    axis: int = 0
+    even: bool = False
+
+    def axial(self, cell: Cell) -> tuple[int, int]:
+        line = cell[self.axis]
+        return line, cell[1 - self.axis] - (line + self.even) // 2
+
+    def cell(self, line: int, place: int) -> Cell:
+        place += (line + self.even) // 2
+        return (place, line) if self.axis else (line, place)
+
+    def on_foot(self, goal: Cell) -> Estimate[Cell]:
+        goal_line, goal_place = self.axial(goal)
+        per_step, axis, even = self.per_long, self.axis, self.even
+
+        def estimate(cell: Cell) -> float:
+            line = cell[axis]
+            lines = line - goal_line
+            places = cell[1 - axis] - (line + even) // 2 - goal_place
+            return (abs(lines) + abs(places) + abs(lines + places)) // 2 * per_step
+
+        return estimate
+
+
+@dataclass(frozen=True)
+class Hex(NeighbourRule):
     """Move to one of six neighbouring hexagons, at the cost of that cell.
 
     Labels are ``UR``, ``UL``, ``DR``, ``DL``, and either ``R`` and ``L`` or ``D`` and ``U``.
@@ -42,41 +73,53 @@ class Hex(GridRule):
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the open hexagons around a cell."""
-        grid = self.grid
-        state = grid._check(state)
-        if not grid._is_open(state):
-            return
-        line, place = self._axial(state)
-        for lines, places in _AXIAL_STEPS:
-            cell = self._cell(line + lines, place + places)
-            cost = grid._board.costs[grid._board.index(cell)]
-            if cost and not fenced(grid.fences, state, cell):
-                yield cell, cost
+        return self._targets(self.grid._check(state), self.grid._lattice.costs)
+
+    _stated_moves = moves
 
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a move."""
-        labels = _ROW_LABELS if self.layout.endswith("r") else _COLUMN_LABELS
-        return labels.get(self._offset(state, successor), str(successor))
+        labels = _COLUMN_LABELS if self._ruler.axis else _ROW_LABELS
+        return labels.get(self._offset(state, successor)) or str(successor)
 
-    def _shift(self, line: int) -> int:
-        return (line + self.layout.startswith("even")) // 2
+    def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+        lattice, stencil = self.grid._lattice, self._stencil
+        index, stride = lattice.index(cell), lattice.stride
+        if not prices[index]:
+            return
+        by_fence = cell in self._by_fences
+        for down, right in stencil.offsets[cell[stencil.axis] % 2]:
+            price = prices[index + down * stride + right]
+            target = cell[0] + down, cell[1] + right
+            if price and not (by_fence and fenced(self.grid.fences, cell, target)):
+                yield target, price
 
-    def _axial(self, cell: Cell) -> tuple[int, int]:
-        line, place = cell if self.layout.endswith("r") else cell[::-1]
-        return line, place - self._shift(line)
+    def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        return self._targets(cell, UnitPrices(self.grid._lattice.costs))
 
-    def _cell(self, line: int, place: int) -> Cell:
-        place += self._shift(line)
-        return (line, place) if self.layout.endswith("r") else (place, line)
+    @property
+    def _key(self) -> tuple[object, ...]:
+        return Hex, self.layout
+
+    @cached_property
+    def _ruler(self) -> _HexRuler:
+        axis, even = int(self.layout.endswith("q")), self.layout.startswith("even")
+        return _HexRuler(self.grid._lattice.cheapest, 0, axis=axis, even=even)
+
+    @cached_property
+    def _stencil(self) -> Stencil:
+        offsets = [self._offsets_from((0, 0)), self._offsets_from((1, 1))]
+        return Stencil(offsets, self._ruler.axis, frozenset([1]), wraps=False, reversible=True)
+
+    def _offsets_from(self, cell: Cell) -> list[tuple[int, int]]:
+        line, place = self._ruler.axial(cell)
+        around = (self._ruler.cell(line + lines, place + places) for lines, places in _AXIAL_STEPS)
+        return [(row - cell[0], column - cell[1]) for row, column in around]
 
     def _offset(self, a: Cell, b: Cell) -> tuple[int, int]:
-        (line_a, place_a), (line_b, place_b) = self._axial(a), self._axial(b)
+        (line_a, place_a), (line_b, place_b) = self._ruler.axial(a), self._ruler.axial(b)
         return line_b - line_a, place_b - place_a
 
     def _gap(self, a: Cell, b: Cell) -> float:
         lines, places = self._offset(a, b)
         return max(abs(lines), abs(places), abs(lines + places))
-
-    def _moves_into(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        if cost := self.grid.cost(state):
-            yield from ((cell, cost) for cell, _ in self.moves(state))

@@ -1,13 +1,13 @@
 """Slides along a row or a column: the rook, and ice."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from .._board import Cell
-from .._errors import check_choice
-from .._geometry import fenced
-from .base import STRAIGHT, GridRule, direction_name
+from .._checks import check_choice
+from .._world import Cell
+from .._world.geometry import fenced
+from .base import STRAIGHT, Estimate, GridRule, direction_name
 
 
 @dataclass(frozen=True)
@@ -48,22 +48,23 @@ class Slide(GridRule):
                 for cell in ray if self.stop == "anywhere" else ray[-1:]:
                     yield cell, 1
 
+    _stated_moves = moves
+
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a slide."""
         rows, columns = successor[0] - state[0], successor[1] - state[1]
         return direction_name((rows > 0) - (rows < 0), (columns > 0) - (columns < 0))
 
     @property
-    def _plain(self) -> bool:
-        """Whether this is a rook that only walls stop, as the kernels assume."""
-        return self.stop == "anywhere" and not (self.brakes or self.grid.fences)
+    def _key(self) -> tuple[object, ...]:
+        return Slide, self.stop, self.brakes
 
     def _ray(self, cell: Cell, direction: tuple[int, int]) -> Iterator[Cell]:
         """Yield the cells that a slide enters."""
-        board, fences = self.grid._board, self.grid.fences
+        lattice, fences = self.grid._lattice, self.grid.fences
         rows, columns = direction
-        index, step = board.index(cell), rows * board.stride + columns
-        while board.costs[index := index + step]:
+        index, step = lattice.index(cell), rows * lattice.stride + columns
+        while lattice.costs[index := index + step]:
             previous, cell = cell, (cell[0] + rows, cell[1] + columns)
             if fences and fenced(fences, previous, cell):
                 return
@@ -72,9 +73,13 @@ class Slide(GridRule):
                 return
 
     def _moves_into(self, state: Cell) -> Iterator[tuple[Cell, float]]:
+        state = self.grid._check(state)
         if not self.grid._is_open(state):
             return
         may_stop = self.stop == "anywhere" or state in self.brakes
         for rows, columns in STRAIGHT:
             if may_stop or next(self._ray(state, (-rows, -columns)), None) is None:
                 yield from ((cell, 1) for cell in self._ray(state, (rows, columns)))
+
+    def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
+        return lambda cell: min([(cell[0] != row) + (cell[1] != column) for row, column in goals])

@@ -4,20 +4,28 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from itertools import chain
 from math import inf, sqrt
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
-from .._board import Cell
-from .._errors import InvalidInputError, as_number, check_choice, show
-from .._geometry import fenced
-from .base import DIAGONAL, STRAIGHT, GridRule, direction_name
+from .._checks import as_number, check_choice
+from .._errors import InvalidInputError, show
+from .._world import Cell
+from .._world.geometry import fenced
+from .base import DIAGONAL, STRAIGHT, direction_name
+from .frozen import FrozenMap
+from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
+from .ruler import Ruler
+
+# A way to step: rows down, columns right, the factor on the cost, and how many sides must be open.
+_Way: TypeAlias = tuple[int, int, float, int]
 
 # How many of the two cells beside a diagonal step must be open.
 OPEN_SIDES = {"never": 3, "both-open": 2, "one-open": 1, "always": 0}
 
 
 @dataclass(frozen=True)
-class Step(GridRule):
+class Step(NeighbourRule):
     """Move to a neighbouring cell, at the cost of that cell. A :class:`Grid` stands for this rule.
 
     Labels are ``R``, ``L``, ``U``, ``D`` and, for diagonals, ``UR``, ``UL``, ``DR``, ``DL``.
@@ -64,7 +72,7 @@ class Step(GridRule):
                 raise InvalidInputError(f"portals are {{entrance: exit}}, not {show(self.portals)}")
             check = self.grid._check
             portals = {check(entrance): check(end) for entrance, end in self.portals.items()}
-            object.__setattr__(self, "portals", portals)
+            object.__setattr__(self, "portals", FrozenMap(portals))
         if self.offsets is not None:
             if self.diagonals != "never" or factor != sqrt(2):
                 raise InvalidInputError(
@@ -75,14 +83,9 @@ class Step(GridRule):
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the steps from a cell: right, left, up, down, the diagonals, then its portal."""
-        state = self.grid._check(state)
-        if not self.grid._is_open(state):
-            return
-        for offset in self._offsets:
-            if move := self._move(state, offset):
-                yield move
-        if self.portals and state in self.portals and (cost := self.grid.cost(self.portals[state])):
-            yield self.portals[state], cost
+        return self._targets(self.grid._check(state), self.grid._lattice.costs)
+
+    _stated_moves = moves
 
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a move."""
@@ -90,88 +93,151 @@ class Step(GridRule):
         if not self.wrap and not self.portals:
             return name
         # The same two cells may be joined in several ways. A route takes the cheapest.
-        ways = [
-            (move[1], direction_name(*offset))
-            for offset in self._offsets
-            if (move := self._move(state, offset)) and move[0] == successor
+        cell, prices = self.grid._check(state), UnitPrices(self.grid._lattice.costs)
+        options = [
+            (factor, direction_name(way[0], way[1]))
+            for way in self._ways
+            for target, factor in self._steps(cell, prices, [way])
+            if target == successor
         ]
-        if self.portals and self.portals.get(state) == successor:
-            ways.append((self.grid.cost(successor) or inf, f"to {successor[0]},{successor[1]}"))
-        return min(ways, key=operator.itemgetter(0))[1] if ways else name
+        if self.portals and self.portals.get(cell) == successor:
+            options.append((1, f"to {successor[0]},{successor[1]}"))
+        return min(options, key=operator.itemgetter(0))[1] if options else name
 
-    @property
-    def _plain(self) -> bool:
-        """Whether the walls and costs alone decide the moves, as the kernels assume."""
-        return not (self.wrap or self.portals or self.offsets or self.grid.fences)
+    def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+        steps = self._steps(cell, prices, self._ways)
+        if self.portals and cell in self.portals:
+            return chain(steps, self._through_portals(cell, prices, [self.portals[cell]]))
+        return steps
 
-    @property
-    def _offsets(self) -> Iterable[tuple[int, int]]:
-        return self.offsets or (STRAIGHT if self.diagonals == "never" else STRAIGHT + DIAGONAL)
+    def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        # Walls, corners and fences stop a step exactly when they stop the opposite one.
+        opposites = [(-down, -right, factor, sides) for down, right, factor, sides in self._ways]
+        prices = UnitPrices(self.grid._lattice.costs)
+        yield from self._steps(cell, prices, opposites)
+        yield from self._through_portals(cell, prices, self._entrances.get(cell, ()))
 
-    def _move(self, cell: Cell, offset: tuple[int, int]) -> tuple[Cell, float] | None:
-        """Where an offset leads from an open cell and at what cost, if the move is allowed."""
-        board, fences = self.grid._board, self.grid.fences
-        row, column = cell[0] + offset[0], cell[1] + offset[1]
-        if self.wrap:
-            row, column = row % board.height, column % board.width
-        elif not (0 <= row < board.height and 0 <= column < board.width):
-            return None
-        target, cost = (row, column), board.costs[(row + 1) * board.stride + column + 1]
-        if not cost or target == cell:
-            return None
-        if offset in DIAGONAL:
-            factor = 1 if self.offsets else self.diagonal_cost
-            return (target, cost * factor) if self._may_cut(cell, offset, target) else None
-        if fences and offset in STRAIGHT and self._fenced(cell, offset):
-            return None
-        return target, cost
+    def _steps(
+        self, cell: Cell, prices: Prices, ways: Iterable[_Way]
+    ) -> Iterator[tuple[Cell, float]]:
+        """Yield where each way leads and its price, unless something is in the way."""
+        lattice = self.grid._lattice
+        height, width, stride = lattice.height, lattice.width, lattice.stride
+        row, column = cell
+        line = (row + 1) * stride + 1  # The index of the row's first cell.
+        if not prices[line + column]:
+            return
+        by_fence = cell in self._by_fences
+        for down, right, factor, sides in ways:
+            y = row + down
+            x = column + right
+            if not (0 <= y < height and 0 <= x < width):
+                y, x = y % height, x % width
+                if not self.wrap or (y, x) == cell:
+                    continue
+            next_line = (y + 1) * stride + 1
+            price = prices[next_line + x]
+            if not price:
+                continue
+            if sides == 2 and not (prices[line + x] and prices[next_line + column]):
+                continue
+            if sides == 1 and not (prices[line + x] or prices[next_line + column]):
+                continue
+            if by_fence and self._is_fenced(cell, (down, right), (y, x), sides):
+                continue
+            yield (y, x), price * factor
 
-    def _may_cut(self, cell: Cell, offset: tuple[int, int], target: Cell) -> bool:
-        """Whether the ways round the corner, by one side cell or the other, allow a diagonal."""
-        sides: Sequence[Cell] = (cell[0], target[1]), (target[0], cell[1])
-        if self.grid.fences:
-            across, along = (0, offset[1]), (offset[0], 0)
-            sides = [
-                side
-                for side, first, second in zip(sides, (across, along), (along, across), strict=True)
-                if not self._fenced(cell, first) and not self._fenced(side, second)
-            ]
-        needed = 0 if self.offsets else OPEN_SIDES[self.diagonals]
-        return bool(sides) and sum(map(self.grid._is_open, sides)) >= needed
+    def _is_fenced(self, cell: Cell, offset: tuple[int, int], target: Cell, needed: int) -> bool:
+        """Whether fences stop a step. A diagonal needs ways round its corner; a leap passes."""
+        if offset not in DIAGONAL:
+            return offset in STRAIGHT and self._has_fence(cell, offset)
+        across, along = (0, offset[1]), (offset[0], 0)
+        detours = ((cell[0], target[1]), across, along), ((target[0], cell[1]), along, across)
+        sides = [
+            side
+            for side, first, second in detours
+            if not self._has_fence(cell, first) and not self._has_fence(side, second)
+        ]
+        return not sides or sum(map(self.grid._is_open, sides)) < needed
 
-    def _fenced(self, cell: Cell, offset: tuple[int, int]) -> bool:
+    def _has_fence(self, cell: Cell, offset: tuple[int, int]) -> bool:
         return fenced(self.grid.fences, cell, (cell[0] + offset[0], cell[1] + offset[1]))
 
-    def _moves_into(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        grid = self.grid
-        for offset in self._offsets:
-            origin = state[0] - offset[0], state[1] - offset[1]
-            if self.wrap:
-                origin = origin[0] % grid.height, origin[1] % grid.width
-            inside = grid._board.contains(origin)
-            if inside and grid._is_open(origin) and (move := self._move(origin, offset)):
-                yield origin, move[1]
-        if self.portals and (cost := grid.cost(state)):
-            yield from ((at, cost) for at in self._entrances.get(state, ()) if grid._is_open(at))
+    def _through_portals(
+        self, cell: Cell, prices: Prices, far_ends: Iterable[Cell]
+    ) -> Iterator[tuple[Cell, float]]:
+        index = self.grid._lattice.index
+        for far_end in far_ends if prices[index(cell)] else ():
+            if price := prices[index(far_end)]:
+                yield far_end, price
+
+    @cached_property
+    def _ways(self) -> Sequence[_Way]:
+        straight = [(*offset, 1, 0) for offset in self.offsets or STRAIGHT]
+        corners = () if self.diagonals == "never" else DIAGONAL
+        sides = OPEN_SIDES[self.diagonals]
+        return straight + [(*offset, self.diagonal_cost, sides) for offset in corners]
 
     @cached_property
     def _entrances(self) -> dict[Cell, list[Cell]]:
         entrances: dict[Cell, list[Cell]] = {}
-        for entrance, end in (self.portals or {}).items():
+        for entrance, end in self._portal_pairs:
             entrances.setdefault(end, []).append(entrance)
         return entrances
 
-    def _spans(self, a: Cell, b: Cell) -> tuple[int, int]:
-        """How many rows and columns apart two cells are, the larger number first."""
+    @cached_property
+    def _portal_pairs(self) -> list[tuple[Cell, Cell]]:
+        return sorted(self.portals.items()) if self.portals else []
+
+    @property
+    def _key(self) -> tuple[object, ...]:
+        factor = self.diagonal_cost  # Its type is that of the costs in the answers.
+        wraps = bool(self.wrap)
+        return Step, self.diagonals, factor, type(factor), wraps, self.portals, self.offsets
+
+    @property
+    def _stencil(self) -> Stencil:
+        factors = {(down, right): factor for down, right, factor, _ in self._ways}
+        portals = self.portals or {}
+        steps_go_back = all(factors.get((-a, -b)) == factor for (a, b), factor in factors.items())
+        reversible = steps_go_back and all(portals.get(b) == a for a, b in portals.items())
+        all_factors = frozenset([*factors.values(), *[1] * bool(portals)])
+        return Stencil([list(factors)], 0, all_factors, bool(self.wrap), reversible)
+
+    @cached_property
+    def _odd_cells(self) -> frozenset[Cell]:
+        return self._by_fences.union(*self._portal_pairs) if self.portals else self._by_fences
+
+    @cached_property
+    def _ruler(self) -> Ruler:
+        cheapest = self.grid._lattice.cheapest
+        diagonal = 2 if self.diagonals == "never" else min(self.diagonal_cost, 2)
+        if self.offsets:
+            weights = cheapest / max(max(map(abs, offset)) for offset in self.offsets), 0.0
+        elif diagonal < 1:
+            weights = cheapest * diagonal, 0
+        else:
+            weights = cheapest, cheapest * (diagonal - 1)
+        return Ruler(*weights, self._laps(), self._portal_pairs)
+
+    def _laps(self) -> tuple[int, int]:
+        """The height and the width, or 0 where no move can cross those edges."""
+        lattice = self.grid._lattice
+        height, width, costs = lattice.height, lattice.width, lattice.costs
+        if not self.wrap or self.offsets:
+            return (height, width) if self.wrap else (0, 0)
+        first, last = lattice.index((0, 0)), lattice.index((height - 1, width - 1))
+        top_and_bottom = costs[first : first + width], costs[last : last - width : -1]
+        left_and_right = costs[first :: lattice.stride], costs[last :: -lattice.stride]
+        return height * all(map(any, top_and_bottom)), width * all(map(any, left_and_right))
+
+    def _gap(self, a: Cell, b: Cell) -> float:
         rows, columns = abs(a[0] - b[0]), abs(a[1] - b[1])
         if self.wrap:
             rows = min(rows, self.grid.height - rows)
             columns = min(columns, self.grid.width - columns)
-        return (rows, columns) if rows > columns else (columns, rows)
-
-    def _gap(self, a: Cell, b: Cell) -> float:
-        long, short = self._spans(a, b)
-        return long + short * (1 if self.diagonals == "never" else sqrt(2) - 1)
+        per_short = 1 if self.diagonals == "never" else sqrt(2) - 1
+        return max(rows, columns) + min(rows, columns) * per_short
 
 
 def _checked_offsets(offsets: Any) -> tuple[tuple[int, int], ...]:

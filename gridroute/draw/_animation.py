@@ -12,8 +12,8 @@ from typing import Any
 
 from .._agents import Plan
 from .._agents.problem import arrival
-from .._ants import Schedule
 from .._errors import InvalidInputError, show
+from .._lemin import Schedule
 from ._layers import Drawable, check_states, layers_of
 from ._pictures import scene_of
 from ._scene import Scene, route_colour

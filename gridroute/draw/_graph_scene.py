@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .._ants import Farm
-from .._graph import Graph
+from .._lemin import Farm
+from .._world import Graph
 from ._layers import Layers, graph_of
 from ._layout import as_given, in_columns, in_lanes
 from ._scene import ALARM, INK, PAPER, Point, Scene, as_text, heat_colour, route_colour

@@ -1,7 +1,6 @@
 """A grid as SVG: the cells as one embedded image, with lines on top."""
 
-from .._board import Cell
-from .._grid import Grid
+from .._world import Cell, Grid
 from ._layers import Layers, walks_straight
 from ._png import png_uri
 from ._scene import ALARM, INK, PAPER, Point, Scene, blend, heat_colour, route_colour
@@ -58,15 +57,15 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
 
 def _colours(grid: Grid, layers: Layers) -> list[bytes]:
     """Each cell's place in the palette."""
-    board = grid._board
-    spread = board.dearest - board.cheapest or 1
+    lattice = grid._lattice
+    spread = lattice.dearest - lattice.cheapest or 1
     shades = {
-        cost: 1 + round((cost - board.cheapest) / spread * _SHADES)
-        for cost in set(board.costs)
+        cost: 1 + round((cost - lattice.cheapest) / spread * _SHADES)
+        for cost in set(lattice.costs)
         if cost
     }
     shades[0] = 0
-    rows = [bytearray(map(shades.__getitem__, row)) for row in board.rows()]
+    rows = [bytearray(map(shades.__getitem__, row)) for row in lattice.rows()]
     hottest = layers.hottest()
     for (row, column), cost in layers.heat.items():
         rows[row][column] = 2 + _SHADES + round(cost / hottest * _HEATS)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, TypeAlias
 
-from .._ants import Farm, Schedule
-from .._errors import InvalidInputError, check_amount, show
-from .._graph import Graph
-from .._grid import Grid
-from .._path import Path
+from .._checks import check_amount
+from .._errors import InvalidInputError, show
+from .._lemin import Farm, Schedule
 from .._rules import Edge
+from .._world import Graph, Grid, Path
 
 Drawable: TypeAlias = Grid | Farm | Graph[Any]
 

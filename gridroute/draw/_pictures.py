@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from .._ants import Schedule
-from .._grid import Grid
-from .._path import Path
+from .._lemin import Schedule
+from .._world import Grid, Path
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene
 from ._layers import Drawable, Layers, layers_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, TypeAlias
 
-from .._path import Path
+from .._world import Path
 
 Point: TypeAlias = tuple[float, float]
 Colour: TypeAlias = tuple[int, ...]

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .._ants import Farm
-from .._board import Cell
-from .._graph import Graph
-from .._grid import Grid
-from .._path import Path
+from .._lemin import Farm
+from .._world import Cell, Graph, Grid, Path
 from ._layers import Layers, walks_straight
 
 _GROUND: dict[float, str] = {0: "#", 1: ".", **{cost: str(cost) for cost in range(2, 10)}}
@@ -16,7 +13,7 @@ _ARROWS = {"R": ">", "L": "<", "U": "^", "D": "v"}
 
 def grid_text(grid: Grid, layers: Layers) -> str:
     """A character for each cell; with fences, the cells are spread out to make room for them."""
-    rows = [[_GROUND.get(cost, "~") for cost in row] for row in grid._board.rows()]
+    rows = [[_GROUND.get(cost, "~") for cost in row] for row in grid._lattice.rows()]
     if layers.heat:
         rows = [[char if char == "#" else "." for char in row] for row in rows]
         scale = 9 / max(9, *layers.heat.values())

@@ -4,11 +4,12 @@ Each ``read_`` function takes a path or an open file, in text or binary mode. A 
 content raises :class:`~gridroute.ParseError`, and a file that cannot be opened ``OSError``.
 """
 
-from .._ants.parse import parse_farm
+from .._lemin.judge import Verdict, check_moves
+from .._lemin.parse import parse_farm
+from .._lemin.write import format_farm
 from ._castle import read_castle
-from ._farms import format_farm, read_farm
+from ._farms import read_farm
 from ._maps import read_map
-from ._moves import Verdict, check_moves
 from ._scenarios import Scenario, read_scenarios
 
 __all__ = [

@@ -1,10 +1,9 @@
 """HackerRank's "Castle on the Grid"."""
 
-from .._board import Cell
-from .._cells import FLOORS, WALLS, check_size
 from .._errors import ParseError
-from .._grid import Grid
-from .._text import Source
+from .._world import Cell, Grid
+from .._world.rows import FLOORS, WALLS, check_size
+from .._world.text import Source
 from ._lines import board_rows, check_cells, filled_lines, read_lines, whole_number
 
 _FIELDS = ("the start's row", "the start's column", "the goal's row", "the goal's column")

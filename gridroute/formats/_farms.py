@@ -1,45 +1,10 @@
 """Ant farms in files."""
 
-from .._ants import Farm
-from .._ants.links import LinkSplitter
-from .._ants.parse import Dialect, parse_farm
-from .._errors import InvalidInputError, show
-from .._text import Source, read_source
+from .._lemin import Farm
+from .._lemin.parse import Dialect, parse_farm
+from .._world.text import Source, read_source
 
 
 def read_farm(path: Source, *, dialect: Dialect = None) -> Farm:
     """Read an ant farm from a lem-in file, as :func:`parse_farm` does from text."""
     return parse_farm(read_source(path), dialect=dialect)
-
-
-def format_farm(farm: Farm) -> str:
-    """Write a farm as lem-in text that :func:`parse_farm` reads back equal.
-
-    Raises:
-        InvalidInputError: The format cannot hold a room's name, because it is empty, has a space
-            or begins with ``#``, or because its hyphens make a link ambiguous.
-
-    Example:
-        >>> print(format_farm(Farm(2, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])), end="")
-        2
-        ##start
-        a 0 0
-        ##end
-        b 1 0
-        a-b
-    """
-    lines = [str(farm.ants)]
-    for name, (x, y) in farm.rooms.items():
-        if name.split() != [name] or name.startswith("#"):
-            raise InvalidInputError(
-                f"the room {show(name)} cannot be written: "
-                "a name is one word that does not begin with #"
-            )
-        lines += ["##start"] * (name == farm.start) + ["##end"] * (name == farm.end)
-        lines.append(f"{name} {x} {y}")
-    splitter = LinkSplitter(dict(farm.rooms))
-    for link in map("-".join, farm.links):
-        if len(splitter.splits(link)) > 1:
-            raise InvalidInputError(f"the link {show(link)} has two readings; rename a room in it")
-        lines.append(link)
-    return "\n".join(lines) + "\n"

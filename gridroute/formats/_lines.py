@@ -3,7 +3,7 @@
 import re
 
 from .._errors import ParseError, show
-from .._text import Source, read_source, split_lines
+from .._world.text import Source, read_source, split_lines
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
 

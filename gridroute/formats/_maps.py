@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from .._cells import WALLS, board_from_text, check_size
 from .._errors import ParseError, show
-from .._grid import Grid
-from .._text import Source
+from .._world import Grid
+from .._world.rows import WALLS, check_size, lattice_from_text
+from .._world.text import Source
 from ._lines import Line, board_rows, check_cells, filled_lines, read_lines, whole_number
 
 Legend = Mapping[str, float | None]
@@ -78,7 +78,7 @@ def _plain(lines: list[str], filled: list[Line], legend: Legend | None) -> Grid:
         rows = lines[first:end]
     else:
         rows = [row.rstrip() for row in rows]
-    return Grid(board_from_text(rows, legend, first + 1), tuple(rows))
+    return Grid(lattice_from_text(rows, legend, first + 1), tuple(rows))
 
 
 def _spaces_trail(rows: list[str], first_line: int) -> bool:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from math import inf, nan
 
-from .._board import Cell
 from .._errors import ParseError, show
-from .._text import Source
+from .._world import Cell
+from .._world.text import Source
 from ._lines import filled_lines, read_lines, whole_number
 
 

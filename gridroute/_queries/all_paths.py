@@ -1,0 +1,67 @@
+"""Asking for every route between two states."""
+
+from collections.abc import Iterator
+from typing import Any, overload
+
+from .._rules import GridRule, World
+from .._search.backtrack import Walk
+from .._search.budget import Budget, Limit
+from .._search.query import cost_bound
+from .._space import space_of
+from .._world import Cell, CellLike, Grid, Path, S
+
+
+@overload
+def all_paths(
+    rule: Grid | GridRule,
+    start: CellLike,
+    goal: CellLike,
+    *,
+    shortest: bool = False,
+    max_cost: float | None = None,
+    limit: Limit = "auto",
+) -> Iterator[Path[Cell]]: ...
+@overload
+def all_paths(
+    rule: World[S],
+    start: S,
+    goal: S,
+    *,
+    shortest: bool = False,
+    max_cost: float | None = None,
+    limit: Limit = "auto",
+) -> Iterator[Path[S]]: ...
+def all_paths(
+    rule: Grid | World[Any],
+    start: Any,
+    goal: Any,
+    *,
+    shortest: bool = False,
+    max_cost: float | None = None,
+    limit: Limit = "auto",
+) -> Iterator[Path[Any]]:
+    """Yield, lazily, every path that visits no state twice.
+
+    There may be astronomically many, so take what you need. On the built-in rules the first is
+    a cheapest one, and no time is lost in branches that cannot reach the goal.
+
+    Args:
+        rule: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.
+        start: The first state.
+        goal: The last state.
+        shortest: Yield only the cheapest paths.
+        max_cost: Yield only paths that cost at most this much.
+        limit: The most states to expand over the whole iteration; as for :func:`find_path`.
+
+    Raises:
+        InvalidInputError: A state is not in the world. This is raised by the call itself.
+        SearchLimitError: The iteration reached ``limit``.
+
+    Example:
+        >>> paths = all_paths(Grid.from_text(["..", ".."]), (0, 0), (1, 1))
+        >>> ["".join(path.labels) for path in paths]
+        ['RD', 'DR']
+    """
+    space = space_of(rule)
+    walk = Walk(space, space.check(goal), cost_bound(max_cost), Budget(limit, not space.is_known))
+    return walk.paths(space.check(start), shortest)

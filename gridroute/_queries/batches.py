@@ -1,0 +1,145 @@
+"""Many queries on one world, here or on any executor."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Generic, cast, overload
+
+from .._errors import InvalidInputError, SearchLimitError, show
+from .._rules import GridRule, World
+from .._space import Space, space_of
+from .._world import Cell, CellLike, Grid, Path, S
+from .routes import find_path
+
+if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
+    from concurrent.futures import Executor, Future
+
+_MAX_SUBMITTED = 64
+_MIN_CHUNK, _MAX_CHUNK = 8, 256
+_CHUNKS_PER_CORE = 8  # Enough to even out the load. Each chunk builds the world's tables anew.
+
+
+@dataclass(frozen=True)
+class _Chunk(Generic[S]):
+    """The queries from number ``first`` on, with the world that they need."""
+
+    rule: World[S]
+    first: int
+    pairs: list[tuple[S, S]]
+
+    def solve(self) -> list[Path[S] | None]:
+        paths = []
+        for number, pair in enumerate(self.pairs, self.first):
+            with _naming(number, pair):
+                paths.append(find_path(self.rule, *pair))
+        return paths
+
+
+@overload
+def find_paths(
+    rule: Grid | GridRule,
+    pairs: Iterable[tuple[CellLike, CellLike]],
+    *,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[Path[Cell] | None]: ...
+@overload
+def find_paths(
+    rule: World[S],
+    pairs: Iterable[tuple[S, S]],
+    *,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[Path[S] | None]: ...
+def find_paths(
+    rule: Grid | World[Any],
+    pairs: Iterable[tuple[Any, Any]],
+    *,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> list[Path[Any] | None]:
+    """Answer many queries, and return what :func:`find_path` would for each, in order.
+
+    Args:
+        rule: The world. It must pickle if the executor uses other processes, and it travels
+            once for each chunk of queries.
+        pairs: The ``(start, goal)`` of each query.
+        executor: Any ``concurrent.futures.Executor``, such as a process pool or Dask's
+            ``client.get_executor()``. It is left open. By default the work is done here.
+        progress: Called as ``progress(done, total)``, in this thread, after each chunk.
+
+    Raises:
+        InvalidInputError: A pair is malformed. All are checked before any search.
+        Exception: Whatever a query raises, naming its pair in the message or in a note. No work
+            is still running by then.
+
+    Example:
+        >>> paths = find_paths(Grid.from_text("..#."), [((0, 0), (0, 1)), ((0, 0), (0, 3))])
+        >>> [path and path.cost for path in paths]
+        [1, None]
+    """
+    space = space_of(rule)
+    queries = [_checked(space, number, pair) for number, pair in enumerate(pairs)]
+    size = len(queries) // min(_CHUNKS_PER_CORE * (os.cpu_count() or 1), _MAX_SUBMITTED)
+    size = min(max(size, _MIN_CHUNK), _MAX_CHUNK)
+    world = cast("World[Any]", rule)
+    chunks = (_Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size))
+    results: list[Path[Any] | None] = [None] * len(queries)
+    done = 0
+    answers = _spread(chunks, executor) if executor else ((it.first, it.solve()) for it in chunks)
+    with closing(answers):
+        for first, paths in answers:
+            results[first : first + len(paths)] = (_shown_on(space.grid, it) for it in paths)
+            done += len(paths)
+            if progress:
+                progress(done, len(queries))
+    return results
+
+
+def _shown_on(grid: Grid | None, path: Path[S] | None) -> Path[S] | None:
+    """A path that came from another process has left its grid behind."""
+    return path and Path._on(grid, path.states, path.cost, path.labels)
+
+
+def _spread(
+    chunks: Iterator[_Chunk[S]], executor: Executor
+) -> Generator[tuple[int, list[Path[S] | None]], None, None]:
+    """Yield the answers as they come. However it ends, nothing is left running."""
+    from concurrent import futures
+
+    pending: dict[Future[list[Path[S] | None]], int] = {}
+    try:
+        while True:
+            for chunk in islice(chunks, _MAX_SUBMITTED - len(pending)):
+                pending[executor.submit(_Chunk.solve, chunk)] = chunk.first
+            if not pending:
+                return
+            for future in futures.wait(pending, return_when=futures.FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+    finally:
+        # Other executors, Dask's among them, report a running task as cancelled and let it run.
+        truthful = isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor)
+        futures.wait([future for future in pending if not (truthful and future.cancel())])
+
+
+def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:
+    with _naming(number, pair):
+        if not hasattr(pair, "__len__") or len(pair) != 2:
+            raise InvalidInputError("a query is (start, goal)")
+        return space.check(pair[0]), space.check(pair[1])
+
+
+@contextmanager
+def _naming(number: int, pair: object) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        where = f"pair {number}, {show(pair)}"
+        if type(error) in (InvalidInputError, SearchLimitError):
+            raise type(error)(f"{where}: {error}") from None
+        error.add_note(f"in {where}")
+        raise

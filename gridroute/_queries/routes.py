@@ -1,0 +1,225 @@
+"""The public ways to ask for one route."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, Generic, TypedDict, Unpack, overload
+
+from .._checks import check_count
+from .._errors import GridrouteError
+from .._rules import GridRule, World
+from .._search.budget import Limit
+from .._search.query import Goals, Query, answer
+from .._space import Space, space_of
+from .._world import Cell, CellLike, Grid, Path, S
+
+
+class _Options(TypedDict, Generic[S], total=False):
+    """The options of a search, for the overloads."""
+
+    heuristic: Callable[[S], float] | None
+    max_cost: float | None
+    limit: Limit
+    partial: bool
+    fewest_turns: bool
+
+
+@overload
+def find_path(
+    rule: Grid | GridRule,
+    start: CellLike,
+    goal: CellLike,
+    **options: Unpack[_Options[Cell]],
+) -> Path[Cell] | None: ...
+@overload
+def find_path(
+    rule: World[S],
+    start: S,
+    goal: S,
+    **options: Unpack[_Options[S]],
+) -> Path[S] | None: ...
+def find_path(
+    rule: Grid | World[Any],
+    start: Any,
+    goal: Any,
+    *,
+    heuristic: Callable[[Any], float] | None = None,
+    max_cost: float | None = None,
+    limit: Limit = "auto",
+    partial: bool = False,
+    fewest_turns: bool = False,
+) -> Path[Any] | None:
+    """Find a cheapest path between two states.
+
+    Args:
+        rule: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.
+        start: The first state.
+        goal: The last state.
+        heuristic: A cost from a state to the goal that is never too high. It may be
+            inconsistent. The built-in rules are fastest without one.
+        max_cost: Consider only paths that cost at most this much.
+        limit: The most states to expand, or ``None`` for no limit. ``"auto"`` sets none for the
+            built-in rules, and stops any other rule once it holds two million states.
+        partial: If the goal is out of reach, return the path to the reachable state closest to
+            it, with :attr:`Path.partial` set. Closeness is the heuristic, else the rule's own
+            ``estimate``, else the distance across a grid without walls.
+        fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
+
+    Returns:
+        The path, or ``None`` if there is none within ``max_cost``. A start or goal on a wall
+        has none.
+
+    Raises:
+        InvalidInputError: A state is not in the world, or an option has no meaning for the rule.
+        SearchLimitError: The search reached ``limit``.
+
+    Example:
+        >>> find_path(Grid.from_costs([[1, 9, 1], [1, 1, 1]]), (0, 0), (0, 2)).labels
+        ('D', 'R', 'R', 'U')
+    """
+    space = space_of(rule)
+    goals = [space.check(goal)]
+    start = space.check(start)
+    return answer(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
+
+
+@overload
+def find_nearest(
+    rule: Grid | GridRule,
+    start: CellLike,
+    goals: Iterable[CellLike] | Callable[[Cell], object],
+    **options: Unpack[_Options[Cell]],
+) -> Path[Cell] | None: ...
+@overload
+def find_nearest(
+    rule: World[S],
+    start: S,
+    goals: Iterable[S] | Callable[[S], object],
+    **options: Unpack[_Options[S]],
+) -> Path[S] | None: ...
+def find_nearest(
+    rule: Grid | World[Any],
+    start: Any,
+    goals: Any,
+    *,
+    heuristic: Callable[[Any], float] | None = None,
+    max_cost: float | None = None,
+    limit: Limit = "auto",
+    partial: bool = False,
+    fewest_turns: bool = False,
+) -> Path[Any] | None:
+    """Find a cheapest path to any of several goals, in one search.
+
+    ``goals`` is a collection of states, or a function that says whether a state is a goal. The
+    other arguments, the result and the errors are those of :func:`find_path`. The goal that
+    was reached is ``path.states[-1]``.
+
+    Example:
+        >>> grid = Grid.from_costs([[9, 1, 1, 1, 1]])
+        >>> find_nearest(grid, (0, 1), [(0, 0), (0, 4)]).states[-1]
+        (0, 4)
+        >>> find_nearest(grid, (0, 4), lambda cell: grid.cost(cell) > 1).cost
+        12
+    """
+    space = space_of(rule)
+    goals = _goals(space, goals)
+    start = space.check(start)
+    return answer(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
+
+
+class Search(Generic[S]):
+    """A search that advances a few states at a time, so that a game can spread it over frames.
+
+    It takes the arguments of :func:`find_nearest`, where ``goals`` may also be a single state,
+    and runs the generic loop. To abandon a search, drop it.
+
+    Attributes:
+        done: Whether the search has ended.
+
+    Example:
+        >>> search = Search(Grid.from_text(["...", "##."]), (0, 0), (1, 2))
+        >>> search.advance(1), search.frontier
+        (False, ((0, 1),))
+        >>> search.advance(100), search.path.cost
+        (True, 3)
+    """
+
+    @overload
+    def __init__(
+        self: Search[Cell],
+        rule: Grid | GridRule,
+        start: CellLike,
+        goals: CellLike | Iterable[CellLike] | Callable[[Cell], object],
+        **options: Unpack[_Options[Cell]],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self,
+        rule: World[S],
+        start: S,
+        goals: S | Iterable[S] | Callable[[S], object],
+        **options: Unpack[_Options[S]],
+    ) -> None: ...
+    def __init__(
+        self,
+        rule: Grid | World[Any],
+        start: Any,
+        goals: Any,
+        *,
+        heuristic: Callable[[Any], float] | None = None,
+        max_cost: float | None = None,
+        limit: Limit = "auto",
+        partial: bool = False,
+        fewest_turns: bool = False,
+    ) -> None:
+        space = space_of(rule)
+        goals = _goals(space, goals)
+        self._query: Query[S] = Query(
+            space, space.check(start), goals, heuristic, max_cost, limit, partial, fewest_turns
+        )
+        self._steps = self._query.steps(pausing=True)
+        self._failure: BaseException | None = None
+        self._path: Path[S] | None = None
+        self.done = False
+
+    def advance(self, states: int = 1) -> bool:
+        """Expand up to ``states`` more states, and return whether the search has ended.
+
+        Raises:
+            SearchLimitError: The search reached its limit. After any error it cannot go on.
+        """
+        count = check_count("states", states, 0)
+        if self._failure is not None:
+            raise GridrouteError("an error ended this search; start a new one") from self._failure
+        try:
+            for _ in range(0 if self.done else count):
+                next(self._steps)
+        except StopIteration as end:
+            self._path, self.done = end.value, True
+        except BaseException as error:
+            self._failure = error
+            raise
+        return self.done
+
+    @property
+    def path(self) -> Path[S] | None:
+        """The result, as from :func:`find_path`. Asking before the end is an error."""
+        if not self.done:
+            raise GridrouteError("the search has not ended; call advance until it returns True")
+        return self._path
+
+    @property
+    def frontier(self) -> tuple[S, ...]:
+        """The states that wait to be expanded, the next one first."""
+        return tuple(self._query.search.frontier())
+
+    @property
+    def reached(self) -> Mapping[S, float]:
+        """The cheapest cost found so far to each state seen."""
+        return MappingProxyType(self._query.search.reached)
+
+
+def _goals(space: Space[S], goals: Any) -> Goals[S]:
+    checked: Goals[S] = goals if callable(goals) else space.states_of(goals, "goals")
+    return checked

@@ -1,0 +1,21 @@
+"""Fast searches over the spaces of the built-in rules, one technique to a file.
+
+A kernel works on the numbers of states. Most that find a path search backwards, from all goals at
+once to the start: so the nearest of many goals takes a single search with a single estimate.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Final, TypeAlias
+
+
+class Declined(Enum):
+    """A kernel's way of leaving a query to the next one."""
+
+    DECLINED = "declined"
+
+
+DECLINED: Final = Declined.DECLINED
+
+Route: TypeAlias = tuple[Sequence[int], float]  # The numbers from the start on, and the cost.
+Found: TypeAlias = Route | Declined | None

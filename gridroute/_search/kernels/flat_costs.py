@@ -1,0 +1,48 @@
+"""The field of a whole grid, as the kernels leave it."""
+
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+from ..._world import Cell, Lattice
+
+
+@dataclass(frozen=True, eq=False)
+class FlatCosts(Mapping[Cell, float]):
+    """A list of costs by index, seen as a mapping from cells. Infinity means not reached."""
+
+    lattice: Lattice
+    totals: list[float]
+
+    def __getitem__(self, cell: Any) -> float:
+        hash(cell)  # Refuse a list, as a dict would.
+        lattice = self.lattice
+        try:
+            row, column = cell
+            inside = 0 <= row < lattice.height and 0 <= column < lattice.width
+            index = (operator.index(row) + 1) * lattice.stride + operator.index(column) + 1
+        except (TypeError, ValueError):
+            inside = False
+        if inside and self.totals[index] < inf:
+            return self.totals[index]
+        raise KeyError(cell)
+
+    def __iter__(self) -> Iterator[Cell]:
+        rows = enumerate(self._rows())
+        return ((row, at) for row, totals in rows for at, total in enumerate(totals) if total < inf)
+
+    def __len__(self) -> int:
+        return len(self.totals) - self.totals.count(inf)
+
+    def to_rows(self, missing: float) -> list[list[float]]:
+        """The costs as rows."""
+        if missing == inf:
+            return list(self._rows())
+        return [[total if total < inf else missing for total in row] for row in self._rows()]
+
+    def _rows(self) -> Iterator[list[float]]:
+        return (
+            self.totals[first : first + self.lattice.width] for first in self.lattice.row_starts()
+        )

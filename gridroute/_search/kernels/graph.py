@@ -1,0 +1,66 @@
+"""Dijkstra's algorithm over a graph's node numbers: from both ends for a path."""
+
+from collections.abc import Mapping, Sequence
+from heapq import heappop, heappush
+from math import inf
+
+from ..._space import GraphSpace
+from ..._world import S
+from ..best_first import ancestry
+from . import Route
+
+
+def path(space: GraphSpace[S], first: int, goals: Sequence[int], max_cost: float) -> Route | None:
+    """Advance the side with the smaller frontier, until no meeting can beat the best one."""
+    ends = sorted(goals)
+    ahead: dict[int, float] = {first: 0}
+    behind: dict[int, float] = dict.fromkeys(ends, 0)
+    before, after = dict[int, int](), dict[int, int]()
+    forward: list[tuple[float, int]] = [(0, first)]
+    backward: list[tuple[float, int]] = [(0, end) for end in ends]
+    sides = (
+        (forward, space.forward, ahead, before, behind),
+        (backward, space.backward, behind, after, ahead),
+    )
+    best, meeting = inf, -1
+    while forward and backward:
+        least = forward[0][0] + backward[0][0]
+        if least >= best or least > max_cost:
+            break
+        frontier, edges, totals, parents, opposite = sides[len(forward) > len(backward)]
+        total, node = heappop(frontier)
+        if total > totals[node]:
+            continue
+        for neighbour, cost in edges[node]:
+            onward = total + cost
+            if neighbour not in totals or onward < totals[neighbour]:
+                totals[neighbour] = onward
+                parents[neighbour] = node
+                heappush(frontier, (onward, neighbour))
+                if neighbour in opposite and onward + opposite[neighbour] < best:
+                    best, meeting = onward + opposite[neighbour], neighbour
+    if meeting < 0 or best > max_cost:
+        return None
+    return ancestry(before, meeting)[::-1] + ancestry(after, meeting)[1:], best
+
+
+def field(
+    space: GraphSpace[S], sources: Sequence[int], max_cost: float, reverse: bool
+) -> tuple[Mapping[S, float], Mapping[S, S]]:
+    """The costs and the parents."""
+    edges = space.backward if reverse else space.forward
+    totals: dict[int, float] = dict.fromkeys(sources, 0)
+    parents: dict[int, int] = {}
+    frontier: list[tuple[float, int]] = [(0, node) for node in sorted(totals)]
+    while frontier:
+        total, node = heappop(frontier)
+        if total > totals[node]:
+            continue
+        for neighbour, cost in edges[node]:
+            onward = total + cost
+            if (neighbour not in totals or onward < totals[neighbour]) and onward <= max_cost:
+                totals[neighbour] = onward
+                parents[neighbour] = node
+                heappush(frontier, (onward, neighbour))
+    costs = dict(zip(space.states(totals), totals.values(), strict=True))
+    return costs, dict(zip(space.states(parents), space.states(parents.values()), strict=True))

@@ -1,0 +1,61 @@
+"""Breadth-first search over a copy of the cells, for 4-way steps that all cost the same.
+
+It has next to no set-up, which makes it the kernel for tiny boards. Trying right, left, up and
+down in turn, it reaches each cell first by the route that comes first in that order.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+from ...._space import TableSpace
+from ...._world import Tables
+from .. import DECLINED, Found
+
+TINY = 100  # Indexes, the border included.
+
+_UNSEEN, _RIGHT, _LEFT, _UP, _DOWN, _START = range(1, 7)
+
+
+def is_tiny(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Whether the whole board takes less time than setting up a cleverer search."""
+    return space.size <= TINY
+
+
+def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
+    """Search from the start to one goal."""
+    if not (space.is_four_way and space.lattice.uniform and len(goals) == 1):
+        return DECLINED
+    route = first_route(space.tables, start, goals[0])
+    if route is None:
+        return None
+    cost = (len(route) - 1) * space.lattice.cheapest
+    return (route, cost) if cost <= max_cost else None
+
+
+def first_route(tables: Tables, start: int, goal: int) -> Sequence[int] | None:
+    """Mark each cell with the step that entered it, then walk back from the goal."""
+    stride, marks = tables.lattice.stride, bytearray(tables.open)
+    marks[start] = _START
+    queue = deque([start])
+    while marks[goal] == _UNSEEN:
+        if not queue:
+            return None
+        index = queue.popleft()
+        if marks[neighbour := index + 1] == _UNSEEN:
+            marks[neighbour] = _RIGHT
+            queue.append(neighbour)
+        if marks[neighbour := index - 1] == _UNSEEN:
+            marks[neighbour] = _LEFT
+            queue.append(neighbour)
+        if marks[neighbour := index - stride] == _UNSEEN:
+            marks[neighbour] = _UP
+            queue.append(neighbour)
+        if marks[neighbour := index + stride] == _UNSEEN:
+            marks[neighbour] = _DOWN
+            queue.append(neighbour)
+    route, steps = [goal], (0, 0, 1, -1, -stride, stride)
+    while goal != start:
+        goal -= steps[marks[goal]]
+        route.append(goal)
+    route.reverse()
+    return route

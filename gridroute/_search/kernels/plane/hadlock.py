@@ -1,0 +1,98 @@
+"""A* without a heap (Hadlock, 1977), for 4-way steps on cluttered maps and on whole costs.
+
+A route's estimate rises by what each cell costs above the cheapest, and by twice the cheapest
+cost for each step away from the target. So a cell looks towards the target as soon as it is
+expanded, and looks the other ways that many levels later. In that order the first visit to a
+cell is its best, and no costs are ever compared.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+from ...._space import TableSpace
+from ...._world import Tables
+from .. import DECLINED, Found
+
+# An unseen cell holds its cost above the cheapest, which is below 250. A seen one holds its way on.
+_RIGHT, _LEFT, _UP, _DOWN, _GOAL, _WALL = range(250, 256)
+
+
+def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -> Found:
+    """Search from one goal to the start, which is ``index``."""
+    lattice = space.lattice
+    whole = isinstance(lattice.costs, bytes) and lattice.dearest - lattice.cheapest < _RIGHT
+    if not space.is_four_way or not (whole or lattice.uniform) or len(goals) > 1:
+        return DECLINED
+    stride, (goal,) = lattice.stride, goals
+    unit = lattice.cheapest if lattice.uniform else 1  # The cost of one level.
+    least = space.gap(lattice.cell(index), lattice.cell(goal)) * lattice.cheapest
+    levels = (max_cost + lattice.dearest - least) / unit
+    ways = _search(space.tables, goal, index, int(2 * lattice.cheapest / unit), levels)
+    if ways is None:
+        return None
+    route, steps = [index], (1, -1, -stride, stride, 0)
+    while step := steps[ways[index] - _RIGHT]:
+        index += step
+        route.append(index)
+    cost = sum(map(lattice.costs.__getitem__, route[1:]))
+    return (route, cost) if cost <= max_cost else None
+
+
+def _surcharges(tables: Tables) -> bytes:
+    lattice = tables.lattice
+    costs, cheapest = (
+        (tables.open, 1) if lattice.uniform else (lattice.costs, int(lattice.cheapest))
+    )
+    return bytes(costs).translate(bytes([_WALL] * cheapest + list(range(256 - cheapest))))
+
+
+def _search(
+    tables: Tables, source: int, target: int, delay: int, levels: float
+) -> bytearray | None:
+    """Mark each seen cell with its way back. ``buckets[n]`` holds the cells n levels ahead."""
+    lattice = tables.lattice
+    stride, ways = lattice.stride, bytearray(tables.get(_surcharges))
+    target_column = target % stride
+    above, below = target - target_column, target - target_column + stride
+    buckets: list[list[int]] = [[] for _ in range(int(lattice.dearest - lattice.cheapest) + 1)]
+    waiting = deque[list[int]]([] for _ in range(delay))
+    ways[source], right, left, up, down = _GOAL, _RIGHT, _LEFT, _UP, _DOWN
+    buckets[0].append(source)
+    while levels >= 0 and (any(waiting) or any(buckets)):
+        for index in waiting.popleft():
+            if (extra := ways[neighbour := index + 1]) < right:
+                ways[neighbour] = left
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index - 1]) < right:
+                ways[neighbour] = right
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index + stride]) < right:
+                ways[neighbour] = up
+                buckets[extra].append(neighbour)
+            if (extra := ways[neighbour := index - stride]) < right:
+                ways[neighbour] = down
+                buckets[extra].append(neighbour)
+        stack, expanded = buckets[0], []
+        while stack:
+            expanded.append(index := stack.pop())
+            if (column := index % stride) < target_column:
+                if (extra := ways[neighbour := index + 1]) < right:
+                    ways[neighbour] = left
+                    buckets[extra].append(neighbour)
+            elif column > target_column:
+                if (extra := ways[neighbour := index - 1]) < right:
+                    ways[neighbour] = right
+                    buckets[extra].append(neighbour)
+            elif index == target:
+                return ways
+            if index < above:
+                if (extra := ways[neighbour := index + stride]) < right:
+                    ways[neighbour] = up
+                    buckets[extra].append(neighbour)
+            elif index >= below and (extra := ways[neighbour := index - stride]) < right:
+                ways[neighbour] = down
+                buckets[extra].append(neighbour)
+        waiting.append(expanded)
+        buckets.append(buckets.pop(0))
+        levels -= 1
+    return None

@@ -1,0 +1,240 @@
+"""Jump point search (Harabor and Grastien, 2011, 2014), for 4-way and 8-way steps of one cost.
+
+Of all equal routes it follows only those that sweep first and then run straight, and so needs to
+queue only the corners of walls where such a route can turn. See ``jump_tables`` for the terms.
+
+That reasoning holds wherever a cell and its eight neighbours are plain ground. The other cells are
+*odd*: those by a fence, a portal, a wrapped edge or a cell of another cost. Every jump stops at an
+odd cell, and from there the search takes the rule's true moves, one step each.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from heapq import heappop, heappush
+from itertools import pairwise
+from math import inf
+from typing import NamedTuple
+
+from ...._costs import ROUNDING
+from ...._rules.base import Estimate
+from ...._rules.ruler import Ruler
+from ...._rules.step import OPEN_SIDES
+from ...._space import TableSpace
+from ...._space.move_table import offsets_only, pairs
+from ...._world import Cell
+from ...best_first import ancestry
+from .. import DECLINED, Found, Route
+from .ground import even_ground, is_cluttered
+from .jump_tables import JumpTables, jump_tables
+
+_MAX_ODD_CELLS = 600  # By fences and portals. With more, the move table is quicker.
+_MAX_SPREAD = 1e12  # Beyond this ratio of costs, whole ones would not add exactly.
+
+
+class _Chart(NamedTuple):
+    """All that a search needs of a space. Costs are in units of the usual cell's.
+
+    Attributes:
+        savings: The most that the cells cheaper than usual can take off any route.
+    """
+
+    tables: JumpTables
+    diagonals: str
+    diagonal_cost: float
+    diagonal: float  # As the search adds it.
+    usual: float
+    odd: frozenset[int]
+    ruler: Ruler
+    savings: float
+
+
+def suits(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Whether jumps are likely to be long enough to pay."""
+    if space.plane is None or len(space.odd_cells) > _MAX_ODD_CELLS:
+        return False
+    return space.plane.diagonals != "never" or len(goals) > 1 or not space.tables.get(is_cluttered)
+
+
+def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
+    """Search from the goals to the start."""
+    chart = space.cached(_survey)
+    if chart is None:
+        return DECLINED
+    corners = _search(space, chart, goals, start, max_cost / chart.usual * (1 + 1e-9))
+    if corners is None:
+        return None
+    route, cost = _unfold(space, chart, corners)
+    return (route, cost) if cost <= max_cost else None
+
+
+def _survey(space: TableSpace) -> _Chart | None:
+    """Find the odd cells and make the tables; ``None`` if jumps cannot serve this space."""
+    lattice, ground = space.lattice, space.tables.get(even_ground)
+    if space.plane is None or ground is None or lattice.dearest > lattice.cheapest * _MAX_SPREAD:
+        return None
+    diagonals, diagonal_cost = space.plane
+    if diagonals != "never" and not 1 <= diagonal_cost <= 2:
+        return None
+    diagonal = 2 if diagonals == "never" else _coarse(diagonal_cost)
+    near_odd = lattice.around(ground.exceptions).union(map(lattice.index, space.odd_cells))
+    odd = frozenset(filter(space.is_open, near_odd)) | _seams(space)
+    shares = (lattice.costs[index] / ground.usual for index in ground.exceptions)
+    savings = sum((1 - share) * diagonal for share in shares if share < 1)
+    ruler = replace(space.ruler, per_long=1, per_short=diagonal - 1)
+    tables = jump_tables(space.tables, diagonals, odd)
+    return _Chart(tables, diagonals, diagonal_cost, diagonal, ground.usual, odd, ruler, savings)
+
+
+def _coarse(cost: float) -> float:
+    """With few binary places every sum is exact, so equal routes tie and noise plays no part."""
+    return round(cost * 2**36) / 2**36
+
+
+def _seams(space: TableSpace) -> frozenset[int]:
+    """The cells from which a step may wrap round an edge."""
+    table, lattice = space.table(offsets_only, reverse=False), space.lattice
+    rim = filter(space.is_open, table.kinds.rim()) if space.stencil.wraps else ()
+    if min(lattice.height, lattice.width) < 3:
+        return frozenset(rim)
+    ordinary = lattice.around([0])
+    return frozenset(index for index in rim if not ordinary.issuperset(table.row(index)))
+
+
+def _estimate_from(chart: _Chart, start: Cell) -> Estimate[Cell]:
+    estimate, savings = chart.ruler.away_from(start), chart.savings
+    return (lambda cell: max(estimate(cell) - savings, 0)) if savings else estimate
+
+
+def _search(
+    space: TableSpace, chart: _Chart, sources: Sequence[int], target: int, bound: float
+) -> list[int] | None:
+    """A* over jump points. Return those of a route from the target back to a source.
+
+    A jump casts its rays from each stop of its sweep, or from where it is if it is a ray itself.
+    A sweep ends early at a cell that one of its rays shows to have a cheaper route.
+    """
+    lanes, headings, sweeps, patched = chart.tables
+    cells, stride, odd = space.tables.open, space.lattice.stride, chart.odd
+    square, diagonal = chart.diagonals == "never", chart.diagonal
+    needed = 0 if square else OPEN_SIDES[chart.diagonals]
+    cuts, sweep_cost = not square and needed < 2, 1 if square else diagonal
+    target_row, target_column = divmod(target, stride)
+    estimate, corner = _estimate_from(chart, space.lattice.cell(target)), stride + 1
+    rays = {
+        step: (step, lines, first, sign, span, lines[at % span], at // span)
+        for step, (lines, first, sign, span) in lanes.items()
+        for at in [first + sign * target]
+    }
+    plans = {step: [rays[ray] for ray in sweeps.get(step, [step])] for step in lanes}
+    totals: dict[int, float] = {}
+    parents: dict[int, int] = {}
+    frontier: list[tuple[float, float, int, float, int, int]] = []
+    reached, clearly_less = totals.get, 1 - ROUNDING
+
+    for source in sources:
+        totals[source], left = 0.0, estimate(divmod(source - corner, stride))
+        heappush(frontier, (left, left, source, 0.0, 0, 0))
+    while frontier:
+        least, _, origin, paid, heading, parent = heappop(frontier)
+        if paid > totals[origin]:
+            continue
+        if least > bound:
+            break
+        if parent:
+            parents[origin] = parent
+        if origin == target:
+            return ancestry(parents, target)
+        if origin in odd:
+            price = space.lattice.costs[origin] / chart.usual
+            for step, factor in space.table(pairs, reverse=True).row(origin):
+                index, total = origin + step, paid + (price if factor == 1 else price * diagonal)
+                if total < reached(index, inf):
+                    totals[index], left = total, estimate(divmod(index - corner, stride))
+                    heappush(frontier, (total + left, left, index, total, step, origin))
+            continue
+        jumps, turns = headings[heading]
+        for clear, wall, forced in turns:
+            if cells[origin + clear] and not cells[origin + wall]:
+                jumps += forced
+        for jump in jumps:
+            if not cells[origin + jump]:
+                continue
+            index, total, plan, sweeping = origin, paid, plans[jump], jump in sweeps
+            if sweeping:
+                (a, b), (lines, first, sign, span) = sweeps[jump], lanes[jump]
+                at = first + sign * origin
+                sweep, base = lines[at % span], at // span
+                # It must also stop where it draws level with the target.
+                level = (target_row - origin // stride) * sign
+                if not square and (columns := (target_column - origin % stride) * a) < level:
+                    level = columns
+                count = 0
+            while True:
+                if sweeping:
+                    stop = sweep.find("0", base + count + 1) - base
+                    if patched:
+                        to_row, to_column = patched[jump]
+                        if (patch := count + to_row[index // stride]) < stop:
+                            stop = patch
+                        if (patch := count + to_column[index % stride]) < stop:
+                            stop = patch
+                    count = level if count < level < stop else stop
+                    index = origin + count * jump
+                    if not cells[index] or (
+                        needed and cells[index - a] + cells[index - b] < needed
+                    ):
+                        break
+                    total = paid + count * sweep_cost
+                    if (
+                        index == target
+                        or index in odd
+                        or (cuts and cells[index - a] < cells[index + b - a])
+                        or (cuts and cells[index - b] < cells[index + a - b])
+                    ):
+                        if total < reached(index, inf):
+                            totals[index], left = total, estimate(divmod(index - corner, stride))
+                            heappush(frontier, (total + left, left, index, total, jump, origin))
+                        break
+                for step, lines, first, sign, span, target_line, target_at in plan:
+                    at = first + sign * index
+                    line, at = lines[at % span], at // span
+                    end = line.find("0", at + 1)
+                    if line is target_line and at < target_at < end:
+                        end = target_at
+                    end -= at
+                    if cells[hit := index + end * step]:
+                        known = reached(hit, inf)
+                        if (onward := total + end) < known:
+                            totals[hit], left = onward, estimate(divmod(hit - corner, stride))
+                            heappush(frontier, (onward + left, left, hit, onward, step, origin))
+                        elif known + end < total * clearly_less and hit not in odd:
+                            break
+                else:
+                    if sweeping:
+                        continue
+                break
+    return None
+
+
+def _unfold(space: TableSpace, chart: _Chart, corners: list[int]) -> Route:
+    """Fill in the cells between jump points: the ray, then the sweep, as this is the way back."""
+    stride, square = space.lattice.stride, chart.diagonals == "never"
+    route, straights, diagonals = [corners[0]], 0, 0
+    odd_moves: float = 0
+    for here, there in pairwise(corners):
+        if there in chart.odd:
+            moves = space.table(pairs, reverse=True).row(there)
+            factor = min(factor for step, factor in moves if step == here - there)
+            odd_moves += space.lattice.costs[there] * factor
+            route.append(there)
+            continue
+        rows, columns = there // stride - here // stride, there % stride - here % stride
+        down, right = stride if rows > 0 else -stride, 1 if columns > 0 else -1
+        rows, columns = abs(rows), abs(columns)
+        both = 0 if square else min(rows, columns)
+        diagonals += both
+        straights += rows + columns - 2 * both
+        for step, count in (right, columns - both), (down, rows - both), (down + right, both):
+            route += range(route[-1] + step, route[-1] + step * (count + 1), step)
+    length = straights + (diagonals * chart.diagonal_cost if diagonals else 0)
+    return route, length * chart.usual + odd_moves

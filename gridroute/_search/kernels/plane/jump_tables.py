@@ -1,0 +1,191 @@
+"""The tables of jump point search: where a jump in each direction has to stop.
+
+A *ray* runs along a row or a column, and stops at a wall or where a wall beside it ends. A *sweep*
+runs along a diagonal (in 4-way search, a column), and stops where it is blocked or where a ray
+cast from it would find such a corner. Whole-board integer operations mark the stops. Stride
+slices then lay each direction out as consecutive characters, so that a jump is one ``find``.
+
+A few edits or odd cells do not need new tables. The rays through them are mended, and sweeps make
+an extra stop on each row and column that was touched. An extra stop finds nothing that fresh tables
+would not, so a search takes the same route either way.
+"""
+
+from collections.abc import Iterable, Sequence, Set
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...._rules.step import OPEN_SIDES
+from ...._world import Lattice, Tables
+from .bits import open_bits, seen_at, to_bits, to_digits
+
+_MAX_PATCHED = 400  # Cells. For more, fresh tables soon repay their cost.
+
+
+class Lanes(NamedTuple):
+    """The cells in the order of one direction, as lines of text with ``"0"`` at each stop.
+
+    With ``at = first + sign * index``, a cell is ``lines[at % span][at // span]``.
+    """
+
+    lines: list[str]
+    first: int
+    sign: int
+    span: int
+
+
+class Heading(NamedTuple):
+    """What to do at a jump point, given the step that reached it.
+
+    ``jumps`` are always made. Each of ``turns`` is an offset that must be open, an offset that
+    must be a wall, and the jumps that this corner then forces.
+    """
+
+    jumps: tuple[int, ...]
+    turns: tuple[tuple[int, int, tuple[int, ...]], ...]
+
+
+class JumpTables(NamedTuple):
+    """Lanes and headings by step, and the two rays of each sweep. Heading 0 begins a search.
+
+    In patched tables, ``patched`` tells each sweep how many steps lie ahead of each row to the
+    next touched row, and likewise for columns.
+    """
+
+    lanes: dict[int, Lanes]
+    headings: dict[int, Heading]
+    sweeps: dict[int, tuple[int, int]]
+    patched: dict[int, tuple[Sequence[int], Sequence[int]]]
+
+
+def jump_tables(tables: Tables, diagonals: str, odd: Set[int]) -> JumpTables:
+    """The tables for a diagonal rule, which stop at the odd cells too."""
+    touched = tables.lattice.around(tables.edits).union(odd)
+    if len(touched) > _MAX_PATCHED:
+        return _build(tables, diagonals, _bits_at(odd, len(tables.open)))
+    plain = (tables.base or tables).get(_build, diagonals)
+    return _patch(plain, tables, odd, touched) if touched else plain
+
+
+def _build(tables: Tables, diagonals: str, odd: int = 0) -> JumpTables:
+    lattice, cells = tables.lattice, tables.get(open_bits)
+    stride, cuts = lattice.stride, OPEN_SIDES[diagonals] < 2
+    if diagonals == "never":
+        rays, sweeps = {1: stride, -1: stride}, {-stride: (1, -1), stride: (1, -1)}
+    else:
+        rays = {1: stride, -1: stride, -stride: 1, stride: 1}
+        sweeps = {a + b: (b, a) for a in (-stride, stride) for b in (1, -1)}
+    headings = {0: Heading((*rays, *sweeps), ())}
+    lanes, sighted = {}, {}
+    for step, side in rays.items():
+        headings[step] = Heading((step,), tuple(_turn(diagonals, step, s) for s in (-side, side)))
+        stops = _corners(cells, headings[step]) | odd
+        # Rules share the rays that they have in common.
+        shared = {} if odd else tables.get(_shared_rays, cuts)
+        lanes[step] = shared[step] = shared.get(step) or _lanes(lattice, step, cells & ~stops)
+        sighted[step] = _in_sight(cells, stops, step)
+    for step, (a, b) in sweeps.items():
+        turns = ((b - a, -a, (b - a,)), (a - b, -b, (a - b,))) if cuts else ()
+        headings[step] = Heading((a, b, step), turns)
+        stops = sighted[a] | sighted[b] | _corners(cells, headings[step]) | odd
+        lanes[step] = _lanes(lattice, step, _enterable(cells, diagonals, a, b) & ~stops)
+    return JumpTables(lanes, headings, sweeps, {})
+
+
+def _shared_rays(tables: Tables, cuts: bool) -> dict[int, Lanes]:
+    return {}
+
+
+def _bits_at(indexes: Iterable[int], size: int) -> int:
+    flags = bytearray(size)
+    for index in indexes:
+        flags[index] = 1
+    return to_bits(bytes(flags))
+
+
+def _turn(diagonals: str, step: int, side: int) -> tuple[int, int, tuple[int, ...]]:
+    """The corner, on one side of a ray, round which no other route is as short."""
+    if diagonals == "never":
+        return side, side - step, (side,)
+    if diagonals == "both-open":
+        return side, side - step, (side, side + step)
+    return side + step, side, (side + step,)
+
+
+def _corners(cells: int, heading: Heading) -> int:
+    corners = 0
+    for clear, wall, _ in heading.turns:
+        corners |= seen_at(cells, clear) & ~seen_at(cells, wall)
+    return corners & cells
+
+
+def _in_sight(cells: int, corners: int, step: int) -> int:
+    """The cells from which a ray meets a corner before a wall, by a doubling fill."""
+    reach = step
+    while cells:
+        corners |= cells & seen_at(corners, reach)
+        cells &= seen_at(cells, reach)
+        reach *= 2
+    return seen_at(corners, step)
+
+
+def _enterable(cells: int, diagonals: str, a: int, b: int) -> int:
+    """The cells that a sweep may enter, by the two cells beside the step."""
+    if diagonals == "both-open":
+        return cells & seen_at(cells, -a) & seen_at(cells, -b)
+    if diagonals == "one-open":
+        return cells & (seen_at(cells, -a) | seen_at(cells, -b))
+    return cells
+
+
+def _lanes(lattice: Lattice, step: int, passable: int) -> Lanes:
+    span, digits = abs(step), to_digits(passable, len(lattice.costs))
+    if step > 0:
+        return Lanes([digits[~offset::-span] for offset in range(span)], 0, 1, span)
+    return Lanes([digits[offset::span] for offset in range(span)], len(digits) - 1, -1, span)
+
+
+def _patch(plain: JumpTables, tables: Tables, odd: Set[int], touched: Set[int]) -> JumpTables:
+    lattice, lanes = tables.lattice, dict(plain.lanes)
+    for step in lanes.keys() - plain.sweeps.keys():
+        lanes[step] = _mended(lanes[step], plain.headings[step], tables.open, odd, touched)
+    down, up = _gaps({index // lattice.stride for index in touched}, lattice.height + 3)
+    right, left = _gaps({index % lattice.stride for index in touched}, lattice.stride)
+    never = [lattice.height + 2] * lattice.stride  # A sweep along a column keeps to it.
+    patched: dict[int, tuple[Sequence[int], Sequence[int]]] = {
+        step: (down if step > 0 else up, never if a == -b else right if a > 0 else left)
+        for step, (a, b) in plain.sweeps.items()
+    }
+    return JumpTables(lanes, plain.headings, plain.sweeps, patched)
+
+
+def _mended(ray: Lanes, heading: Heading, cells: bytes, odd: Set[int], touched: Set[int]) -> Lanes:
+    """The lanes of a ray, with a copy of each line on which a stop has come or gone."""
+    lines, first, sign, span = ray
+    (clear, wall, _), (other_clear, other_wall, _) = heading.turns
+    changed: dict[int, bytearray] = {}
+    for index in touched:
+        stops = (
+            not cells[index]
+            or index in odd
+            or cells[index + wall] < cells[index + clear]
+            or cells[index + other_wall] < cells[index + other_clear]
+        )
+        place, number = divmod(first + sign * index, span)
+        if (lines[number][place] == "0") != stops:
+            if number not in changed:
+                changed[number] = bytearray(lines[number], "ascii")
+            changed[number][place] = ord("0" if stops else "1")
+    lines = lines.copy()
+    for number, line in changed.items():
+        lines[number] = line.decode("ascii")
+    return Lanes(lines, first, sign, span)
+
+
+def _gaps(marked: Set[int], size: int) -> tuple[list[int], list[int]]:
+    """For each line, how far on the next marked line is, and how far back the last."""
+    onwards: list[int] = []
+    backwards = [1]
+    for before, after in pairwise(sorted({0, *marked, size})):
+        onwards += range(after - before, 0, -1)
+        backwards += range(1, after - before + 1)
+    return onwards, backwards

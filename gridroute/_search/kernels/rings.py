@@ -1,0 +1,153 @@
+"""Dijkstra's algorithm with a ring of lists, one for each total (Dial, 1969).
+
+It serves whole costs and moves without factors: 4-way steps, hexagons and leaps. Every move into a
+cell then costs the same, so the first visit to a cell is its cheapest: there is no comparison of
+costs, no stale entry and no need for parents.
+
+A flood pays for each cell as it enters, in either direction. So one that runs backwards has paid
+for the first cell of a route, and not for its last, unless it begins with that cell's price.
+"""
+
+import operator
+from collections.abc import Mapping, Sequence
+from math import inf
+
+from ..._space import TableSpace
+from ..._space.move_table import offsets_only
+from ..._world import Cell
+from . import DECLINED, Declined, Found
+from .flat_costs import FlatCosts
+
+
+def _prices(space: TableSpace) -> tuple[bytes, float, int] | None:
+    """A whole price for each index, the cost of one unit of price, and the highest price."""
+    lattice = space.lattice
+    if space.stencil.factors != {1}:
+        return None
+    if lattice.uniform:
+        return space.tables.open, lattice.cheapest, 1
+    return (lattice.costs, 1, int(lattice.dearest)) if type(lattice.costs) is bytes else None
+
+
+class _Flood:
+    """One end of a search. ``ring[n]`` holds the cells whose label is n above the radius.
+
+    A label is the price of the way to a cell, both ends included, or 0 until it is reached.
+    """
+
+    def __init__(
+        self, space: TableSpace, prices: bytes, highest: int, seeds: Sequence[int], reverse: bool
+    ) -> None:
+        self.prices, self.radius = prices, 0
+        self.onwards = space.table(offsets_only, reverse).whole()
+        self.back = space.table(offsets_only, not reverse)
+        self.labels = [0] * len(prices)
+        self.ring: list[list[int]] = [[] for _ in range(highest + 1)]
+        self.waiting = len(seeds)
+        for seed in seeds:
+            self.labels[seed] = prices[seed]
+            self.ring[prices[seed]].append(seed)
+
+    def advance(self) -> None:
+        """Expand the cells at the radius."""
+        prices, labels, ring, radius = self.prices, self.labels, self.ring, self.radius
+        kinds, rows, ask = self.onwards
+        for index in ring[0]:
+            for offset in rows[kinds[index]] or ask(index):
+                if not labels[neighbour := index + offset]:
+                    price = prices[neighbour]
+                    labels[neighbour] = radius + price
+                    ring[price].append(neighbour)
+        del ring[0]
+        ring.append([])
+        self.radius += 1
+        self.waiting = sum(map(len, ring))
+
+    def retrace(self, index: int) -> list[int]:
+        """The way from a labelled cell back to a seed."""
+        route, labels = [index], self.labels
+        while before := labels[index] - self.prices[index]:
+            index += next(step for step in self.back.row(index) if labels[index + step] == before)
+            route.append(index)
+        return route
+
+
+def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
+    """Flood from both ends, always the one with the smaller frontier, until they meet."""
+    pricing = _prices(space)
+    if pricing is None:
+        return DECLINED
+    prices, unit, highest = pricing
+    ahead = _Flood(space, prices, highest, [start], reverse=False)
+    behind = _Flood(space, prices, highest, goals, reverse=True)
+    while True:
+        side, other = (ahead, behind) if ahead.waiting <= behind.waiting else (behind, ahead)
+        if any(map(other.labels.__getitem__, side.ring[0])):
+            break
+        # A route that is still unseen is at least about as long as the two radii.
+        if not side.waiting or (side.radius + other.radius - 2 * highest) * unit > max_cost:
+            return None
+        side.advance()
+    # A cheapest route leaves this side through a waiting cell that the other side has labelled.
+    ends = [space.lattice.cell(start), space.lattice.cell(goals[0])]
+    price, _, middle = min(
+        (ahead.labels[at] + behind.labels[at] - prices[at], _detour(space, at, ends), at)
+        for bucket in side.ring
+        for at in bucket
+        if other.labels[at]
+    )
+    cost = (price - prices[start]) * unit
+    route = ahead.retrace(middle)[:0:-1] + behind.retrace(middle)
+    return (route, cost) if cost <= max_cost else None
+
+
+def _detour(space: TableSpace, index: int, ends: Sequence[Cell]) -> int:
+    """Least on the straight line between the ends, so that of equal routes that one is taken."""
+    row, column = space.lattice.cell(index)
+    return sum((row - a) ** 2 + (column - b) ** 2 for a, b in ends)
+
+
+def field(
+    space: TableSpace, sources: Sequence[int], max_cost: float, reverse: bool
+) -> Mapping[Cell, float] | Declined:
+    """The field of the whole board."""
+    pricing = _prices(space)
+    if pricing is None:
+        return DECLINED
+    prices, unit, highest = pricing
+    pays_first = reverse and highest > 1
+    seeds = {source: prices[source] if pays_first else 0 for source in sources}
+    bound = max_cost + highest if pays_first else max_cost
+    totals = _spread(space, list(prices), seeds, unit, highest, bound, reverse)
+    if pays_first:
+        totals = [it if it <= max_cost else inf for it in map(operator.sub, totals, prices)]
+    return FlatCosts(space.lattice, totals)
+
+
+def _spread(
+    space: TableSpace,
+    unseen: list[int],
+    seeds: dict[int, int],
+    unit: float,
+    highest: int,
+    bound: float,
+    reverse: bool,
+) -> list[float]:
+    """The total at each index. A cell's price in ``unseen`` becomes 0 once it is in the ring."""
+    kinds, rows, ask = space.table(offsets_only, reverse).whole()
+    totals, radius = [inf] * len(unseen), 0
+    ring: list[list[int]] = [[] for _ in range(highest + 1)]
+    for index, begun in seeds.items():
+        unseen[index] = 0
+        ring[begun].append(index)
+    while (total := radius and radius * unit) <= bound and any(ring):
+        for index in ring[0]:
+            totals[index] = total
+            for offset in rows[kinds[index]] or ask(index):
+                if price := unseen[neighbour := index + offset]:
+                    unseen[neighbour] = 0
+                    ring[price].append(neighbour)
+        del ring[0]
+        ring.append([])
+        radius += 1
+    return totals

@@ -1,0 +1,166 @@
+"""One question about a route with all its options, as a series of searches."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+from typing import Generic, TypeAlias
+
+from .._checks import check_amount
+from .._costs import cheaper, with_slack
+from .._errors import InvalidInputError
+from .._rules.base import Estimate
+from .._space import Space
+from .._world import Path, S
+from . import dispatch
+from .best_first import BestFirst, Steps, finish
+from .budget import Budget, Limit
+from .kernels import DECLINED, Declined
+from .turns import straightest
+
+Goals: TypeAlias = Sequence[S] | Callable[[S], object]
+
+
+def cost_bound(max_cost: float | None) -> float:
+    """Check ``max_cost``, and allow for rounding."""
+    return inf if max_cost is None else with_slack(check_amount("max_cost", max_cost))
+
+
+def answer(
+    space: Space[S],
+    start: S,
+    goals: Goals[S],
+    heuristic: Estimate[S] | None,
+    max_cost: float | None,
+    limit: Limit,
+    partial: bool,
+    fewest_turns: bool,
+) -> Path[S] | None:
+    """Answer a query at once. The usual one goes straight to the kernels."""
+    is_unlimited = limit is None or (type(limit) is str and limit == "auto")
+    if is_unlimited and heuristic is None and not (partial or fewest_turns or callable(goals)):
+        path = dispatch.cheapest(space, start, goals, cost_bound(max_cost))
+        if path is not DECLINED:
+            return path
+    query = Query(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
+    return finish(query.steps(pausing=False))
+
+
+class Query(Generic[S]):
+    """The checked arguments of a query. ``search`` is the latest run of the generic loop."""
+
+    def __init__(
+        self,
+        space: Space[S],
+        start: S,
+        goals: Goals[S],
+        heuristic: Estimate[S] | None,
+        max_cost: float | None,
+        limit: Limit,
+        partial: bool,
+        fewest_turns: bool,
+    ) -> None:
+        self.space, self.start, self.goals = space, start, goals
+        self.heuristic, self.fewest_turns = heuristic, fewest_turns
+        self.max_cost, self.budget = cost_bound(max_cost), Budget(limit, not space.is_known)
+        self.closeness = space.closeness(_listed(goals), heuristic) if partial else None
+        self.search = BestFirst(space.moves, self.budget)
+        self.pausing = self.use_kernels = False
+        if fewest_turns and not space.has_directions:
+            raise InvalidInputError(
+                f"fewest_turns=True has no meaning for {space.name}, whose moves have "
+                "no direction; define label to name each move's direction"
+            )
+
+    def steps(self, pausing: bool) -> Steps[Path[S] | None]:
+        """Search. Kernels take part unless the caller steers the search or watches it."""
+        space, goals, heuristic = self.space, self.goals, self.heuristic
+        # A limit may have been chosen for the estimate of a subclass, which kernels do not use.
+        steered = heuristic is not None or (space.own_estimate and self.budget.limit < inf)
+        self.pausing, self.use_kernels = pausing, not (pausing or steered)
+        if space.is_wall(self.start) or not (callable(goals) or goals):
+            return None
+        path = yield from self._cheapest(goals, heuristic)
+        fell_short = path is None
+        if path is None and self.closeness is not None:
+            goals, heuristic = (yield from self._closest(self.closeness)), None
+            path = yield from self._cheapest(goals, heuristic)
+        if path and self.fewest_turns:
+            path = yield from self._straightest(goals, heuristic, path.cost)
+        return path and Path._on(space.grid, path.states, path.cost, path.labels, fell_short)
+
+    def _cheapest(self, goals: Goals[S], heuristic: Estimate[S] | None) -> Steps[Path[S] | None]:
+        space, start = self.space, self.start
+        if not callable(goals):
+            if start in goals:
+                return space.path_through([start], 0)
+            goals = [goal for goal in goals if not (space.is_known and space.is_wall(goal))]
+            path = self._by_kernel(goals) if goals else None
+            if path is not DECLINED:
+                return path
+        estimate = space.estimate(_listed(goals), heuristic)
+        states = yield from self._run(self.max_cost, estimate, _test_for(goals))
+        if states is not None:
+            return space.path_through(states, self.search.reached[states[-1]])
+        if self.use_kernels and not callable(goals) and self._is_unbounded:
+            dispatch.remember_failure(space, start, goals)
+        return None
+
+    def _by_kernel(self, goals: Sequence[S]) -> Path[S] | Declined | None:
+        if not self.use_kernels:
+            return DECLINED
+        if self.budget.limit == inf:
+            return dispatch.cheapest(self.space, self.start, goals, self.max_cost)
+        return dispatch.counted(self.space, self.start, goals, self.max_cost, self.budget)
+
+    @property
+    def _is_unbounded(self) -> bool:
+        return self.max_cost == self.budget.limit == inf
+
+    def _run(
+        self,
+        max_cost: float,
+        estimate: Estimate[S] | None = None,
+        is_goal: Callable[[S], object] | None = None,
+    ) -> Steps[list[S] | None]:
+        space = self.space
+        self.search = BestFirst(space.moves, self.budget, max_cost, estimate, is_goal, space.name)
+        return self.search.steps([self.start], self.pausing)
+
+    def _closest(self, closeness: Estimate[S]) -> Steps[Sequence[S]]:
+        """The reachable states that are closest to the goals."""
+        goals = _listed(self.goals)
+        if goals and self.use_kernels and self._is_unbounded and not self.space.own_estimate:
+            closest = dispatch.closest_reachable(self.space, self.start, goals)
+            if closest is not DECLINED:
+                return closest
+        yield from self._run(self.max_cost)
+        gaps = {state: closeness(state) for state in self.search.reached}
+        least = min(gaps.values())
+        return [state for state, gap in gaps.items() if gap == least]
+
+    def _straightest(
+        self, goals: Goals[S], heuristic: Estimate[S] | None, cost: float
+    ) -> Steps[Path[S] | None]:
+        """Among the routes of the least ``cost``, find one with the fewest turns."""
+        space, start = self.space, self.start
+        if self.use_kernels and not callable(goals) and self.budget.limit == inf:
+            path = dispatch.straightest_path(space, start, goals, cost)
+            if path is not DECLINED:
+                return path
+        yield from self._run(with_slack(cost), space.estimate(_listed(goals), heuristic))
+        reached, label = self.search.reached, space.label
+
+        def tight(state: S) -> Iterator[tuple[str, S]]:
+            for successor, price in space.checked_moves(state):
+                if successor in reached and not cheaper(reached[successor], reached[state] + price):
+                    yield label(state, successor), successor
+
+        states = yield from straightest(start, tight, _test_for(goals), self.budget, self.pausing)
+        return space.path_through(states, cost)
+
+
+def _listed(goals: Goals[S]) -> Sequence[S] | None:
+    return None if callable(goals) else goals
+
+
+def _test_for(goals: Goals[S]) -> Callable[[S], object]:
+    return goals if callable(goals) else set(goals).__contains__

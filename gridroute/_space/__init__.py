@@ -1,0 +1,22 @@
+"""The seam between rules and searches. A *space* is a rule in the form that searches want.
+
+``space_of`` is the only place that asks what type a rule is.
+"""
+
+from .base import Moves, Space
+from .cells import CellSpace, GridSpace, SlideSpace
+from .compile import space_of
+from .graph import GraphSpace
+from .table import Plane, TableSpace
+
+__all__ = [
+    "CellSpace",
+    "GraphSpace",
+    "GridSpace",
+    "Moves",
+    "Plane",
+    "SlideSpace",
+    "Space",
+    "TableSpace",
+    "space_of",
+]

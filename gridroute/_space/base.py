@@ -1,0 +1,225 @@
+"""What every space offers, and all that can be offered for a rule that the user wrote."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import pairwise, starmap
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from .._errors import InvalidInputError, show
+from .._rules import MoveRule, overrides
+from .._rules.base import Estimate
+from .._world import Grid, Path, S
+from .vetting import Moves, checked_estimate, checked_moves
+
+__all__ = ["KnownSpace", "Moves", "Space", "invert"]
+
+_T = TypeVar("_T")
+
+# With more goals than this, the least estimate to any of them takes longer than it saves.
+MAX_ESTIMATED_GOALS = 16
+
+
+class Space(Generic[S]):
+    """A rule of which nothing is known but what its methods return.
+
+    Attributes:
+        moves: The rule's own moves, not yet checked.
+        own_label, own_estimate, own_moves_into: The methods that the user wrote, if any.
+        grid: The grid whose cells the states are, if there is one.
+    """
+
+    is_known: ClassVar[bool] = False  # Whether the moves are those of a built-in rule.
+    grid: Grid | None = None
+    reversible = False  # Whether every move is known to have a way back.
+    own_label: Callable[[S, S], str] | None = None
+    own_estimate: Callable[[S, S], float] | None = None
+    own_moves_into: Moves[S] | None = None
+
+    def __init__(self, rule: MoveRule[S]) -> None:
+        self.rule = rule
+        self.name = type(rule).__name__
+        self.moves: Moves[S] = rule.moves
+        self.check: Callable[[Any], S] = rule.check
+        if not self.is_known:
+            self._adopt_methods(rule)
+
+    def _adopt_methods(self, rule: MoveRule[S]) -> None:
+        for method in "label", "estimate", "moves_into":
+            if overrides(rule, method):
+                setattr(self, f"own_{method}", getattr(rule, method))
+
+    @property
+    def label(self) -> Callable[[S, S], str]:
+        """The name of a move."""
+        return self.own_label or self.rule.label
+
+    @property
+    def has_directions(self) -> bool:
+        """Whether labels name directions, and are not just the states again."""
+        return self.own_label is not None or type(self.rule).label is not MoveRule.label
+
+    def detached(self) -> Self:
+        """The same space without its tables, for a result to keep."""
+        return self
+
+    def checked_moves(self, state: S) -> Iterable[tuple[S, float]]:
+        """The moves from a state, with an error for one that is malformed."""
+        moves = self.moves(state)
+        return moves if self.is_known else checked_moves(self.name, state, moves)
+
+    def reverse_moves(self) -> Moves[S]:
+        """The moves that lead into each state, not yet checked."""
+        states = None if self.own_moves_into else self.all_states()
+        return self.rule.moves_into if states is None else invert(self.checked_moves, states)
+
+    def all_states(self) -> Iterable[S] | None:
+        """Every state; ``None`` if there is no telling."""
+        return None
+
+    def is_wall(self, state: S) -> bool:
+        """Whether a state is one that nothing can stand on."""
+        return False
+
+    def states_of(self, given: Any, name: str) -> list[S]:
+        """Check an argument that is one state or a collection of them, and drop repeats."""
+        if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+            return [self.check(given)]
+        return list(dict.fromkeys(self._several(given, name)))
+
+    def _several(self, given: Iterable[Any], name: str) -> Iterator[S]:
+        if isinstance(given, set | frozenset):
+            given = sorted(given, key=repr)  # Their own order varies with PYTHONHASHSEED.
+        elif isinstance(given, tuple):
+            if type(self.rule).check is MoveRule.check:
+                raise InvalidInputError(
+                    f"the tuple {show(given)} could be one state or several; pass {name} as a list"
+                )
+            try:
+                return iter([self.check(given)])
+            except (TypeError, ValueError):
+                pass
+        return map(self.check, given)
+
+    def estimate(
+        self, goals: Sequence[S] | None, heuristic: Estimate[S] | None = None
+    ) -> Estimate[S] | None:
+        """The best estimate on offer of the cost to the nearest goal."""
+        if heuristic is not None:
+            return checked_estimate(heuristic)
+        if not goals or len(goals) > MAX_ESTIMATED_GOALS:
+            return None
+        return self._users_estimate(goals) or self._stated_estimate(goals)
+
+    def closeness(self, goals: Sequence[S] | None, heuristic: Estimate[S] | None) -> Estimate[S]:
+        """How far a state is from the goals, for a search that may fall short of them."""
+        if heuristic is not None:
+            return checked_estimate(heuristic)
+        if goals is not None and (gap := self._users_estimate(goals) or self._gap_to(goals)):
+            return gap
+        raise InvalidInputError(
+            "partial=True needs to know how close a state is to the goal: pass a heuristic"
+        )
+
+    def _users_estimate(self, goals: Sequence[S]) -> Estimate[S] | None:
+        own = self.own_estimate
+        if own is None:
+            return None
+        if len(goals) == 1:
+            return checked_estimate(own, goals[0])
+        return checked_estimate(lambda state: min([own(state, goal) for goal in goals]))
+
+    def _stated_estimate(self, goals: Sequence[S]) -> Estimate[S] | None:
+        return None
+
+    def _gap_to(self, goals: Sequence[S]) -> Estimate[S] | None:
+        return None
+
+    def has_unit_costs(self) -> bool:
+        """Whether every move is known to cost 1."""
+        return False
+
+    def other_cost(self) -> str | None:
+        """A part of the world that is known to cost something other than 1, in words."""
+        return None
+
+    def path_through(self, states: Iterable[S], cost: float) -> Path[S]:
+        """Label the moves of a route."""
+        states = tuple(states)
+        labels = tuple(starmap(self.label, pairwise(states)))
+        return Path._on(self.grid, states, cost, labels)
+
+
+class KnownSpace(Space[S], ABC):
+    """The space of a built-in rule. Its states have numbers, and it keeps tables.
+
+    Attributes:
+        size: A number above that of every state.
+    """
+
+    is_known = True
+    size: int
+    _cache: dict[Hashable, Any]
+
+    @abstractmethod
+    def number(self, state: S) -> int:
+        """The number of a checked state."""
+
+    @abstractmethod
+    def states(self, numbers: Iterable[int]) -> Iterable[S]:
+        """The states that have these numbers."""
+
+    def is_open(self, number: int) -> bool:
+        """Whether a state is not a wall."""
+        return True
+
+    def open_numbers(self, states: Iterable[S]) -> list[int]:
+        """The numbers of those states that are not walls."""
+        return list(map(self.number, states))
+
+    def path(self, numbers: Sequence[int], cost: float) -> Path[S]:
+        """The path through the states with these numbers."""
+        return self.path_through(self.states(numbers), cost)
+
+    def cached(self, build: Callable[..., _T], *arguments: Hashable) -> _T:
+        """Return ``build(self, *arguments)``, which is called only the first time.
+
+        What is built must not refer to the space, nor depend on a method that the user wrote.
+        """
+        key = (build, *arguments)
+        if key not in self._cache:
+            self._cache[key] = build(self, *arguments)
+        table: _T = self._cache[key]
+        return table
+
+    def reverse_moves(self) -> Moves[S]:
+        """The moves that lead into each state."""
+        return self.rule.moves_into
+
+    def dressed_as(self, rule: MoveRule[S]) -> Self:
+        """This space, tables and all, with the labels and the estimate of a subclass."""
+        dressed = self._copy()
+        dressed.name = type(rule).__name__
+        dressed._adopt_methods(rule)
+        return dressed
+
+    def detached(self) -> Self:
+        """The same space without its tables, for a result to keep."""
+        light = self._copy()
+        light._cache = {}
+        return light
+
+    def _copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
+
+def invert(moves: Moves[S], states: Iterable[S]) -> Moves[S]:
+    """The reverse of the moves that begin at the given states."""
+    into: dict[S, list[tuple[S, float]]] = {}
+    for state in states:
+        for successor, cost in moves(state):
+            into.setdefault(successor, []).append((state, cost))
+    return lambda state: into.get(state, ())

@@ -1,0 +1,107 @@
+"""Spaces whose states are the cells of a grid."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any, Self
+
+from .._rules import GridRule, Slide
+from .._rules.base import Estimate
+from .._world import Cell, Grid, Tables
+from .base import KnownSpace, Space
+
+
+class CellSpace(Space[Cell]):
+    """A rule over a grid, whatever its moves are."""
+
+    rule: GridRule
+    grid: Grid
+
+    def __init__(self, rule: GridRule) -> None:
+        super().__init__(rule)
+        self.grid = rule.grid if self.is_known else rule.grid._twin()
+        self.lattice = rule.grid._lattice
+        self.check = self.grid._check
+
+    def all_states(self) -> Iterable[Cell]:
+        """Every cell, walls included."""
+        return product(range(self.lattice.height), range(self.lattice.width))
+
+    def is_wall(self, state: Cell) -> bool:
+        """Whether a cell is a wall. A subclass that moves through walls has none."""
+        return not self.grid._is_open(state) and not any(self.moves(state))
+
+    def _several(self, given: Iterable[Any], name: str) -> Iterator[Cell]:
+        items = list(given)
+        is_one_cell = items and not hasattr(items[0], "__len__")
+        return map(self.check, [items] if is_one_cell else items)
+
+    def _gap_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
+        gap = self.rule._gap
+        return lambda cell: min([gap(cell, goal) for goal in goals])
+
+
+class GridSpace(CellSpace, KnownSpace[Cell]):
+    """A built-in rule over a grid. A cell's number is its index in the lattice.
+
+    Attributes:
+        tables: What follows from the lattice alone, and is shared with other rules.
+        is_plain: Whether moves keep to cells that touch, and only walls stop them.
+        cuts_corners: Whether cells that touch only at a corner are joined.
+    """
+
+    is_plain = False
+    cuts_corners = False
+
+    def __init__(self, rule: GridRule, tables: Tables) -> None:
+        super().__init__(rule)
+        self._cache = {}
+        self.tables = tables
+        self.size = len(self.lattice.costs)
+
+    def number(self, state: Cell) -> int:
+        """The index of a cell."""
+        return (state[0] + 1) * self.lattice.stride + state[1] + 1
+
+    def states(self, numbers: Iterable[int]) -> Iterable[Cell]:
+        """The cells at these indexes."""
+        return self.lattice.cells(numbers)
+
+    def is_open(self, number: int) -> bool:
+        """Whether the cell at an index is not a wall."""
+        return self.lattice.costs[number] != 0
+
+    def open_numbers(self, states: Iterable[Cell]) -> list[int]:
+        """The indexes of those cells that are not walls."""
+        costs, stride = self.lattice.costs, self.lattice.stride
+        return [at for row, column in states if costs[at := (row + 1) * stride + column + 1]]
+
+    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
+        """The indexes that a move leads to, or in reverse comes from."""
+        moves = self.rule.moves_into if reverse else self.moves
+        return [self.number(cell) for cell, _ in moves(self.lattice.cell(index))]
+
+    def gap(self, a: Cell, b: Cell) -> float:
+        """How close two cells are, as if there were no walls."""
+        return self.rule._gap(a, b)
+
+    def detached(self) -> Self:
+        """The same space without its tables, for a result to keep."""
+        light = super().detached()
+        light.tables = Tables(self.lattice)
+        return light
+
+    def _stated_estimate(self, goals: Sequence[Cell]) -> Estimate[Cell]:
+        return self.rule._estimate_to(goals)
+
+
+class SlideSpace(GridSpace):
+    """Slides, for a rook or on ice."""
+
+    def __init__(self, rule: Slide, tables: Tables) -> None:
+        super().__init__(rule, tables)
+        self.reversible = rule.stop == "anywhere"
+        self.is_plain = self.reversible and not (rule.brakes or self.grid.fences)
+
+    def has_unit_costs(self) -> bool:
+        """Every slide costs 1."""
+        return True

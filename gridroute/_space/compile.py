@@ -1,0 +1,71 @@
+"""From what the user passed to its space.
+
+The space of a built-in rule is kept with its world, under everything that decides its moves. It
+refers to a twin of that world, so it does not keep the world alive, and nor does a result.
+"""
+
+from collections.abc import Hashable
+from dataclasses import fields
+from typing import Any
+
+from .._errors import InvalidInputError, show
+from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, overrides
+from .._world import Graph, Grid
+from .base import KnownSpace, Space
+from .cells import CellSpace, SlideSpace
+from .graph import GraphSpace, NodeSpace
+from .table import Plane, TableSpace
+
+_BUILT_IN = (Step, Hex, Slide, Edge)
+_SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
+_BARE_GRID = Step(Grid.from_text("."))._key
+
+
+def space_of(world: object) -> Space[Any]:
+    """The space of a rule, or of the rule that a grid or a graph stands for."""
+    if isinstance(world, Grid):
+        return world._spaces.get(_BARE_GRID) or _built_in(Step(world))
+    if isinstance(world, Graph):
+        return _built_in(Edge(world))
+    if not isinstance(world, MoveRule):
+        raise InvalidInputError(
+            f"expected a Grid, a Graph or an instance of MoveRule, not {show(world)}; "
+            "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
+        )
+    return _built_in(world) if type(world) in _BUILT_IN else _users(world)
+
+
+def _users(rule: MoveRule[Any]) -> Space[Any]:
+    """Trust what a built-in rule says of itself, unless ``moves`` or ``check`` is overridden."""
+    if overrides(rule, "check"):
+        return Space(rule)
+    base: Any = next((base for base in _BUILT_IN if isinstance(rule, base)), None)
+    if base and not overrides(rule, "moves"):
+        plain = base(**{option.name: getattr(rule, option.name) for option in fields(base)})
+        return _built_in(plain).dressed_as(rule)
+    if isinstance(rule, GridRule):
+        return CellSpace(rule)
+    return NodeSpace(rule) if isinstance(rule, Edge) else Space(rule)
+
+
+def _built_in(rule: Any) -> KnownSpace[Any]:
+    world = rule.graph if type(rule) is Edge else rule.grid
+    spaces: dict[Hashable, KnownSpace[Any]] = world._spaces
+    key = rule._key
+    space = spaces.get(key)
+    if space is None:
+        space = spaces[key] = _compile(rule)
+        for oldest in list(spaces)[:-_SPACES_KEPT]:
+            spaces.pop(oldest, None)
+    return space
+
+
+def _compile(rule: Step | Hex | Slide | Edge[Any]) -> KnownSpace[Any]:
+    if isinstance(rule, Edge):
+        return GraphSpace(Edge(rule.graph._twin()))
+    twin, tables = rule._on(rule.grid._twin()), rule.grid._tables
+    if isinstance(twin, Slide):
+        return SlideSpace(twin, tables)
+    if isinstance(twin, Step) and not twin.offsets:
+        return TableSpace(twin, tables, Plane(twin.diagonals, twin.diagonal_cost))
+    return TableSpace(twin, tables, None)

@@ -1,0 +1,61 @@
+"""Spaces whose states are the nodes of a graph."""
+
+from collections.abc import Iterable
+
+from .._errors import show
+from .._rules import Edge
+from .._world import S
+from .._world.graph import Adjacency
+from .base import KnownSpace, Space
+
+
+class NodeSpace(Space[S]):
+    """A subclass of ``Edge`` with moves of its own."""
+
+    def __init__(self, rule: Edge[S]) -> None:
+        super().__init__(rule)
+        self._nodes = rule.graph.nodes
+
+    def all_states(self) -> Iterable[S]:
+        """Every node."""
+        return self._nodes
+
+
+class GraphSpace(KnownSpace[S]):
+    """The edges of a graph.
+
+    Attributes:
+        forward, backward: For each node's number, its neighbours' numbers with the edges' costs.
+    """
+
+    def __init__(self, rule: Edge[S]) -> None:
+        super().__init__(rule)
+        self._cache = {}
+        self._graph = rule.graph
+        self.size = len(rule.graph.nodes)
+        self.reversible = not rule.graph.directed
+        self.forward: Adjacency = rule.graph._out
+        self.backward: Adjacency = rule.graph._in
+
+    def number(self, state: S) -> int:
+        """The number of a node."""
+        return self._graph._number(state)
+
+    def states(self, numbers: Iterable[int]) -> Iterable[S]:
+        """The nodes that have these numbers."""
+        return map(self._graph.nodes.__getitem__, numbers)
+
+    def has_unit_costs(self) -> bool:
+        """Whether every edge costs 1."""
+        return self.other_cost() is None
+
+    def other_cost(self) -> str | None:
+        """The first edge that costs something other than 1, in words."""
+        return self.cached(_other_cost)
+
+
+def _other_cost(space: GraphSpace[S]) -> str | None:
+    for a, b, cost in space._graph.edges():
+        if cost != 1:
+            return f"the edge from {show(a)} to {show(b)} costs {cost}"
+    return None

@@ -1,0 +1,114 @@
+"""The space of a rule that moves by fixed offsets: steps, leaps and hexagons."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from .._costs import NOISE, is_exact
+from .._rules.base import DIAGONAL, STRAIGHT, direction_name
+from .._rules.neighbours import NeighbourRule
+from .._rules.ruler import Ruler
+from .._world import Cell, Path, Tables
+from .cells import GridSpace
+from .kinds import Kinds
+from .move_table import MoveTable, Row, Shape, offsets_only
+
+
+class Plane(NamedTuple):
+    """The options of single steps on squares, for the kernels that know their geometry."""
+
+    diagonals: str
+    diagonal_cost: float
+
+
+class TableSpace(GridSpace):
+    """A rule whose moves can be looked up by the kind of a cell.
+
+    Attributes:
+        plane: ``None`` for leaps and hexagons.
+        odd_cells: The cells by a fence or a portal.
+        noise_margin: A total is an improvement only if it still is when multiplied by this.
+    """
+
+    rule: NeighbourRule
+
+    def __init__(self, rule: NeighbourRule, tables: Tables, plane: Plane | None) -> None:
+        super().__init__(rule, tables)
+        self.plane = plane
+        self.stencil = rule._stencil
+        self.odd_cells = rule._odd_cells
+        self.noise_margin = 1 if all(map(is_exact, self.stencil.factors)) else 1 + NOISE
+        self.reversible = self.stencil.reversible
+        self.is_plain = plane is not None and not (self.odd_cells or self.stencil.wraps)
+        self.cuts_corners = plane is not None and plane.diagonals == "always"
+        self.is_four_way = self.is_plain and plane is not None and plane.diagonals == "never"
+        # On a very thin board, a step round the edge has the offset of an ordinary one.
+        is_thin = self.stencil.wraps and min(self.lattice.height, self.lattice.width) < 3
+        self._names = step_names(self.lattice.stride) if plane and not is_thin else {}
+
+    @property
+    def ruler(self) -> Ruler:
+        """The source of estimates."""
+        return self.rule._ruler
+
+    def table(self, shape: Shape[Row], reverse: bool) -> MoveTable[Row]:
+        """The moves from each cell, or in reverse into it, in the shape that a kernel wants.
+
+        A move costs its factor times the cost of the cell that it enters. In reverse, that is the
+        cell whose row is read.
+        """
+        build: Callable[..., MoveTable[Row]] = _move_table
+        return self.cached(build, shape, reverse and not self.reversible)
+
+    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
+        """The indexes that a move leads to, or in reverse comes from."""
+        return [index + offset for offset in self.table(offsets_only, reverse).row(index)]
+
+    def has_unit_costs(self) -> bool:
+        """Whether every cell and every factor is 1."""
+        return self.stencil.factors == {1} and self.other_cost() is None
+
+    def other_cost(self) -> str | None:
+        """A cell that costs something other than 1, in words."""
+        for cost in self.lattice.cheapest, self.lattice.dearest:
+            if cost != 1:
+                return f"the grid has a cell that costs {cost}"
+        return None
+
+    def path(self, numbers: Sequence[int], cost: float) -> Path[Cell]:
+        """The path through some indexes. An ordinary step's label follows from its offset."""
+        cells = tuple(self.lattice.cells(numbers))
+        if self.own_label or not self._names:
+            return self.path_through(cells, cost)
+        offsets = map(operator.sub, numbers[1:], numbers)
+        if self.is_plain:
+            return Path._on(self.grid, cells, cost, tuple(map(self._names.__getitem__, offsets)))
+        odd, label = self.odd_cells, self.rule.label
+        moves = zip(map(self._names.get, offsets), cells, cells[1:], strict=False)
+        labels = [name if name and a not in odd else label(a, b) for name, a, b in moves]
+        return Path._on(self.grid, cells, cost, tuple(labels))
+
+    def label_between(self, a: int, b: int) -> str:
+        """The label of the move from one index to another."""
+        name, cell = self._names.get(b - a), self.lattice.cell
+        if name and not self.own_label and (self.is_plain or cell(a) not in self.odd_cells):
+            return name
+        return self.label(cell(a), cell(b))
+
+
+@lru_cache(maxsize=64)
+def step_names(stride: int) -> dict[int, str]:
+    """The label of each step, by the difference that it makes to an index."""
+    return {
+        rows * stride + columns: direction_name(rows, columns)
+        for rows, columns in STRAIGHT + DIAGONAL
+    }
+
+
+def _move_table(space: TableSpace, shape: Shape[Row], reverse: bool) -> MoveTable[Row]:
+    return MoveTable(space.rule, space.cached(_kinds, reverse), shape, reverse)
+
+
+def _kinds(space: TableSpace, reverse: bool) -> Kinds:
+    return Kinds(space.tables, space.stencil, space.odd_cells, reverse)

@@ -1,0 +1,64 @@
+"""NumPy arrays, read whole by NumPy itself. It is never imported: an array proves it is loaded.
+
+Each reader returns ``None`` if some value is at fault, and leaves it to the reader of rows to
+name the cell.
+"""
+
+import sys
+from array import array
+from math import inf
+from typing import Any
+
+from .lattice import MAX_COST, Lattice, stride_of
+
+
+def is_matrix(matrix: Any) -> bool:
+    """Whether this is a two-dimensional array of real numbers or truth values."""
+    numpy = sys.modules.get("numpy")
+    is_array = numpy is not None and isinstance(matrix, numpy.ndarray)
+    return is_array and matrix.ndim == 2 and matrix.dtype.kind in "biuf"
+
+
+def read_costs(matrix: Any) -> Lattice | None:
+    """Read entry costs. Masked cells are walls."""
+    numpy = sys.modules["numpy"]
+    values = _unmasked(matrix, 0)
+    with numpy.errstate(over="ignore"):
+        costs = _padded(values, "f8" if values.dtype.kind == "f" else values.dtype)
+    if not values.min() > 0 or values.max() == inf:
+        costs[(costs <= 0) | (costs == inf)] = 0
+    dearest = costs.max().item()
+    if not dearest <= MAX_COST:
+        return None
+    cheapest = costs.min(where=costs > 0, initial=dearest).item()
+    height, width = values.shape
+    is_whole = dearest < 256 and dearest == int(dearest) and cheapest == int(cheapest)
+    if is_whole and ((small := costs.astype("u1")) == costs).all():
+        return Lattice(height, width, small.tobytes(), (int(cheapest) or 1, int(dearest) or 1))
+    doubles = array("d")
+    doubles.frombytes(costs.astype("f8", copy=False).view("u1").data)
+    return Lattice(height, width, doubles, (float(cheapest), float(dearest)))
+
+
+def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
+    """Read truth values. Masked cells are false."""
+    values = _unmasked(matrix, 0)
+    if values.dtype.kind == "f" and (values != values).any():
+        return None
+    is_open = values != 0 if walkable else values == 0
+    height, width = values.shape
+    return Lattice(height, width, _padded(is_open, "u1").tobytes(), (1, 1))
+
+
+def _unmasked(matrix: Any, filler: float) -> Any:
+    filled = matrix.filled(filler) if hasattr(matrix, "filled") else matrix
+    return sys.modules["numpy"].asarray(filled)
+
+
+def _padded(values: Any, dtype: object) -> Any:
+    """A flat copy, laid out as the costs of a lattice are."""
+    height, width = values.shape
+    stride = stride_of(width)
+    flat = sys.modules["numpy"].zeros((height + 2) * stride + 1, dtype)
+    flat[:-1].reshape(height + 2, stride)[1:-1, 1 : width + 1] = values
+    return flat

@@ -1,0 +1,90 @@
+"""Fences, straight lines and square footprints."""
+
+from collections.abc import Iterator, Set
+from functools import lru_cache
+from itertools import product
+from operator import mul
+from typing import TypeAlias
+
+from .lattice import Cell, Lattice, pack
+
+Fences: TypeAlias = Set[tuple[Cell, Cell]]
+
+
+def fenced(fences: Fences, a: Cell, b: Cell) -> bool:
+    """Whether a fence stands between two cells."""
+    return (a, b) in fences or (b, a) in fences
+
+
+@lru_cache(maxsize=4)  # Edited copies of a grid ask again, for the same fences.
+def cells_by_fences(
+    fences: frozenset[tuple[Cell, Cell]], height: int, width: int
+) -> frozenset[Cell]:
+    """The six cells that touch each fence, across the edges too. No other cell's steps meet it."""
+    cells: set[Cell] = set()
+    for a, b in fences:
+        down, right = b[1] - a[1], b[0] - a[0]  # Along the fence.
+        for (row, column), shift in product((a, b), (-1, 0, 1)):
+            cells.add(((row + shift * down) % height, (column + shift * right) % width))
+    return frozenset(cells)
+
+
+def crossings(a: Cell, b: Cell) -> Iterator[tuple[Cell, Cell]]:
+    """Yield the pairs of cells whose shared side the line between two centres touches.
+
+    A line through a corner touches all four sides that meet there.
+    """
+    rows, columns = abs(b[0] - a[0]), abs(b[1] - a[1])
+    down, right = (1 if b[0] > a[0] else -1), (1 if b[1] > a[1] else -1)
+    here, lead = a, columns - rows  # Positive when a column's side comes before a row's.
+    while here != b:
+        beside, below = (here[0], here[1] + right), (here[0] + down, here[1])
+        if lead > 0:
+            yield here, beside
+            here, lead = beside, lead - 2 * rows
+        elif lead < 0:
+            yield here, below
+            here, lead = below, lead + 2 * columns
+        else:
+            across = (below[0], beside[1])
+            yield from ((here, beside), (here, below), (beside, across), (below, across))
+            here, lead = across, 2 * (columns - rows)
+
+
+def erode(lattice: Lattice, fences: Fences, size: int, wrap: bool) -> Lattice:
+    """The lattice of the places where the top-left cell of a square unit may stand."""
+    height, width = lattice.height, lattice.width
+    if size > min(height, width):
+        return Lattice.from_rows([bytes(width)] * height)
+    if wrap:  # Repeat the first rows and columns beyond the edges, and cut them off afterwards.
+        rows = [pack([*row, *row[: size - 1]]) for row in lattice.rows()]
+        tiled = _erode_walls(Lattice.from_rows(rows + rows[: size - 1]), size)
+        eroded = Lattice.from_rows([row[:width] for row in tiled.rows()[:height]])
+    else:
+        eroded = _erode_walls(lattice, size)
+    # A fence that could stop the unit lies inside its footprint at one end of that move.
+    straddling = {
+        eroded.index((row % height, column % width)): 0
+        for (top, left), (bottom, right) in fences
+        for row, column in product(
+            range(bottom - size + 1, top + 1), range(right - size + 1, left + 1)
+        )
+        if wrap or (row >= 0 and column >= 0)
+    }
+    return eroded.edited(straddling) if straddling else eroded
+
+
+def _erode_walls(lattice: Lattice, size: int) -> Lattice:
+    shifts = [1] * (size - 1) + [lattice.stride] * (size - 1)
+    fits = int.from_bytes(lattice.open_flags(), "little")
+    for shift in shifts:
+        fits &= fits >> 8 * shift
+    mask = fits.to_bytes(len(lattice.costs), "little")
+    if lattice.cheapest == lattice.dearest == 1:
+        return Lattice(lattice.height, lattice.width, mask)
+    dearest: list[float] = list(lattice.costs)
+    for shift in shifts:
+        dearest[:-shift] = [
+            a if a > b else b for a, b in zip(dearest, dearest[shift:], strict=False)
+        ]
+    return Lattice(lattice.height, lattice.width, pack(list(map(mul, dearest, mask))))

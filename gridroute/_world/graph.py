@@ -1,0 +1,162 @@
+"""A world of nodes and edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+from .._checks import as_number
+from .._errors import InvalidInputError, show
+from .path import S
+from .tables import SpaceOwner
+
+# For each node by number, the numbers of its neighbours with the cost of each edge.
+Adjacency: TypeAlias = Sequence[Sequence[tuple[int, float]]]
+
+_Node_co = TypeVar("_Node_co", covariant=True)
+
+
+class NetworkxGraph(Protocol[_Node_co]):
+    """What :meth:`Graph.from_networkx` needs of its argument."""
+
+    def __iter__(self) -> Iterator[_Node_co]: ...
+    def is_directed(self) -> bool: ...
+    @property
+    def edges(self) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph(SpaceOwner, Generic[S]):
+    """Nodes joined by edges that have costs. A node is any hashable value.
+
+    Build one with :meth:`from_edges` or :meth:`from_networkx`. A graph never changes. Two graphs
+    are equal when they have the same nodes and edges, in any order.
+
+    Attributes:
+        nodes: The nodes, in the order in which they were first named.
+        directed: Whether an edge leads one way only.
+
+    Example:
+        >>> roads = Graph.from_edges([("a", "b", 2), ("b", "c", 2), ("a", "c", 5)])
+        >>> find_path(roads, "a", "c").states
+        ('a', 'b', 'c')
+    """
+
+    nodes: tuple[S, ...]
+    directed: bool
+    _numbers: dict[S, int]
+    _out: Adjacency
+    _in: Adjacency
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Iterable[tuple[S, S] | tuple[S, S, float]],
+        *,
+        directed: bool = False,
+        nodes: Iterable[S] = (),
+    ) -> Graph[S]:
+        """Build a graph from its edges.
+
+        Of several edges between the same nodes the cheapest counts. An edge of infinite cost
+        cannot be crossed.
+
+        Args:
+            edges: Each is ``(a, b)``, which costs 1, or ``(a, b, cost)``.
+            directed: Whether an edge leads only from ``a`` to ``b``.
+            nodes: More nodes, such as those that have no edge.
+
+        Raises:
+            InvalidInputError: An edge is malformed, or its cost is negative or NaN.
+        """
+        numbers: dict[S, int] = {}
+        out: list[dict[int, float]] = []
+
+        def number(node: S) -> int:
+            try:
+                found = numbers.setdefault(node, len(out))
+            except TypeError:
+                raise InvalidInputError(f"a node must be hashable; {show(node)} is not") from None
+            if found == len(out):
+                out.append({})
+            return found
+
+        for node in nodes:
+            number(node)
+        for tail, head, cost in map(_checked, edges):
+            a, b = number(tail), number(head)
+            if cost < out[a].get(b, inf):
+                out[a][b] = cost
+                if not directed:
+                    out[b][a] = cost
+        forward = [tuple(row.items()) for row in out]
+        backward = _reversed(forward) if directed else forward
+        return cls(tuple(numbers), bool(directed), numbers, forward, backward)
+
+    @classmethod
+    def from_networkx(cls, graph: NetworkxGraph[S], *, weight: str | None = "weight") -> Graph[S]:
+        """Copy a networkx graph of any of the four kinds, with its isolated nodes.
+
+        Args:
+            graph: A ``Graph``, ``DiGraph``, ``MultiGraph`` or ``MultiDiGraph``.
+            weight: The attribute that holds an edge's cost. An edge without it costs 1, and
+                so does every edge if this is ``None``.
+
+        Raises:
+            InvalidInputError: It is not a networkx graph, or a cost is negative or NaN.
+        """
+        if not hasattr(graph, "is_directed"):
+            raise InvalidInputError(f"expected a networkx graph, not {show(graph)}")
+        if not isinstance(weight, str | None):
+            raise InvalidInputError(f"weight is an attribute's name or None, not {show(weight)}")
+        edges = graph.edges() if weight is None else graph.edges(data=weight, default=1)
+        return cls.from_edges(edges, directed=graph.is_directed(), nodes=graph)
+
+    def edges(self) -> Iterator[tuple[S, S, float]]:
+        """Yield each edge once, as ``(a, b, cost)``."""
+        for a, row in enumerate(self._out):
+            for b, cost in row:
+                if self.directed or a <= b:
+                    yield self.nodes[a], self.nodes[b], cost
+
+    def _number(self, node: S) -> int:
+        try:
+            return self._numbers[node]
+        except (KeyError, TypeError):
+            raise InvalidInputError(f"{show(node)} is not a node of the graph") from None
+
+    def _arcs(self) -> dict[S, dict[S, float]]:
+        nodes = self.nodes
+        return {nodes[a]: {nodes[b]: cost for b, cost in row} for a, row in enumerate(self._out)}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Graph):
+            return NotImplemented
+        return self.directed == other.directed and self._arcs() == other._arcs()
+
+    def __hash__(self) -> int:
+        return hash((self.directed, len(self.nodes)))
+
+    def __repr__(self) -> str:
+        return f"<{'directed ' * self.directed}Graph of {len(self.nodes)} nodes>"
+
+
+def _checked(edge: Any) -> tuple[Any, Any, float]:
+    if type(edge) is not tuple and hasattr(edge, "tolist"):
+        edge = edge.tolist()
+    if not isinstance(edge, tuple | list) or len(edge) not in (2, 3):
+        raise InvalidInputError(f"an edge is (a, b) or (a, b, cost), not {show(edge)}")
+    cost = as_number(edge[2]) if len(edge) == 3 else 1
+    if not cost >= 0:
+        raise InvalidInputError(f"the cost of the edge {show(edge)} must be a number of 0 or more")
+    return edge[0], edge[1], cost
+
+
+def _reversed(out: Adjacency) -> Adjacency:
+    into: list[list[tuple[int, float]]] = [[] for _ in out]
+    for a, row in enumerate(out):
+        for b, cost in row:
+            into[b].append((a, cost))
+    return into

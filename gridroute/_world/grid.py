@@ -1,0 +1,280 @@
+"""A rectangular world of cells."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import pairwise
+from math import inf
+from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
+
+from .._checks import check_count
+from .._errors import InvalidInputError, show
+from .geometry import crossings, erode, fenced
+from .lattice import Cell, Lattice
+from .notebook import notebook_svg
+from .path import Path
+from .rows import entry_cost, lattice_from_costs, lattice_from_mask, lattice_from_text, text_rows
+from .tables import SpaceOwner, Tables
+
+
+class CellLike(Protocol):
+    """A row and a column: a tuple, a list or a NumPy array of two integers."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> SupportsIndex: ...
+
+
+TextBoard: TypeAlias = str | Iterable[Iterable[str]]
+
+
+@dataclass(frozen=True, repr=False)
+class Grid(SpaceOwner):
+    """A rectangle of cells, each a wall or open at some cost of entry.
+
+    Build one with :meth:`from_text`, :meth:`from_costs` or :meth:`from_mask`. A cell is
+    ``(row, column)``, from 0. A grid never changes: the methods that edit it return a new one.
+    Two grids are equal when their walls, costs and fences are.
+
+    Attributes:
+        fences: The pairs of cells that have a fence between them, the lesser cell first.
+
+    Example:
+        >>> grid = Grid.from_text(["S.~", ".#G"], legend={"~": 5})
+        >>> grid.find("G"), grid.cost((0, 2)), grid.cost((1, 1))
+        ((1, 2), 5, None)
+    """
+
+    _lattice: Lattice
+    _letters: tuple[str, ...] = field(default=(), compare=False)
+    fences: frozenset[tuple[Cell, Cell]] = frozenset()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._lattice, Lattice):
+            raise InvalidInputError("build a grid with Grid.from_text, from_costs or from_mask")
+
+    @classmethod
+    def from_text(
+        cls, text_or_rows: TextBoard, *, legend: Mapping[str, float | None] | None = None
+    ) -> Grid:
+        """Read a grid from characters.
+
+        ``# X x @ █`` are walls. ``. - _``, the space and all other letters are open and cost 1.
+
+        Args:
+            text_or_rows: One string of lines, a list of strings or a list of lists of characters.
+            legend: A cost for more characters, or ``None`` for a wall. It overrides the default.
+
+        Raises:
+            ParseError: The board is empty or ragged, or a character has no meaning.
+            InvalidInputError: The rows hold numbers, not characters.
+        """
+        rows, first_line = text_rows(text_or_rows)
+        return cls(lattice_from_text(rows, legend, first_line), rows)
+
+    @classmethod
+    def from_costs(cls, matrix: Iterable[Iterable[SupportsFloat | None]]) -> Grid:
+        """Read a grid from the cost of entering each cell.
+
+        Args:
+            matrix: Lists or a NumPy array. Zero, negative numbers, infinity and ``None`` are walls.
+
+        Raises:
+            InvalidInputError: The matrix is empty or ragged, or a cost is NaN or not a number.
+
+        Example:
+            >>> Grid.from_costs([[1, 0.5], [0, 2]]).to_rows()
+            [[1.0, 0.5], [inf, 2.0]]
+        """
+        return cls(lattice_from_costs(matrix))
+
+    @classmethod
+    def from_mask(cls, matrix: Iterable[Iterable[object]], *, walkable: bool = True) -> Grid:
+        """Read a grid from truth values. Open cells cost 1.
+
+        Args:
+            matrix: Lists or a NumPy array, of booleans or numbers.
+            walkable: The truth value of an open cell. Pass ``False`` where 1 marks a wall.
+
+        Raises:
+            InvalidInputError: The matrix is empty or ragged, or holds text or NaN.
+        """
+        return cls(lattice_from_mask(matrix, walkable))
+
+    @property
+    def height(self) -> int:
+        """The number of rows."""
+        return self._lattice.height
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        return self._lattice.width
+
+    def cost(self, cell: CellLike) -> float | None:
+        """Return the cost of entering a cell, or ``None`` for a wall."""
+        return self._lattice.costs[self._lattice.index(self._check(cell))] or None
+
+    def to_rows(self) -> list[list[float]]:
+        """Return the costs as rows that ``numpy.array`` takes, with infinity for walls."""
+        return [[cost or inf for cost in row] for row in self._lattice.rows()]
+
+    def find(self, letter: str) -> Cell:
+        """Return the one cell that held ``letter`` in the grid's text.
+
+        Raises:
+            InvalidInputError: The letter is missing, or is there more than once.
+        """
+        cells = self.find_all(letter)
+        if not cells:
+            raise InvalidInputError(f"there is no {letter!r} on the grid")
+        if len(cells) > 1:
+            raise InvalidInputError(
+                f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
+            )
+        return cells[0]
+
+    def find_all(self, letter: str) -> list[Cell]:
+        """Return every cell that held ``letter`` in the grid's text, row by row."""
+        if not isinstance(letter, str) or len(letter) != 1:
+            raise InvalidInputError(f"look for one character, not {show(letter)}")
+        rows = ((row, text) for row, text in enumerate(self._letters) if letter in text)
+        return [(row, at) for row, text in rows for at, char in enumerate(text) if char == letter]
+
+    def with_cells(self, cells: Mapping[Cell, float | None]) -> Grid:
+        """Return a grid with new costs for some cells; ``None`` makes a wall.
+
+        It takes one copy of the cells, a byte each for whole costs below 256.
+
+        Example:
+            >>> closed = Grid.from_text("...").with_cells({(0, 1): None})
+            >>> print(find_path(closed, (0, 0), (0, 2)))
+            None
+        """
+        if not isinstance(cells, Mapping):
+            raise InvalidInputError(f"expected {{cell: cost or None}}, not {show(cells)}")
+        lattice = self._lattice
+        changes = {
+            lattice.index(self._check(at)): entry_cost(cost, at) for at, cost in cells.items()
+        }
+        edited = replace(self, _lattice=lattice.edited(changes))
+        return edited._using(self._tables.edited(edited._lattice, changes))
+
+    def with_fences(self, pairs: Iterable[tuple[CellLike, CellLike]]) -> Grid:
+        """Return a grid with more fences: thin walls between two cells that share a side.
+
+        A fence stops steps, slides and lines of sight, both ways. Leaps and portals pass over it.
+
+        Raises:
+            InvalidInputError: The cells of a pair do not share a side.
+        """
+        fences = set(self.fences)
+        for pair in pairs:
+            if not hasattr(pair, "__len__") or len(pair) != 2:
+                raise InvalidInputError(f"a fence is a pair of cells, not {show(pair)}")
+            a, b = sorted(map(self._check, pair))
+            if b[0] - a[0] + abs(b[1] - a[1]) != 1:
+                raise InvalidInputError(f"no fence fits between {a} and {b}: they share no side")
+            fences.add((a, b))
+        return replace(self, fences=frozenset(fences))._using(self._tables)
+
+    def eroded(self, size: int, *, wrap: bool = False) -> Grid:
+        """Return the grid as a unit of ``size`` x ``size`` cells sees it.
+
+        The unit is placed by its top-left cell. That cell is open if the unit covers no wall or
+        fence there, and costs as much as the dearest cell that the unit covers.
+
+        Args:
+            size: The side of the unit, in cells.
+            wrap: Let the unit straddle the edges, for use with ``Step(..., wrap=True)``.
+
+        Example:
+            >>> Grid.from_text(["...", "..#"]).eroded(2).to_rows()
+            [[1, inf, inf], [inf, inf, inf]]
+        """
+        size = check_count("size", size)
+        if size == 1:
+            return self
+        return Grid(erode(self._lattice, self.fences, size, wrap), self._letters)
+
+    def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
+        """Return whether the line between two cells' centres touches no wall or fence.
+
+        Grazing a corner counts as touching, so the answer is the same from either end.
+        """
+        a, b = self._check(a), self._check(b)
+        return self._is_open(a) and all(
+            self._is_open(there) and not fenced(self.fences, here, there)
+            for here, there in crossings(a, b)
+        )
+
+    def smooth(self, path: Path[Cell]) -> tuple[Cell, ...]:
+        """Return the ends and corners of a path pulled tight into straight legs.
+
+        Each leg has :meth:`line_of_sight`. Legs avoid walls and fences, not dear terrain.
+
+        Raises:
+            InvalidInputError: A move of the path cannot be walked, such as a leap over a wall.
+
+        Example:
+            >>> grid = Grid.from_text(["....", "....", "###."])
+            >>> grid.smooth(find_path(grid, (1, 0), (0, 3)))
+            ((1, 0), (0, 3))
+        """
+        walk = [self._check(path.states[0])]
+        for here, there in pairwise(path.states):
+            walk += self._walk(here, there)
+        corners = walk[:1]
+        for here, there in pairwise(walk):
+            if not self.line_of_sight(corners[-1], there):
+                corners.append(here)
+        return (*corners, walk[-1]) if path.moves else tuple(corners)
+
+    def _walk(self, here: Cell, there: Cell) -> list[Cell]:
+        """The legs of one move: straight, or round the corner that a diagonal cuts."""
+        if self.line_of_sight(here, there):
+            return [there]
+        for side in (here[0], there[1]), (there[0], here[1]):
+            if self.line_of_sight(here, side) and self.line_of_sight(side, there):
+                return [side, there]
+        raise InvalidInputError(
+            f"the move from {here} to {there} passes a wall or a fence, so it cannot be smoothed"
+        )
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(self._lattice)
+
+    def _using(self, tables: Tables) -> Grid:
+        """Give a new grid tables that it shares with the one that it was made from."""
+        vars(self)["_tables"] = tables
+        return self
+
+    def _is_open(self, cell: Cell) -> bool:
+        return self._lattice.costs[self._lattice.index(cell)] != 0
+
+    def _check(self, cell: Any) -> Cell:
+        """Return a cell of this grid as a tuple of two ``int``."""
+        try:
+            if len(cell) != 2:
+                raise TypeError
+            row, column = operator.index(cell[0]), operator.index(cell[1])
+        except (TypeError, LookupError):
+            raise InvalidInputError(
+                f"a cell is (row, column) in whole numbers, not {show(cell)}"
+            ) from None
+        lattice = self._lattice
+        if 0 <= row < lattice.height and 0 <= column < lattice.width:
+            return row, column
+        raise InvalidInputError(
+            f"cell {show((row, column))} is off the board: a cell is (row, column), "
+            f"with rows 0 to {lattice.height - 1} and columns 0 to {lattice.width - 1}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Grid of {self.height} rows and {self.width} columns>"
+
+    def _repr_svg_(self) -> str:
+        return notebook_svg(self)

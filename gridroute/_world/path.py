@@ -1,0 +1,70 @@
+"""The result of a search."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from .notebook import notebook_svg
+
+S = TypeVar("S", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Path(Generic[S]):
+    """A route from a start to a goal, both included.
+
+    A path is always truthy, even one of no moves, so ``if path:`` tells a route from ``None``.
+
+    Attributes:
+        states: The states in order. For a slide, the cells where it stops.
+        cost: The sum of the costs of the moves.
+        labels: The name of each move, from :meth:`MoveRule.label`.
+        partial: True when a search with ``partial=True`` fell short of its goal.
+
+    Example:
+        >>> path = find_path(Grid.from_text(["...", "##."]), (0, 0), (1, 2))
+        >>> path.cost, path.moves, path.labels
+        (3, 3, ('R', 'R', 'D'))
+        >>> path.waypoints
+        ((0, 0), (0, 2), (1, 2))
+    """
+
+    states: tuple[S, ...]
+    cost: float
+    labels: tuple[str, ...]
+    partial: bool = False
+
+    @staticmethod
+    def _on(
+        grid: object,
+        states: tuple[S, ...],
+        cost: float,
+        labels: tuple[str, ...],
+        partial: bool = False,
+    ) -> Path[S]:
+        """A path with the grid that a notebook shows behind it, which is no part of its value."""
+        path: Path[S] = object.__new__(Path)
+        path.__dict__.update(states=states, cost=cost, labels=labels, partial=partial, _grid=grid)
+        return path
+
+    @property
+    def moves(self) -> int:
+        """The number of moves."""
+        return len(self.states) - 1
+
+    @property
+    def waypoints(self) -> tuple[S, ...]:
+        """The two ends and the corners, which are the states where the label changes."""
+        states, labels = self.states, self.labels
+        corners = (states[at] for at in range(1, len(labels)) if labels[at - 1] != labels[at])
+        return (states[0], *corners, states[-1]) if self.moves else states
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The grid is only the backdrop of a notebook's picture, and too large to send along.
+        return Path, (self.states, self.cost, self.labels, self.partial)
+
+    def _repr_svg_(self) -> str | None:
+        grid = vars(self).get("_grid")
+        return None if grid is None else notebook_svg(grid, paths=[self])

@@ -1,0 +1,180 @@
+"""Rows of characters or numbers, checked and turned into a lattice."""
+
+from array import array
+from collections.abc import Callable, Mapping, Sequence, Set
+from math import inf
+from numbers import Number
+from string import ascii_letters
+from typing import Any
+
+from .._checks import as_number
+from .._errors import InvalidInputError, ParseError, show
+from . import arrays
+from .lattice import MAX_CELLS, MAX_COST, Costs, Lattice, fits_a_byte, pack, pad_text
+from .text import split_lines
+
+WALLS = "#Xx@█"
+FLOORS = ".-_ "
+
+_UNKNOWN = 2
+_ASCII_COSTS = bytes(
+    0 if char in WALLS else 1 if char in FLOORS + ascii_letters else _UNKNOWN
+    for char in map(chr, range(256))
+)
+_NUMBERS_ARE_AMBIGUOUS = (
+    "a matrix of numbers is ambiguous, since 1 may be a wall or a floor: use Grid.from_costs "
+    "for entry costs, or Grid.from_mask(matrix, walkable=...) for open and closed cells"
+)
+
+
+def entry_cost(value: object, where: object) -> float:
+    """Return what a cell costs, with 0 for every way of writing a wall."""
+    cost = 0 if value is None else as_number(value)
+    if cost <= 0 or cost == inf:
+        return 0
+    if not cost <= MAX_COST:
+        problem = "is too large" if cost == cost else "must be a number, or None for a wall"
+        raise InvalidInputError(f"the cost of {show(where)} {problem}; it is {show(value)}")
+    return cost
+
+
+def check_size(height: int, width: int, line: int) -> None:
+    """Refuse a board that is empty or too large, before any room is made for it."""
+    if not height or not width:
+        raise ParseError("the board is empty; it needs at least one row and one column", line)
+    if height * width > MAX_CELLS:
+        raise ParseError(
+            f"a {height} x {width} board is over the limit of {MAX_CELLS:,} cells", line
+        )
+
+
+def text_rows(source: Any) -> tuple[tuple[str, ...], int]:
+    """Return the rows of any form of text board, and the line number of the first."""
+    if isinstance(source, str | bytes):
+        lines = split_lines(source)
+        skipped = next((number for number, line in enumerate(lines) if line), 0)
+        return tuple(lines[skipped:]), skipped + 1
+    rows = _listed(source, "a board")
+    return tuple([row.rstrip("\r\n") if type(row) is str else _joined(row) for row in rows]), 1
+
+
+def lattice_from_text(
+    rows: Sequence[str], legend: Mapping[str, float | None] | None, first_line: int
+) -> Lattice:
+    """Read rows of characters by a legend, and by the default one where it is silent."""
+    height, width = len(rows), len(rows[0]) if rows else 0
+    if len(set(map(len, rows))) > 1:
+        number = next(number for number, row in enumerate(rows) if len(row) != width)
+        raise ParseError(
+            f"this row has {len(rows[number])} cells and the first has {width}; "
+            "all rows must be equally long, and a space counts as a cell",
+            first_line + number,
+            min(len(rows[number]), width) + 1,
+        )
+    check_size(height, width, first_line)
+    if not legend and (text := pad_text(rows, "#")).isascii():
+        costs = text.encode().translate(_ASCII_COSTS)
+        if _UNKNOWN not in costs:
+            return Lattice(height, width, costs, (1, 1))
+    meaning = _meanings(rows, {} if legend is None else legend, first_line)
+    if all(map(fits_a_byte, meaning.values())):
+        table = {ord(char): int(cost) for char, cost in meaning.items()}
+        return Lattice.from_rows([row.translate(table).encode("latin-1") for row in rows])
+    return Lattice.from_rows([array("d", map(meaning.__getitem__, row)) for row in rows])
+
+
+def lattice_from_costs(matrix: object) -> Lattice:
+    """Read a matrix of entry costs."""
+    if arrays.is_matrix(matrix) and (lattice := _from_array(matrix, arrays.read_costs)):
+        return lattice
+    return Lattice.from_rows(_number_rows(matrix, entry_cost))
+
+
+def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
+    """Read a matrix of truth values."""
+    if arrays.is_matrix(matrix) and (lattice := _from_array(matrix, arrays.read_mask, walkable)):
+        return lattice
+    table = bytes([not walkable] + [bool(walkable)] * 255)
+    return Lattice.from_rows([bytes(row).translate(table) for row in _number_rows(matrix, _truth)])
+
+
+def _from_array(matrix: Any, read: Callable[..., Lattice | None], *options: bool) -> Lattice | None:
+    height, width = matrix.shape
+    check_size(height, width, 1)
+    return read(matrix, *options)
+
+
+def _truth(value: object, where: object) -> float:
+    number = 0 if value is None else as_number(value)
+    if number != number:
+        raise InvalidInputError(f"cell {where} of a mask must be true or false, not {show(value)}")
+    return number != 0
+
+
+def _number_rows(matrix: object, read: Callable[[object, object], float]) -> list[Costs]:
+    rows = [_listed(row, "each row of a matrix") for row in _listed(matrix, "a matrix")]
+    width = len(rows[0]) if rows else 0
+    packed: list[Costs] = []
+    for number, row in enumerate(rows):
+        if len(row) != width:
+            raise InvalidInputError(
+                f"row {number} has {len(row)} cells and row 0 has {width}; "
+                "all rows must be equally long"
+            )
+        try:
+            packed.append(bytes(row))
+        except (TypeError, ValueError):
+            packed.append(pack([read(value, (number, column)) for column, value in enumerate(row)]))
+    check_size(len(rows), width, 1)
+    return packed
+
+
+def _listed(items: Any, what: str) -> list[Any]:
+    """Return the items of a sequence or of a NumPy array, as plain Python values."""
+    if type(items) is list:
+        return items
+    if isinstance(items, str):
+        raise InvalidInputError(f"{what} must hold numbers; for text use Grid.from_text")
+    if not isinstance(items, Mapping | Set):
+        try:
+            return list(items.tolist() if hasattr(items, "tolist") else items)
+        except TypeError:
+            pass
+    raise InvalidInputError(f"{what} must be a sequence, not {show(items)}")
+
+
+def _joined(row: Any) -> str:
+    if isinstance(row, str):
+        return str(row)
+    cells = _listed(row, "each row of a board")
+    try:
+        text = "".join(cells)
+        if len(text) == len(cells) and "" not in cells:
+            return text
+    except TypeError:
+        if any(isinstance(cell, Number) for cell in cells):
+            raise InvalidInputError(_NUMBERS_ARE_AMBIGUOUS) from None
+    raise InvalidInputError(f"each cell must be one character, but a row is {show(row)}")
+
+
+def _meanings(
+    rows: Sequence[str], legend: Mapping[str, float | None], first_line: int
+) -> dict[str, float]:
+    """The cost of each character that the rows use."""
+    if not isinstance(legend, Mapping) or any(
+        not isinstance(key, str) or len(key) != 1 for key in legend
+    ):
+        raise InvalidInputError(f"a legend maps single characters to costs, not {show(legend)}")
+    given = {char: entry_cost(cost, char) for char, cost in legend.items()}
+    meaning: dict[str, float] = {}
+    for number, row in enumerate(rows):
+        for char in sorted(set(row).difference(meaning), key=row.index):
+            if char not in given and char not in WALLS + FLOORS and not char.isalpha():
+                raise ParseError(
+                    f"{char!r} has no meaning; give it one with a legend, such as "
+                    f"legend={{{char!r}: 5}} for a cost or legend={{{char!r}: None}} for a wall",
+                    first_line + number,
+                    row.index(char) + 1,
+                )
+            meaning[char] = given.get(char, 0 if char in WALLS else 1)
+    return meaning

@@ -1,0 +1,85 @@
+"""Where a world keeps what searches derive from it. The world itself never looks inside.
+
+A table is stored only once it is whole, so an interrupted build leaves nothing behind, and threads
+that race at worst build it twice. No table refers back to its world, so all go when it goes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Self, TypeVar
+
+from .lattice import Lattice
+
+_T = TypeVar("_T")
+
+_CACHES = ("_spaces", "_tables")
+_MAX_EDITS = 40  # Beyond this many, building a table is about as quick as patching the base's.
+
+
+class SpaceOwner:
+    """A world. ``_spaces`` holds its compiled rules, which stay out of copies and pickles."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in _CACHES}
+
+    @property
+    def _spaces(self) -> dict[Hashable, Any]:
+        spaces: dict[Hashable, Any] = self.__dict__.setdefault("_spaces", {})
+        return spaces
+
+    def _twin(self) -> Self:
+        """The same world without caches, for a table or a result to refer to."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__getstate__())
+        return twin
+
+
+class Tables:
+    """The tables that follow from a lattice alone, which every rule on it shares.
+
+    Attributes:
+        base: For an edited lattice, the tables of the original, which are worth patching.
+        edits: The indexes at which the two lattices differ.
+    """
+
+    __slots__ = ("base", "built", "edits", "lattice")
+
+    def __init__(
+        self, lattice: Lattice, base: Tables | None = None, edits: tuple[int, ...] = ()
+    ) -> None:
+        self.lattice = lattice
+        self.base = base
+        self.edits = edits
+        self.built: dict[Hashable, Any] = {}
+
+    def get(self, build: Callable[..., _T], *arguments: Hashable) -> _T:
+        """Return ``build(self, *arguments)``, which is called only the first time."""
+        key = (build, *arguments)
+        if key not in self.built:
+            self.built[key] = build(self, *arguments)
+        table: _T = self.built[key]
+        return table
+
+    @property
+    def open(self) -> bytes:
+        """1 for each open cell and 0 for each wall."""
+        costs = self.lattice.costs
+        return costs if self.lattice.dearest == 1 and type(costs) is bytes else self.get(_open)
+
+    def edited(self, lattice: Lattice, changed: Iterable[int]) -> Tables:
+        """The tables of a copy of the lattice in which some indexes have changed."""
+        base = self.base or self
+        before, after = base.lattice.costs, lattice.costs
+        edits = tuple(index for index in {*self.edits, *changed} if before[index] != after[index])
+        return Tables(lattice, base, edits) if len(edits) <= _MAX_EDITS else Tables(lattice)
+
+
+def _open(tables: Tables) -> bytes:
+    costs = tables.lattice.costs
+    if tables.base is None or isinstance(costs, bytes):
+        return tables.lattice.open_flags()
+    flags = bytearray(tables.base.open)  # Doubles are slow to scan.
+    for index in tables.edits:
+        flags[index] = costs[index] > 0
+    return bytes(flags)
