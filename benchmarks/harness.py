@@ -1,7 +1,6 @@
 """Timing side by side, and the rows that come of it."""
 
 import gc
-import math
 import os
 import pathlib
 import statistics
@@ -78,15 +77,16 @@ def average(one_pass):
 def in_turns(passes, rounds=5):
     """Run several passes in turn, again and again, so that all meet the same moods of the machine.
 
-    Return for each the mean seconds of its quickest round, and the answers.
+    For each pass, return the mean of its queries' quickest times, and the answers.
     """
     settle()
-    results = [(math.inf, None)] * len(passes)
+    times, answers = [[] for _ in passes], [None] * len(passes)
     for _ in range(rounds):
         for number, one_pass in enumerate(passes):
-            seconds, answers = zip(*one_pass(), strict=True)
-            results[number] = min(statistics.fmean(seconds), results[number][0]), answers
-    return results
+            seconds, answers[number] = zip(*one_pass(), strict=True)
+            times[number].append(seconds)
+    means = [statistics.fmean(map(min, zip(*each, strict=True))) for each in times]
+    return list(zip(means, answers, strict=True))
 
 
 def settle():

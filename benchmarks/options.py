@@ -19,12 +19,13 @@ KNIGHT = [(a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if abs(a) != ab
 class Filtered(Step):
     """Keeps out of one cell, and keeps the estimate, as the manual shows."""
 
-    def __init__(self, grid, closed):
-        super().__init__(grid, diagonals="both-open")
-        self.plain, self.closed = step(grid, 8), closed
+    def __init__(self, plain, closed):
+        super().__init__(plain.grid, diagonals=plain.diagonals)
+        self.plain, self.closed = plain, closed
 
     def moves(self, state):
-        return [move for move in super().moves(state) if move[0] != self.closed]
+        closed = self.closed
+        return [move for move in super().moves(state) if move[0] != closed]
 
     def estimate(self, state, goal):
         return self.plain.estimate(state, goal)
@@ -41,12 +42,14 @@ def searched(rule, start, goal):
     return search.path
 
 
-def octile_search(rule, start, goal):
-    def octile(cell):
-        rows, columns = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
-        return max(rows, columns) + (2**0.5 - 1) * min(rows, columns)
+def steered(rule, start, goal):
+    per_short = 1 if rule.diagonals == "never" else 2**0.5 - 1
 
-    return find_path(rule, start, goal, heuristic=octile)
+    def distance(cell):
+        rows, columns = abs(cell[0] - goal[0]), abs(cell[1] - goal[1])
+        return max(rows, columns) + per_short * min(rows, columns)
+
+    return find_path(rule, start, goal, heuristic=distance)
 
 
 def open_cells(grid):
@@ -111,7 +114,7 @@ def few_odd_cells(options):
 
 def other_options(grid):
     """Each with the least ratio aimed at, and whether its costs are those of the plain map."""
-    plain, cells = step(grid, 8), open_cells(grid)
+    cells = open_cells(grid)
     fenced = grid.with_fences(fences(grid, 300, random.Random(1)))
     yield "hexagons", partial(find_path, Hex(grid)), 3, False
     yield "knight's leaps", partial(find_path, Step(grid, offsets=KNIGHT)), 3, False
@@ -121,9 +124,10 @@ def other_options(grid):
         yield f"fewest_turns, {ways}-way", partial(find_path, rule, fewest_turns=True), 3, same
         # A limit above the number of cells would be ignored.
         yield f"a numeric limit, {ways}-way", partial(find_path, rule, limit=len(cells)), 3, same
-    yield "a heuristic, 8-way", partial(octile_search, plain), 1, True
-    yield "Search, 8-way", partial(searched, plain), 1, True
-    yield "a subclass that filters, 8-way", partial(find_path, Filtered(grid, cells[0])), 1, True
+        yield f"a heuristic, {ways}-way", partial(steered, rule), 1, same
+        yield f"Search, {ways}-way", partial(searched, rule), 1, same
+        filtered = Filtered(rule, cells[0])
+        yield f"a subclass that filters, {ways}-way", partial(find_path, filtered), 1, same
 
 
 def every_option(options):

@@ -18,9 +18,9 @@ def is_exact(cost: float) -> bool:
 
 def cheaper(cost: float, other: float, share: float = ROUNDING) -> bool:
     """Whether a cost is below another by more than rounding."""
-    if cost >= other or type(cost) is type(other) is int:
+    if type(cost) is int and type(other) is int:
         return cost < other
-    return cost < other * (1 - share) or (is_exact(cost) and is_exact(other))
+    return cost < other * (1 - share) or (cost < other and is_exact(cost) and is_exact(other))
 
 
 def with_slack(bound: float) -> float:

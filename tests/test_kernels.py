@@ -55,8 +55,9 @@ def rook_worlds(rng):
         yield Slide(Grid.from_costs(rows)), slide_graph(rows)
 
 
-def counted(space, start, goals, max_cost):
-    return astar.counted_path(space, start, goals, max_cost, Budget(10**6))
+def forward(space, start, goals, max_cost):
+    estimate = space.estimate(space.states(goals))
+    return astar.forward_path(space, start, goals, max_cost, Budget(10**6), estimate)
 
 
 def forced(run, rule, start, goals, max_cost=None):
@@ -65,7 +66,7 @@ def forced(run, rule, start, goals, max_cost=None):
     return space.path(*found) if isinstance(found, tuple) else found
 
 
-@each(dispatch.TABLE_PATHS, dispatch.SLIDE_PATHS, counted)
+@each(dispatch.TABLE_PATHS, dispatch.SLIDE_PATHS, forward)
 def test_path_kernel(rng, worlds, run):
     answered = 0
     for rule, graph in worlds(rng):

@@ -11,7 +11,7 @@ from .._errors import InvalidInputError
 from .._rules import GridRule, World
 from .._search.budget import Budget, Limit
 from .._search.flooding import flood
-from .._search.kernels.flat_costs import FlatCosts
+from .._search.kernels.totals import FlatCosts
 from .._search.query import cost_bound
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S

@@ -114,7 +114,12 @@ class GridRule(StatedRule[Cell]):
             )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_estimates"}
+        """Leave out what the rule has worked out for itself."""
+        state = dict(vars(self))
+        for name in vars(self):
+            if name[0] == "_" and isinstance(getattr(type(self), name, None), cached_property):
+                del state[name]
+        return state
 
     def check(self, state: CellLike) -> Cell:
         """Return the cell as a tuple, or raise :class:`InvalidInputError` if it is off the grid."""
@@ -122,12 +127,12 @@ class GridRule(StatedRule[Cell]):
 
     def estimate(self, state: Cell, goal: Cell) -> float:
         """Return what the route would cost on the cheapest ground, if there were no walls."""
-        if self.moves != self._stated_moves:
-            return super().estimate(state, goal)
         try:
             return self._estimates[goal](state)
         except (KeyError, TypeError, ValueError):
-            return self._first_estimate(self.grid._check(state), self.grid._check(goal))
+            if self.moves != self._stated_moves:
+                return super().estimate(state, goal)
+        return self._first_estimate(self.grid._check(state), self.grid._check(goal))
 
     def _on(self, grid: Grid) -> Self:
         """The same rule on an equal grid, without checking its options again."""

@@ -1,24 +1,30 @@
 """Single steps on a square grid, with diagonals, wrapping, portals and leaps."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from itertools import chain
 from math import inf, sqrt
+from struct import Struct
 from typing import Any, Literal, TypeAlias
 
 from .._checks import as_number, check_choice
 from .._errors import InvalidInputError, show
 from .._world import Cell
 from .._world.geometry import fenced
+from .._world.lattice import Costs
 from .base import DIAGONAL, STRAIGHT, direction_name
 from .frozen import FrozenMap
 from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
 from .ruler import Ruler
 
-# A way to step: rows down, columns right, the factor on the cost, and how many sides must be open.
-_Way: TypeAlias = tuple[int, int, float, int]
+# A way to step: rows down, columns right, the factor on the cost, and how many sides must be open;
+# then the offsets in the lattice of the cell that it leads to, and of the two sides of its corner.
+_Way: TypeAlias = tuple[int, int, float, int, int, int, int]
+# For the costs of a cell and its neighbours: the rows down, columns right and price of each move.
+_Learnt: TypeAlias = dict[object, list[tuple[int, int, float]]]
+
+_BLOCKS_KEPT = 2048
 
 # How many of the two cells beside a diagonal step must be open.
 OPEN_SIDES = {"never": 3, "both-open": 2, "one-open": 1, "always": 0}
@@ -83,7 +89,23 @@ class Step(NeighbourRule):
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the steps from a cell: right, left, up, down, the diagonals, then its portal."""
-        return self._targets(self.grid._check(state), self.grid._lattice.costs)
+        row, column = cell = self.grid._check(state)
+        lattice, odd_cells = self.grid._lattice, self._odd_cells
+        if self.wrap or self.offsets or (odd_cells and cell in odd_cells):
+            return self._targets(cell, lattice.costs)
+        # A subclass calls this for every state. Cells with the same surroundings move alike.
+        read_block, size, learnt = self._memory
+        block = read_block(lattice.costs, (row * lattice.stride + column) * size)
+        steps = learnt.get(block)
+        if steps is None:
+            targets = self._targets(cell, lattice.costs)
+            if len(learnt) >= _BLOCKS_KEPT:
+                return targets
+            steps = learnt[block] = _relative_to(cell, targets)
+        moves = []
+        for down, right, price in steps:
+            moves.append(((row + down, column + right), price))
+        return iter(moves)
 
     _stated_moves = moves
 
@@ -105,60 +127,64 @@ class Step(NeighbourRule):
         return min(options, key=operator.itemgetter(0))[1] if options else name
 
     def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
-        steps = self._steps(cell, prices, self._ways)
+        moves = self._steps(cell, prices, self._ways)
         if self.portals and cell in self.portals:
-            return chain(steps, self._through_portals(cell, prices, [self.portals[cell]]))
-        return steps
+            moves += self._through_portals(cell, prices, [self.portals[cell]])
+        return iter(moves)
 
     def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
         # Walls, corners and fences stop a step exactly when they stop the opposite one.
-        opposites = [(-down, -right, factor, sides) for down, right, factor, sides in self._ways]
+        opposites = [self._way(-way[0], -way[1], way[2], way[3]) for way in self._ways]
         prices = UnitPrices(self.grid._lattice.costs)
         yield from self._steps(cell, prices, opposites)
         yield from self._through_portals(cell, prices, self._entrances.get(cell, ()))
 
-    def _steps(
-        self, cell: Cell, prices: Prices, ways: Iterable[_Way]
-    ) -> Iterator[tuple[Cell, float]]:
-        """Yield where each way leads and its price, unless something is in the way."""
-        lattice = self.grid._lattice
-        height, width, stride = lattice.height, lattice.width, lattice.stride
+    def _steps(self, cell: Cell, prices: Prices, ways: Iterable[_Way]) -> list[tuple[Cell, float]]:
+        """Where each way leads and its price, unless a wall is there or at its corner."""
+        stride, margin, bottom, right_edge, by_fences = self._layout
         row, column = cell
-        line = (row + 1) * stride + 1  # The index of the row's first cell.
-        if not prices[line + column]:
-            return
-        by_fence = cell in self._by_fences
-        for down, right, factor, sides in ways:
-            y = row + down
-            x = column + right
-            if not (0 <= y < height and 0 <= x < width):
-                y, x = y % height, x % width
-                if not self.wrap or (y, x) == cell:
+        index = (row + 1) * stride + column + 1
+        moves: list[tuple[Cell, float]] = []
+        if not prices[index]:
+            return moves
+        is_inner = margin <= row < bottom and margin <= column < right_edge
+        if not is_inner or (by_fences and cell in by_fences):
+            ways = filter(None, (self._way_from(cell, way) for way in ways))
+        for down, right, factor, needed, ahead, beside, below in ways:
+            if price := prices[index + ahead]:
+                if needed == 2:
+                    if not (prices[index + beside] and prices[index + below]):
+                        continue
+                elif needed and not (prices[index + beside] or prices[index + below]):
                     continue
-            next_line = (y + 1) * stride + 1
-            price = prices[next_line + x]
-            if not price:
-                continue
-            if sides == 2 and not (prices[line + x] and prices[next_line + column]):
-                continue
-            if sides == 1 and not (prices[line + x] or prices[next_line + column]):
-                continue
-            if by_fence and self._is_fenced(cell, (down, right), (y, x), sides):
-                continue
-            yield (y, x), price * factor
+                moves.append(((row + down, column + right), price * factor))
+        return moves
 
-    def _is_fenced(self, cell: Cell, offset: tuple[int, int], target: Cell, needed: int) -> bool:
-        """Whether fences stop a step. A diagonal needs ways round its corner; a leap passes."""
-        if offset not in DIAGONAL:
-            return offset in STRAIGHT and self._has_fence(cell, offset)
-        across, along = (0, offset[1]), (offset[0], 0)
-        detours = ((cell[0], target[1]), across, along), ((target[0], cell[1]), along, across)
-        sides = [
-            side
-            for side, first, second in detours
-            if not self._has_fence(cell, first) and not self._has_fence(side, second)
-        ]
-        return not sides or sum(map(self.grid._is_open, sides)) < needed
+    def _way(self, down: int, right: int, factor: float, needed: int) -> _Way:
+        below = down * self.grid._lattice.stride
+        return down, right, factor, needed, below + right, right, below
+
+    def _way_from(self, cell: Cell, way: _Way) -> _Way | None:
+        """What edges and fences leave of a way. A diagonal needs a way round its corner."""
+        lattice, (down, right, factor, needed, *_) = self.grid._lattice, way
+        row, column = target = cell[0] + down, cell[1] + right
+        if self.wrap:
+            row, column = target = row % lattice.height, column % lattice.width
+        if target == cell or not lattice.contains(target):
+            return None
+        rows, columns = row - cell[0], column - cell[1]
+        beside, below = columns, rows * lattice.stride
+        if (down, right) in STRAIGHT and self._has_fence(cell, (down, right)):
+            return None
+        if (down, right) in DIAGONAL:
+            across, along, a_wall = (0, right), (down, 0), -lattice.index(cell)
+            if self._has_fence(cell, across) or self._has_fence((cell[0], column), along):
+                beside = a_wall
+            if self._has_fence(cell, along) or self._has_fence((row, cell[1]), across):
+                below = a_wall
+            if beside == below == a_wall:
+                return None
+        return rows, columns, factor, needed, rows * lattice.stride + columns, beside, below
 
     def _has_fence(self, cell: Cell, offset: tuple[int, int]) -> bool:
         return fenced(self.grid.fences, cell, (cell[0] + offset[0], cell[1] + offset[1]))
@@ -173,10 +199,26 @@ class Step(NeighbourRule):
 
     @cached_property
     def _ways(self) -> Sequence[_Way]:
-        straight = [(*offset, 1, 0) for offset in self.offsets or STRAIGHT]
+        straight = [self._way(*offset, 1, 0) for offset in self.offsets or STRAIGHT]
         corners = () if self.diagonals == "never" else DIAGONAL
         sides = OPEN_SIDES[self.diagonals]
-        return straight + [(*offset, self.diagonal_cost, sides) for offset in corners]
+        return straight + [self._way(*offset, self.diagonal_cost, sides) for offset in corners]
+
+    @cached_property
+    def _memory(self) -> tuple[Callable[[Costs, int], object], int, _Learnt]:
+        """How to read a block of 3 x 3 costs at a byte, the bytes of a cost, and what is learnt."""
+        lattice = self.grid._lattice
+        size = memoryview(lattice.costs).itemsize
+        rows = f"{(lattice.stride - 3) * size}x".join([f"{3 * size}s"] * 3)
+        return Struct(rows).unpack_from, size, {}
+
+    @cached_property
+    def _layout(self) -> tuple[int, int, int, int, frozenset[Cell]]:
+        """The stride, the bounds within which no way leaves the board, and the fenced cells."""
+        grid, reach = self.grid, max(max(abs(way[0]), abs(way[1])) for way in self._ways)
+        margin = reach if self.wrap else reach - 1  # One step may land in the border of walls.
+        bottom, right_edge = grid.height - margin, grid.width - margin
+        return grid._lattice.stride, margin, bottom, right_edge, self._by_fences
 
     @cached_property
     def _entrances(self) -> dict[Cell, list[Cell]]:
@@ -197,7 +239,7 @@ class Step(NeighbourRule):
 
     @property
     def _stencil(self) -> Stencil:
-        factors = {(down, right): factor for down, right, factor, _ in self._ways}
+        factors = {(down, right): factor for down, right, factor, *_ in self._ways}
         portals = self.portals or {}
         steps_go_back = all(factors.get((-a, -b)) == factor for (a, b), factor in factors.items())
         reversible = steps_go_back and all(portals.get(b) == a for a, b in portals.items())
@@ -238,6 +280,10 @@ class Step(NeighbourRule):
             columns = min(columns, self.grid.width - columns)
         per_short = 1 if self.diagonals == "never" else sqrt(2) - 1
         return max(rows, columns) + min(rows, columns) * per_short
+
+
+def _relative_to(cell: Cell, moves: Iterable[tuple[Cell, float]]) -> list[tuple[int, int, float]]:
+    return [(row - cell[0], column - cell[1], price) for (row, column), price in moves]
 
 
 def _checked_offsets(offsets: Any) -> tuple[tuple[int, int], ...]:

@@ -6,11 +6,10 @@ state that is reached again more cheaply is queued again, so an inconsistent est
 an optimal route.
 """
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from math import inf
-from operator import itemgetter
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar, cast
 
 from .._costs import NOISE, cheaper, tie_grain
 from .._space.vetting import Moves, malformed_move, move_cost
@@ -43,10 +42,12 @@ class BestFirst(Generic[S]):
         self._estimate, self._is_goal, self._name = estimate, is_goal, name
         self.reached: dict[S, float] = {}
         self.parents: dict[S, S] = {}
-        self._queues: dict[float, list[tuple[S, float]]] = {}
+        self._guesses: dict[S, float] = {}  # Each state's estimate, so that it is asked only once.
+        self._queues: dict[float, list[S]] = {}
         self._priorities: list[float] = []
         self._highest = -inf  # The queues up to this priority have been put in order.
-        self._paused_after: tuple[S, float] | None = None
+        self._older = 0  # How long the latest queue was before the latest expansion.
+        self._paused_at: tuple[float, S] | None = None  # The latest priority and state.
 
     def run(self, sources: Sequence[S]) -> list[S] | None:
         """Return the states of a cheapest route from a source to a goal."""
@@ -55,98 +56,111 @@ class BestFirst(Generic[S]):
     def steps(self, sources: Sequence[S], pausing: bool) -> Steps[list[S] | None]:
         """The same, with a pause after each state if it is ``pausing``."""
         moves, estimate, is_goal = self._moves, self._estimate, self._is_goal
-        reached, parents = self.reached, self.parents
+        reached, parents, guesses = self.reached, self.parents, self._guesses
         queues, priorities = self._queues, self._priorities
         budget, counting, room = self._budget, self._budget.limit < inf, self._budget.stored
         grain = self._begin(sources)
         ceiling = self._max_cost + grain
+        clear = 1 - NOISE  # A total below this share of the known one needs no closer look.
         vetted: float = 0  # The latest cost found to be a plain number. Most rules repeat one.
         while priorities:
             level = priorities[0]
-            queue = queues[level]
-            for state, cost in self._deepest_first(level) if estimate else queue:
-                if cost > reached[state]:
-                    continue
+            for state in self._deepest_first(level) if estimate else queues[level]:
+                cost = reached[state]
+                if (cost + guesses[state] if estimate else cost) < level:
+                    continue  # It has since been reached more cheaply.
                 if is_goal and is_goal(state):
-                    self._paused_after = state, cost
+                    self._paused_at = level, state
                     return ancestry(parents, state)[::-1]
                 if counting:
                     budget.spend()
-                older = len(queue) if estimate else 0
+                total = cost + vetted
                 for move in moves(state):
                     try:
                         successor, price = move
                         if price is not vetted:
-                            is_plain = type(price) is int or type(price) is float
+                            is_plain = type(price) is float or type(price) is int
                             vetted = price if is_plain and price >= 0 else move_cost(price)
+                            total = cost + vetted
                         known = reached.get(successor)
                     except (TypeError, ValueError):
                         raise malformed_move(self._name, state, move) from None
-                    total = cost + vetted
-                    if known is not None and (total >= known or not cheaper(total, known, NOISE)):
+                    if known is None:
+                        if len(reached) >= room:
+                            budget.hold(len(reached) + 1)
+                        priority = total
+                        if estimate:
+                            guesses[successor] = guess = estimate(successor) + grain
+                            priority += guess
+                    elif total < known and (total < known * clear or cheaper(total, known, NOISE)):
+                        priority = total + guesses[successor] if estimate else total
+                    else:
                         continue
-                    priority = total + estimate(successor) + grain if estimate else total
                     if priority in queues:
-                        queues[priority].append((successor, total))
-                    elif priority <= ceiling and priority < inf:
-                        queues[priority] = [(successor, total)]
+                        queues[priority].append(successor)
+                    elif priority <= ceiling and priority != inf:
+                        queues[priority] = [successor]
                         heappush(priorities, priority)
                     else:
                         continue
                     reached[successor] = total
                     parents[successor] = state
-                    if len(reached) > room:
-                        budget.hold(len(reached))
-                if estimate and len(queue) > older + 1:
-                    # A plain stack would prefer the rule's last move, and wander.
-                    queue[older:] = reversed(queue[older:])
                 if pausing:
-                    self._paused_after = state, cost
+                    self._paused_at = level, state
                     yield
             if priorities[0] == level:  # Else an inconsistent estimate has made a lower one.
                 del queues[heappop(priorities)]
         return None
 
     def _begin(self, sources: Sequence[S]) -> float:
-        """Queue the sources, and return the grain that is added to every priority."""
+        """Queue the sources, and return the grain that is added to every estimate."""
         guesses = [self._estimate(source) if self._estimate else 0 for source in sources]
         grain = tie_grain(min(guesses, default=0))
         for source, guess in zip(sources, guesses, strict=True):
             if guess <= self._max_cost and guess < inf:
-                self._queues.setdefault(guess + grain, []).append((source, 0))
-                self.reached[source] = 0
+                self.reached[source], self._guesses[source] = 0, guess + grain
+                self._queues.setdefault(guess + grain, []).append(source)
         self._priorities += sorted(self._queues)
         self._budget.hold(len(self.reached))
         return grain
 
-    def _deepest_first(self, level: float) -> Iterator[tuple[S, float]]:
-        """Take from a queue the state that has come furthest, and so has the least left to go.
+    def _deepest_first(self, level: float) -> Iterator[S]:
+        """Take from a queue the state that has come furthest, until a lower priority turns up.
 
-        On open ground that walks straight to the goal, past a great many ties.
+        It has the least left to go, so on open ground the search walks straight to the goal.
         """
         queue, priorities = self._queues[level], self._priorities
         if level > self._highest:
             self._highest = level
-            queue[:] = _deepest_last(queue)
+            queue.reverse()  # Of equal costs, the oldest ends up on top.
+            queue.sort(key=self.reached.__getitem__)
         while queue and priorities[0] == level:
-            yield queue.pop()
+            state = queue.pop()
+            self._older = older = len(queue)
+            yield state
+            if len(queue) > older + 1:  # A plain stack would prefer the last move, and wander.
+                queue[older:] = reversed(queue[older:])
 
     def frontier(self) -> list[S]:
         """The states that wait to be expanded, the next one first."""
-        waiting: list[tuple[S, float]] = []
-        for level, queue in sorted(self._queues.items(), key=itemgetter(0)):
-            if self._estimate:
-                waiting += reversed(_deepest_last(queue) if level > self._highest else queue)
-            elif self._paused_after and self._paused_after[1] == level:
-                waiting += queue[queue.index(self._paused_after) + 1 :]
-            else:
-                waiting += queue
-        return [state for state, cost in waiting if cost == self.reached[state]]
+        reached, guesses = self.reached, self._guesses
+        return [
+            state
+            for level in sorted(self._queues)
+            for state in self._waiting(level)
+            if reached[state] + guesses.get(state, 0) >= level
+        ]
 
-
-def _deepest_last(queue: Iterable[tuple[S, float]]) -> list[tuple[S, float]]:
-    """A stack with the dearest entry on top, and of equal ones the oldest."""
-    return sorted(queue, key=itemgetter(1), reverse=True)[::-1]
+    def _waiting(self, level: float) -> list[S]:
+        """What is left of a queue, in the order in which it will be taken."""
+        queue = self._queues[level]
+        latest_level, latest = self._paused_at or (None, None)
+        if not self._estimate:
+            return queue[queue.index(cast("S", latest)) + 1 :] if level == latest_level else queue
+        if level > self._highest:
+            return sorted(queue, key=self.reached.__getitem__, reverse=True)
+        older = self._older if level == latest_level else len(queue)
+        return [*queue[older:], *reversed(queue[:older])]
 
 
 def finish(steps: Steps[_T]) -> _T:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Generic, ParamSpec, TypeAlias, TypeVar, cast
 
+from .._rules.base import Estimate
 from .._space import GraphSpace, GridSpace, SlideSpace, Space, TableSpace, regions
 from .._space.base import KnownSpace
 from .._world import Cell, Path, S, Tables
@@ -107,18 +108,22 @@ def _across_grid(
     return route
 
 
-def counted(
-    space: Space[S], start: S, goals: Sequence[S], max_cost: float, budget: Budget
+def steered(
+    space: Space[S],
+    start: S,
+    goals: Sequence[S],
+    max_cost: float,
+    budget: Budget,
+    estimate: Estimate[S] | None,
 ) -> Path[S] | Declined | None:
-    """A cheapest path to open goals other than the start, within a limit on states expanded."""
+    """A cheapest path to some open goals, by a given estimate and within a budget."""
     if not isinstance(space, KnownSpace):
         return DECLINED
-    if budget.left >= space.size:  # No search could reach this limit.
-        return cheapest(space, start, goals, max_cost)
     first, ends = space.number(start), space.open_numbers(goals)
     route: Route | Declined | None = DECLINED
     if isinstance(space, TableSpace):
-        route = astar.counted_path(space, first, ends, max_cost, budget)
+        guess = cast("Estimate[Cell] | None", estimate)
+        route = astar.forward_path(space, first, ends, max_cost, budget, guess)
     return space.path(*route) if isinstance(route, tuple) else route
 
 

@@ -1,10 +1,8 @@
 """The cost of every state from some sources: by a kernel if one serves, else by the loop."""
 
 from collections.abc import Mapping, Sequence
-from math import inf
 
 from .._space import Space
-from .._space.base import KnownSpace
 from .._world import S
 from . import dispatch
 from .best_first import BestFirst
@@ -17,8 +15,7 @@ def flood(
 ) -> tuple[Mapping[S, float], Mapping[S, S] | None]:
     """Return the costs and the parents. Grid kernels keep no parents: the costs show the way."""
     sources = [source for source in sources if not space.is_wall(source)]
-    most_states = space.size if isinstance(space, KnownSpace) else inf
-    if sources and budget.left >= most_states:
+    if sources and budget.left >= space.most_states:
         found = dispatch.field(space, sources, max_cost, reverse)
         if found is not DECLINED:
             return found

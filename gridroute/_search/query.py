@@ -1,6 +1,6 @@
 """One question about a route with all its options, as a series of searches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Generic, TypeAlias
 
@@ -63,7 +63,7 @@ class Query(Generic[S]):
         self.max_cost, self.budget = cost_bound(max_cost), Budget(limit, not space.is_known)
         self.closeness = space.closeness(_listed(goals), heuristic) if partial else None
         self.search = BestFirst(space.moves, self.budget)
-        self.pausing = self.use_kernels = False
+        self.pausing = False
         if fewest_turns and not space.has_directions:
             raise InvalidInputError(
                 f"fewest_turns=True has no meaning for {space.name}, whose moves have "
@@ -71,11 +71,9 @@ class Query(Generic[S]):
             )
 
     def steps(self, pausing: bool) -> Steps[Path[S] | None]:
-        """Search. Kernels take part unless the caller steers the search or watches it."""
+        """Search. No kernel can pause, so then the generic loop does it all."""
         space, goals, heuristic = self.space, self.goals, self.heuristic
-        # A limit may have been chosen for the estimate of a subclass, which kernels do not use.
-        steered = heuristic is not None or (space.own_estimate and self.budget.limit < inf)
-        self.pausing, self.use_kernels = pausing, not (pausing or steered)
+        self.pausing = pausing
         if space.is_wall(self.start) or not (callable(goals) or goals):
             return None
         path = yield from self._cheapest(goals, heuristic)
@@ -93,27 +91,37 @@ class Query(Generic[S]):
             if start in goals:
                 return space.path_through([start], 0)
             goals = [goal for goal in goals if not (space.is_known and space.is_wall(goal))]
-            path = self._by_kernel(goals) if goals else None
+            path = self._by_kernel(goals, heuristic) if goals else None
             if path is not DECLINED:
                 return path
         estimate = space.estimate(_listed(goals), heuristic)
         states = yield from self._run(self.max_cost, estimate, _test_for(goals))
         if states is not None:
             return space.path_through(states, self.search.reached[states[-1]])
-        if self.use_kernels and not callable(goals) and self._is_unbounded:
+        if not callable(goals) and self._may_use_regions:
             dispatch.remember_failure(space, start, goals)
         return None
 
-    def _by_kernel(self, goals: Sequence[S]) -> Path[S] | Declined | None:
-        if not self.use_kernels:
+    def _by_kernel(
+        self, goals: Sequence[S], heuristic: Estimate[S] | None
+    ) -> Path[S] | Declined | None:
+        space, start = self.space, self.start
+        if self.pausing:
             return DECLINED
-        if self.budget.limit == inf:
-            return dispatch.cheapest(self.space, self.start, goals, self.max_cost)
-        return dispatch.counted(self.space, self.start, goals, self.max_cost, self.budget)
+        # A search by the rule's own estimate expands no state twice, so it is within such a limit.
+        if heuristic is None and self.budget.left >= space.most_states:
+            return dispatch.cheapest(space, start, goals, self.max_cost)
+        estimate = space.estimate(goals, heuristic)
+        return dispatch.steered(space, start, goals, self.max_cost, self.budget, estimate)
 
     @property
-    def _is_unbounded(self) -> bool:
-        return self.max_cost == self.budget.limit == inf
+    def _may_use_regions(self) -> bool:
+        """Whether a failure proves that a goal is sealed off, and no work has to be counted."""
+        return (
+            not self.pausing
+            and self.heuristic is None
+            and self.max_cost == self.budget.limit == inf
+        )
 
     def _run(
         self,
@@ -128,7 +136,7 @@ class Query(Generic[S]):
     def _closest(self, closeness: Estimate[S]) -> Steps[Sequence[S]]:
         """The reachable states that are closest to the goals."""
         goals = _listed(self.goals)
-        if goals and self.use_kernels and self._is_unbounded and not self.space.own_estimate:
+        if goals and self._may_use_regions and not self.space.own_estimate:
             closest = dispatch.closest_reachable(self.space, self.start, goals)
             if closest is not DECLINED:
                 return closest
@@ -142,17 +150,19 @@ class Query(Generic[S]):
     ) -> Steps[Path[S] | None]:
         """Among the routes of the least ``cost``, find one with the fewest turns."""
         space, start = self.space, self.start
-        if self.use_kernels and not callable(goals) and self.budget.limit == inf:
+        if not (self.pausing or callable(goals)) and self.budget.limit == inf:
             path = dispatch.straightest_path(space, start, goals, cost)
             if path is not DECLINED:
                 return path
         yield from self._run(with_slack(cost), space.estimate(_listed(goals), heuristic))
         reached, label = self.search.reached, space.label
 
-        def tight(state: S) -> Iterator[tuple[str, S]]:
-            for successor, price in space.checked_moves(state):
-                if successor in reached and not cheaper(reached[successor], reached[state] + price):
-                    yield label(state, successor), successor
+        def tight(state: S) -> list[tuple[str, S]]:
+            return [
+                (label(state, successor), successor)
+                for successor, price in space.checked_moves(state)
+                if successor in reached and not cheaper(reached[successor], reached[state] + price)
+            ]
 
         states = yield from straightest(start, tight, _test_for(goals), self.budget, self.pausing)
         return space.path_through(states, cost)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise, starmap
+from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from .._errors import InvalidInputError, show
@@ -18,7 +19,7 @@ __all__ = ["KnownSpace", "Moves", "Space", "invert"]
 _T = TypeVar("_T")
 
 # With more goals than this, the least estimate to any of them takes longer than it saves.
-MAX_ESTIMATED_GOALS = 16
+_MAX_ESTIMATED_GOALS = 16
 
 
 class Space(Generic[S]):
@@ -28,10 +29,12 @@ class Space(Generic[S]):
         moves: The rule's own moves, not yet checked.
         own_label, own_estimate, own_moves_into: The methods that the user wrote, if any.
         grid: The grid whose cells the states are, if there is one.
+        most_states: A bound on the number of states, if the moves are known.
     """
 
     is_known: ClassVar[bool] = False  # Whether the moves are those of a built-in rule.
     grid: Grid | None = None
+    most_states: float = inf
     reversible = False  # Whether every move is known to have a way back.
     own_label: Callable[[S, S], str] | None = None
     own_estimate: Callable[[S, S], float] | None = None
@@ -108,7 +111,7 @@ class Space(Generic[S]):
         """The best estimate on offer of the cost to the nearest goal."""
         if heuristic is not None:
             return checked_estimate(heuristic)
-        if not goals or len(goals) > MAX_ESTIMATED_GOALS:
+        if not goals or len(goals) > _MAX_ESTIMATED_GOALS:
             return None
         return self._users_estimate(goals) or self._stated_estimate(goals)
 

@@ -56,7 +56,7 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
         super().__init__(rule)
         self._cache = {}
         self.tables = tables
-        self.size = len(self.lattice.costs)
+        self.size = self.most_states = len(self.lattice.costs)
 
     def number(self, state: Cell) -> int:
         """The index of a cell."""

@@ -32,7 +32,7 @@ class GraphSpace(KnownSpace[S]):
         super().__init__(rule)
         self._cache = {}
         self._graph = rule.graph
-        self.size = len(rule.graph.nodes)
+        self.size = self.most_states = len(rule.graph.nodes)
         self.reversible = not rule.graph.directed
         self.forward: Adjacency = rule.graph._out
         self.backward: Adjacency = rule.graph._in

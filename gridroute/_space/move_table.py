@@ -37,7 +37,9 @@ def by_factor(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
     return tuple((factor, tuple(offsets)) for factor, offsets in groups.items())
 
 
-class _RowOf(Protocol[_Row_co]):
+class RowOf(Protocol[_Row_co]):
+    """The row of each kind."""
+
     def __getitem__(self, kind: int, /) -> _Row_co: ...
 
 
@@ -45,7 +47,7 @@ class Lookup(NamedTuple, Generic[Row]):
     """The three parts of a table, for a kernel to hold in local variables."""
 
     kinds: KindOf
-    rows: _RowOf[Row]
+    rows: RowOf[Row]
     ask: Callable[[int], Row]
 
 

@@ -1,7 +1,7 @@
 """The space of a rule that moves by fixed offsets: steps, leaps and hexagons."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -89,10 +89,15 @@ class TableSpace(GridSpace):
         labels = [name if name and a not in odd else label(a, b) for name, a, b in moves]
         return Path._on(self.grid, cells, cost, tuple(labels))
 
+    @property
+    def fixed_labels(self) -> Mapping[int, str]:
+        """The labels that follow from an offset alone, wherever the move is made."""
+        return self._names if self.is_plain and not self.own_label else {}
+
     def label_between(self, a: int, b: int) -> str:
         """The label of the move from one index to another."""
         name, cell = self._names.get(b - a), self.lattice.cell
-        if name and not self.own_label and (self.is_plain or cell(a) not in self.odd_cells):
+        if name and not self.own_label and cell(a) not in self.odd_cells:
             return name
         return self.label(cell(a), cell(b))
 

@@ -1,24 +1,25 @@
 """A* over the move table, in exact order and with the newest tie first.
 
-It keeps its totals in a dict, and so touches only the cells that it reaches. That makes it the
-kernel for short queries on a board of any size, and for those that count their states. It follows
-parents, not falling totals, so it also serves costs too far apart for the other kernels.
+Until it has come far, it keeps its totals in a dict and touches only the cells that it reaches.
+That makes it the kernel for short queries on a board of any size, and for those that steer the
+search or count its states. It follows parents, not falling totals, so it also serves costs that
+are too far apart for the other kernels.
 """
 
 import sys
 from collections.abc import Container, Sequence
 from heapq import heappop, heappush
-from math import inf
 
 from ..._costs import tie_grain
 from ..._rules.base import Estimate
 from ..._space import TableSpace
-from ..._space.base import MAX_ESTIMATED_GOALS
-from ..._space.move_table import Pairs
+from ..._space.move_table import Pairs, by_factor
 from ..._world import Cell
 from ..best_first import ancestry
 from ..budget import Budget
 from . import DECLINED, Found, Route
+from .plane.headings import onward_moves
+from .totals import Totals, dense_totals, sparse_totals
 
 _NEARBY = 10  # Rows or columns.
 _WHOLE_TABLE_FROM = 100  # The kinds of this many cells take as long to build as one to work out.
@@ -52,21 +53,25 @@ def path(
     return _search(space, goals, [start], estimate, max_cost, patience, reverse=True)[0]
 
 
-def counted_path(
-    space: TableSpace, start: int, goals: Sequence[int], max_cost: float, budget: Budget
+def forward_path(
+    space: TableSpace,
+    start: int,
+    goals: Sequence[int],
+    max_cost: float,
+    budget: Budget,
+    estimate: Estimate[Cell] | None,
 ) -> Route | None:
-    """Search forwards, as the generic loop would, and charge the states to a budget."""
-    few = len(goals) <= MAX_ESTIMATED_GOALS
-    estimate = space.ruler.to(space.lattice.cells(goals)) if few else lambda cell: 0
-    patience = int(budget.left)
+    """Search as the generic loop would: forwards, by the caller's estimate, within a budget."""
+    estimate = estimate or (lambda cell: 0)
+    patience = int(min(budget.left, sys.maxsize))
     found, expanded = _search(space, [start], set(goals), estimate, max_cost, patience, False)
     budget.spend(expanded)
     return (found[0][::-1], found[1]) if isinstance(found, tuple) else None
 
 
-def _last_first(moves: Pairs) -> Pairs:
+def _last_first(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
     """The rule's first move is pushed last, so it wins a tie and routes do not wander."""
-    return tuple(reversed(moves))
+    return by_factor(moves[::-1])
 
 
 def _search(
@@ -81,48 +86,51 @@ def _search(
     """Return the route from a target back to a source, and how many cells were expanded."""
     costs, stride, origin = space.lattice.costs, space.lattice.stride, space.lattice.stride + 1
     table, margin = space.table(_last_first, reverse), space.noise_margin
-    kinds, rows, ask = table.local()
+    kinds, (rows, ask) = table.local().kinds, onward_moves(space, _last_first, reverse)
     guesses = list(map(estimate, space.lattice.cells(sources)))
     grain = tie_grain(min(guesses))
-    totals: dict[int, float] = dict.fromkeys(sources, 0)
+    totals: Totals = sparse_totals()
+    cheapest = space.lattice.cheapest
     parents: dict[int, int] = {}
-    stacks: dict[float, list[tuple[int, float]]] = {}
+    stacks: dict[float, list[tuple[int, float, int]]] = {}  # A cell, its total and its heading.
     for source, guess in zip(reversed(sources), reversed(guesses), strict=True):
-        stacks.setdefault(guess + grain, []).append((source, 0))
+        totals[source] = 0
+        stacks.setdefault(guess + grain, []).append((source, 0, 0))
     priorities, expanded = sorted(stacks), 0
+    ceiling = min(max_cost + grain, sys.float_info.max)  # An infinite estimate rules a cell out.
     crowded = max(space.size // _WHOLE_TABLE_FROM, 20 * _NEARBY**2)
-    while priorities and priorities[0] <= max_cost + grain:
+    while priorities and priorities[0] <= ceiling:
         stack = stacks[priorities[0]]
         if not stack:
             del stacks[heappop(priorities)]
             continue
-        index, total = stack.pop()
+        index, total, heading = stack.pop()
         if total > totals[index]:
             continue
+        if heading:
+            parents[index] = index - heading
         if index in targets:
             return (ancestry(parents, index), total), expanded
         expanded += 1
         if expanded > patience:
             return DECLINED, expanded
         if expanded == crowded:
-            kinds = table.whole().kinds
+            kinds, totals = table.whole().kinds, dense_totals(space.size, totals)
         here = reverse and costs[index]
-        for offset, factor in rows[kinds[index]] or ask(index):
-            neighbour = index + offset
-            if neighbour in totals:
-                known = totals[neighbour]
-                if known <= total:
+        for factor, offsets in rows[heading][kinds[index]] or ask(index, heading):
+            at_best = (total + (here or cheapest) * factor) * margin
+            for offset in offsets:
+                if at_best >= totals[index + offset]:
                     continue
-            else:
-                known = inf
-            onward = total + (here or costs[neighbour]) * factor
-            if onward * margin < known:
+                neighbour = index + offset
+                onward = total + (here or costs[neighbour]) * factor
+                if onward * margin >= totals[neighbour]:
+                    continue
                 totals[neighbour] = onward
-                parents[neighbour] = index
                 priority = onward + estimate(divmod(neighbour - origin, stride)) + grain
                 if priority in stacks:
-                    stacks[priority].append((neighbour, onward))
+                    stacks[priority].append((neighbour, onward, offset))
                 else:
-                    stacks[priority] = [(neighbour, onward)]
+                    stacks[priority] = [(neighbour, onward, offset)]
                     heappush(priorities, priority)
     return None, expanded

@@ -5,22 +5,18 @@ another of its own bucket. Under an estimate one can, and is expanded again, whi
 cheaper than keeping order. No parents are kept: a route follows the falling totals.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import repeat
 from math import inf
-from typing import TypeAlias
 
-from ..._costs import ROUNDING, cheaper
+from ..._costs import ROUNDING, cheaper, is_exact
 from ..._space import TableSpace
 from ..._space.move_table import Lookup, Pairs, by_factor, pairs
 from ..._world import Cell
 from ..turns import TightMoves
 from . import DECLINED, Declined, Found
-from .flat_costs import FlatCosts
-
-_Totals: TypeAlias = list[float] | dict[int, float]
+from .plane.headings import onward_moves
+from .totals import FlatCosts, Totals, sparse_totals
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
 _SHORT_TRIP = 11  # In steps over the dearest ground.
@@ -38,11 +34,6 @@ def _is_local(space: TableSpace, sources: int, max_cost: float) -> bool:
     return radius < _SHORT_TRIP or sources * radius * 32 < space.size / radius
 
 
-def _sparse_totals() -> dict[int, float]:
-    """Totals that take no time to set up, all infinite at first."""
-    return defaultdict(repeat(inf).__next__)
-
-
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     """Search from the goals, and walk down from the start."""
     if not _width(space):
@@ -50,13 +41,11 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
     totals = _totals_to(space, start, goals, max_cost)
     if totals[start] == inf or totals[start] > max_cost:
         return None
-    route, index = [start], start
-    cost: float = 0
-    while totals[index]:
-        index, price = next(_tight(space, totals, index))
-        route.append(index)
-        cost += price
-    return route, cost
+    route, tight = [start], _tight(space, totals)
+    while totals[route[-1]]:
+        route.append(tight(route[-1])[0][1])
+    cost = totals[start]
+    return route, int(cost) if type(space.lattice.costs) is bytes and is_exact(cost) else cost
 
 
 def tight_moves(
@@ -65,51 +54,60 @@ def tight_moves(
     """The moves of every route from the start that has the least ``cost``."""
     if not _width(space):
         return DECLINED
-    totals, label = _totals_to(space, start, goals, cost), space.label_between
-    return lambda index: [(label(index, to), to) for to, _ in _tight(space, totals, index)]
+    return _tight(space, _totals_to(space, start, goals, cost))
 
 
-def _tight(space: TableSpace, totals: _Totals, index: int) -> Iterator[tuple[int, float]]:
-    """Yield where each move that keeps to the totals leads, with its price."""
-    costs, total = space.lattice.costs, totals[index]
-    for offset, factor in space.table(pairs, reverse=False).row(index):
-        rest = totals[neighbour := index + offset]
-        if rest < total:
-            price = costs[neighbour] * factor
-            if not cheaper(total, rest + price):
-                yield neighbour, price
+def _tight(space: TableSpace, totals: Totals) -> TightMoves[int]:
+    """The moves from a cell that keep to the totals."""
+    costs, name_of, label = space.lattice.costs, space.fixed_labels.get, space.label_between
+    kinds, rows, ask = space.table(pairs, reverse=False).local()
+
+    def moves(index: int) -> list[tuple[str, int]]:
+        total, found = totals[index], []
+        for offset, factor in rows[kinds[index]] or ask(index):
+            if (rest := totals[index + offset]) < total:
+                neighbour = index + offset
+                onward = rest + costs[neighbour] * factor
+                if onward <= total or not cheaper(total, onward):
+                    found.append((name_of(offset) or label(index, neighbour), neighbour))
+        return found
+
+    return moves
 
 
-def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> _Totals:
+def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Totals:
     """A* from the goals. The totals are exact on every cheapest route from the start."""
     lattice, table = space.lattice, space.table(by_factor, reverse=True)
     is_local = _is_local(space, 1, max_cost)
-    kinds, rows, ask = table.local() if is_local else table.whole()
-    totals: _Totals = _sparse_totals() if is_local else [inf] * space.size
-    is_fresh = defaultdict[int, int](int) if is_local else bytearray(space.size)
+    kinds = (table.local() if is_local else table.whole()).kinds
+    rows, ask = onward_moves(space, by_factor, reverse=True)
+    totals: Totals = sparse_totals() if is_local else [inf] * space.size
+    # The offset of the move that improved a cell, until the cell is expanded; then 0.
+    headings: list[int] | dict[int, int] = {} if is_local else [0] * space.size
     costs, stride, origin = lattice.costs, lattice.stride, lattice.stride + 1
     estimate, width = space.ruler.away_from(lattice.cell(start)), _width(space)
     margin = space.noise_margin
     buckets: dict[float, list[int]] = {}
     for goal in goals:
-        totals[goal], is_fresh[goal] = 0.0, 1
+        totals[goal], headings[goal] = 0.0, space.size
         buckets.setdefault(estimate(lattice.cell(goal)) // width, []).append(goal)
     ranks = sorted(buckets)
     while ranks and ranks[0] * width <= min(totals[start], max_cost) * (1 + ROUNDING):
         current = heappop(ranks)
         for index in buckets[current]:  # It grows as it is read.
-            if not is_fresh[index]:
+            heading = headings[index]
+            if not heading:
                 continue
-            is_fresh[index] = 0
+            headings[index] = 0
             total, here = totals[index], costs[index]
-            for factor, offsets in rows[kinds[index]] or ask(index):
+            for factor, offsets in rows[heading][kinds[index]] or ask(index, heading):
                 onward = total + here * factor
                 worthwhile = onward * margin
                 for offset in offsets:
                     if worthwhile < totals[index + offset]:
                         neighbour = index + offset
                         totals[neighbour] = onward
-                        is_fresh[neighbour] = 1
+                        headings[neighbour] = offset
                         rank = (onward + estimate(divmod(neighbour - origin, stride))) // width
                         if rank in buckets:
                             buckets[rank].append(neighbour)
@@ -131,7 +129,7 @@ def small_field(
     """The field as a dict."""
     if not _width(space):
         return DECLINED
-    totals = _sparse_totals()
+    totals = sparse_totals()
     _spread(space, space.table(pairs, reverse).local(), totals, sources, max_cost, reverse)
     cell = space.lattice.cell
     return {cell(index): total for index, total in sorted(totals.items()) if total < inf}
@@ -151,7 +149,7 @@ def field(
 def _spread(
     space: TableSpace,
     table: Lookup[Pairs],
-    totals: _Totals,
+    totals: Totals,
     sources: Sequence[int],
     max_cost: float,
     reverse: bool,

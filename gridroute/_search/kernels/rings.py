@@ -16,7 +16,7 @@ from ..._space import TableSpace
 from ..._space.move_table import offsets_only
 from ..._world import Cell
 from . import DECLINED, Declined, Found
-from .flat_costs import FlatCosts
+from .totals import FlatCosts
 
 
 def _prices(space: TableSpace) -> tuple[bytes, float, int] | None:

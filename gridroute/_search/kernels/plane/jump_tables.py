@@ -17,6 +17,7 @@ from typing import NamedTuple
 from ...._rules.step import OPEN_SIDES
 from ...._world import Lattice, Tables
 from .bits import open_bits, seen_at, to_bits, to_digits
+from .headings import Heading, headings_of, sweeps_of
 
 _MAX_PATCHED = 400  # Cells. For more, fresh tables soon repay their cost.
 
@@ -33,19 +34,8 @@ class Lanes(NamedTuple):
     span: int
 
 
-class Heading(NamedTuple):
-    """What to do at a jump point, given the step that reached it.
-
-    ``jumps`` are always made. Each of ``turns`` is an offset that must be open, an offset that
-    must be a wall, and the jumps that this corner then forces.
-    """
-
-    jumps: tuple[int, ...]
-    turns: tuple[tuple[int, int, tuple[int, ...]], ...]
-
-
 class JumpTables(NamedTuple):
-    """Lanes and headings by step, and the two rays of each sweep. Heading 0 begins a search.
+    """Lanes and headings by step, and the two rays of each sweep.
 
     In patched tables, ``patched`` tells each sweep how many steps lie ahead of each row to the
     next touched row, and likewise for columns.
@@ -68,24 +58,15 @@ def jump_tables(tables: Tables, diagonals: str, odd: Set[int]) -> JumpTables:
 
 def _build(tables: Tables, diagonals: str, odd: int = 0) -> JumpTables:
     lattice, cells = tables.lattice, tables.get(open_bits)
-    stride, cuts = lattice.stride, OPEN_SIDES[diagonals] < 2
-    if diagonals == "never":
-        rays, sweeps = {1: stride, -1: stride}, {-stride: (1, -1), stride: (1, -1)}
-    else:
-        rays = {1: stride, -1: stride, -stride: 1, stride: 1}
-        sweeps = {a + b: (b, a) for a in (-stride, stride) for b in (1, -1)}
-    headings = {0: Heading((*rays, *sweeps), ())}
+    headings, sweeps = headings_of(lattice.stride, diagonals), sweeps_of(lattice.stride, diagonals)
+    # Rules share the rays that they have in common.
+    shared = {} if odd else tables.get(_shared_rays, OPEN_SIDES[diagonals] < 2)
     lanes, sighted = {}, {}
-    for step, side in rays.items():
-        headings[step] = Heading((step,), tuple(_turn(diagonals, step, s) for s in (-side, side)))
+    for step in headings.keys() - {0, *sweeps}:
         stops = _corners(cells, headings[step]) | odd
-        # Rules share the rays that they have in common.
-        shared = {} if odd else tables.get(_shared_rays, cuts)
         lanes[step] = shared[step] = shared.get(step) or _lanes(lattice, step, cells & ~stops)
         sighted[step] = _in_sight(cells, stops, step)
     for step, (a, b) in sweeps.items():
-        turns = ((b - a, -a, (b - a,)), (a - b, -b, (a - b,))) if cuts else ()
-        headings[step] = Heading((a, b, step), turns)
         stops = sighted[a] | sighted[b] | _corners(cells, headings[step]) | odd
         lanes[step] = _lanes(lattice, step, _enterable(cells, diagonals, a, b) & ~stops)
     return JumpTables(lanes, headings, sweeps, {})
@@ -100,15 +81,6 @@ def _bits_at(indexes: Iterable[int], size: int) -> int:
     for index in indexes:
         flags[index] = 1
     return to_bits(bytes(flags))
-
-
-def _turn(diagonals: str, step: int, side: int) -> tuple[int, int, tuple[int, ...]]:
-    """The corner, on one side of a ray, round which no other route is as short."""
-    if diagonals == "never":
-        return side, side - step, (side,)
-    if diagonals == "both-open":
-        return side, side - step, (side, side + step)
-    return side + step, side, (side + step,)
 
 
 def _corners(cells: int, heading: Heading) -> int:

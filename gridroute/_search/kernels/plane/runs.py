@@ -12,7 +12,7 @@ from math import inf
 from ...._space import SlideSpace
 from ...._world import Cell, Tables
 from .. import Found
-from ..flat_costs import FlatCosts
+from ..totals import FlatCosts
 
 
 def path(space: SlideSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:

@@ -1,17 +1,34 @@
-"""The field of a whole grid, as the kernels leave it."""
+"""The costs that a kernel finds, by index. Infinity means not reached."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
 from ..._world import Cell, Lattice
+
+Totals: TypeAlias = list[float] | dict[int, float]
+
+
+def sparse_totals() -> dict[int, float]:
+    """Totals that take no time to set up."""
+    return defaultdict(repeat(inf).__next__)
+
+
+def dense_totals(size: int, totals: Totals) -> list[float]:
+    """The same totals as a list, which is quicker to read."""
+    dense = [inf] * size
+    for index, total in totals.items() if isinstance(totals, dict) else enumerate(totals):
+        dense[index] = total
+    return dense
 
 
 @dataclass(frozen=True, eq=False)
 class FlatCosts(Mapping[Cell, float]):
-    """A list of costs by index, seen as a mapping from cells. Infinity means not reached."""
+    """A list of costs by index, seen as a mapping from cells."""
 
     lattice: Lattice
     totals: list[float]

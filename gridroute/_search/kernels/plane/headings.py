@@ -1,0 +1,96 @@
+"""Which steps a route needs to try next, given the step that it has just made.
+
+On even ground, every cell has a cheapest route that takes its diagonal steps first, and turns only
+where a wall makes it (Harabor and Grastien, 2011). In 4-way search, vertical steps stand in for the
+diagonal ones. Jumps follow from this, and searches over the move table use it to skip most moves.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Generic, NamedTuple
+
+from ...._rules.step import OPEN_SIDES
+from ...._space import TableSpace
+from ...._space.move_table import Row, RowOf, Shape, pairs
+
+
+class Heading(NamedTuple):
+    """What to do at a cell, given the step that reached it.
+
+    ``steps`` are always tried. Each of ``turns`` is an offset that must be open, an offset that
+    must be a wall, and the steps that this corner then forces.
+    """
+
+    steps: tuple[int, ...]
+    turns: tuple[tuple[int, int, tuple[int, ...]], ...]
+
+
+def sweeps_of(stride: int, diagonals: str) -> dict[int, tuple[int, int]]:
+    """The steps that come first in a route, each with the two that may follow it."""
+    if diagonals == "never":
+        return {-stride: (1, -1), stride: (1, -1)}
+    return {a + b: (b, a) for a in (-stride, stride) for b in (1, -1)}
+
+
+def headings_of(stride: int, diagonals: str) -> dict[int, Heading]:
+    """The heading of each step. Heading 0 begins a search."""
+    sweeps = sweeps_of(stride, diagonals)
+    sides = {1: stride, -1: stride} | ({} if diagonals == "never" else {-stride: 1, stride: 1})
+    headings = {0: Heading((*sides, *sweeps), ())}
+    for step, side in sides.items():
+        turns = _turn(diagonals, step, -side), _turn(diagonals, step, side)
+        headings[step] = Heading((step,), turns)
+    for step, (a, b) in sweeps.items():
+        past_corners = (b - a, -a, (b - a,)), (a - b, -b, (a - b,))
+        headings[step] = Heading((a, b, step), past_corners if OPEN_SIDES[diagonals] < 2 else ())
+    return headings
+
+
+def _turn(diagonals: str, step: int, side: int) -> tuple[int, int, tuple[int, ...]]:
+    """The corner, on one side of a straight step, round which no other route is as short."""
+    if diagonals == "never":
+        return side, side - step, (side,)
+    if diagonals == "both-open":
+        return side, side - step, (side, side + step)
+    return side + step, side, (side + step,)
+
+
+class Onward(NamedTuple, Generic[Row]):
+    """A move table by heading: ``rows[heading][kinds[index]] or ask(index, heading)``.
+
+    The heading is the offset of the move that reached the cell. Any other number tries all moves.
+    """
+
+    rows: Mapping[int, RowOf[Row]]
+    ask: Callable[[int, int], Row]
+
+
+def onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
+    """The moves that are worth trying. Unless the space is 8-way and of one cost, that is all."""
+    build: Callable[..., Onward[Row]] = _onward_moves
+    return space.cached(build, shape, reverse)
+
+
+def _onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
+    plane, costs, table = space.plane, space.lattice.costs, space.table(shape, reverse)
+    is_eight_way = plane and plane.diagonals != "never" and 1 <= plane.diagonal_cost <= 2
+    if not (plane and is_eight_way and space.lattice.uniform):
+        return Onward(defaultdict(lambda: table.local().rows), lambda at, _: table.row(at))
+    headings = headings_of(space.lattice.stride, plane.diagonals)
+    all_moves = space.table(pairs, reverse)
+    rows: dict[int, list[Row]] = defaultdict(lambda: [shape(())] * 256)
+    dead_end = shape([(0, 1)])  # A move to the cell itself improves nothing, and is not empty.
+
+    def ask(index: int, heading: int) -> Row:
+        kind = all_moves.local().kinds[index]
+        if not kind:
+            return table.row(index)
+        steps, turns = headings.get(heading, headings[0])
+        for clear, wall, forced in turns:
+            if costs[index + clear] and not costs[index + wall]:
+                steps += forced
+        moves = [move for move in all_moves.row(index) if move[0] in steps]
+        row = rows[heading][kind] = shape(moves) or dead_end
+        return row
+
+    return Onward(rows, ask)
