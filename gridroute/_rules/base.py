@@ -3,11 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
 from .._errors import InvalidInputError, show
 from .._world import Cell, CellLike, Graph, Grid, S
+from .._world.lazy import HasLazy, lazy
 
 Estimate: TypeAlias = Callable[[S], float]
 
@@ -101,7 +101,7 @@ class StatedRule(MoveRule[S]):
 
 
 @dataclass(frozen=True)
-class GridRule(StatedRule[Cell]):
+class GridRule(StatedRule[Cell], HasLazy):
     """A rule whose states are the cells of a grid: the base of the built-in rules on grids."""
 
     grid: Grid
@@ -112,14 +112,6 @@ class GridRule(StatedRule[Cell]):
                 f"{type(self).__name__} needs a Grid, not {show(self.grid)}; "
                 "build one with Grid.from_text, from_costs or from_mask"
             )
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Leave out what the rule has worked out for itself."""
-        state = dict(vars(self))
-        for name in vars(self):
-            if name[0] == "_" and isinstance(getattr(type(self), name, None), cached_property):
-                del state[name]
-        return state
 
     def check(self, state: CellLike) -> Cell:
         """Return the cell as a tuple, or raise :class:`InvalidInputError` if it is off the grid."""
@@ -137,7 +129,7 @@ class GridRule(StatedRule[Cell]):
     def _on(self, grid: Grid) -> Self:
         """The same rule on an equal grid, without checking its options again."""
         twin = object.__new__(type(self))
-        vars(twin).update(self.__getstate__(), grid=grid)
+        twin.__dict__.update(vars(self), grid=grid)
         return twin
 
     def _first_estimate(self, state: Cell, goal: Cell) -> float:
@@ -147,7 +139,7 @@ class GridRule(StatedRule[Cell]):
         estimate = self._estimates[goal] = self._estimate_to([goal])
         return estimate(state)
 
-    @cached_property
+    @lazy
     def _estimates(self) -> dict[Cell, Estimate[Cell]]:
         return {}
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
 from typing import Literal
 
 from .._checks import check_choice
 from .._world import Cell
 from .._world.geometry import fenced
+from .._world.lazy import lazy
 from .base import Estimate
 from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
 from .ruler import Ruler
@@ -23,6 +23,8 @@ _COLUMN_LABELS = dict(zip(_AXIAL_STEPS, ("D", "U", "DL", "UL", "DR", "UR"), stri
 @dataclass(frozen=True)
 class _HexRuler(Ruler):
     """Counts hexagons. Lines run along ``axis``, and every other one is shifted by half a cell."""
+
+    goes_by_spans = False
 
     axis: int = 0
     even: bool = False
@@ -101,12 +103,12 @@ class Hex(NeighbourRule):
     def _key(self) -> tuple[object, ...]:
         return Hex, self.layout
 
-    @cached_property
+    @lazy
     def _ruler(self) -> _HexRuler:
         axis, even = int(self.layout.endswith("q")), self.layout.startswith("even")
         return _HexRuler(self.grid._lattice.cheapest, 0, axis=axis, even=even)
 
-    @cached_property
+    @lazy
     def _stencil(self) -> Stencil:
         offsets = [self._offsets_from((0, 0)), self._offsets_from((1, 1))]
         return Stencil(offsets, self._ruler.axis, frozenset([1]), wraps=False, reversible=True)

@@ -1,12 +1,12 @@
 """What the rules that move by fixed offsets have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple, Protocol
 
 from .._world import Cell
 from .._world.geometry import cells_by_fences
+from .._world.lazy import lazy
 from .base import Estimate, GridRule
 from .ruler import Ruler
 
@@ -31,7 +31,7 @@ class Stencil(NamedTuple):
 
     offsets: Sequence[Sequence[tuple[int, int]]]
     axis: int
-    factors: frozenset[float]
+    factors: Set[float]
     wraps: bool
     reversible: bool
 
@@ -66,7 +66,7 @@ class NeighbourRule(GridRule):
         """The cells whose moves, in or out, the stencil does not decide; the edges apart."""
         return self._by_fences
 
-    @cached_property
+    @lazy
     def _by_fences(self) -> frozenset[Cell]:
         grid = self.grid
         if not grid.fences:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import ClassVar
 
-from .._world import Cell
+from .._world import Cell, Lattice
 from .base import Estimate
 
 _MAX_PORTALS = 16  # With more, following each of them takes longer than it saves.
@@ -21,6 +22,8 @@ class Ruler:
         portals: Each entrance with its exit.
     """
 
+    goes_by_spans: ClassVar[bool] = True
+
     per_long: float
     per_short: float
     laps: tuple[int, int] = (0, 0)
@@ -33,6 +36,23 @@ class Ruler:
     def away_from(self, start: Cell) -> Estimate[Cell]:
         """A cost that no route from the start to a cell is below."""
         return self._nearest([start], [portal[::-1] for portal in self.portals])
+
+    def away_from_index(self, start: int, lattice: Lattice, measured: bool) -> Estimate[int]:
+        """``away_from`` for indexes. It is quicker if each row and column is ``measured`` first."""
+        stride, origin = lattice.stride, lattice.stride + 1
+        row, column = lattice.cell(start)
+        of_cell = self.away_from((row, column))
+        if self.portals or not (measured and self.goes_by_spans):
+            return lambda index: of_cell(divmod(index - origin, stride))
+        rows = [float(of_cell((at, column))) for at in range(-1, lattice.height)]
+        columns = [float(of_cell((row, at))) for at in range(-1, lattice.width)]
+        share = self.per_short / self.per_long
+
+        def estimate(index: int) -> float:
+            down, across = rows[index // stride], columns[index % stride]
+            return down + across * share if down > across else across + down * share
+
+        return estimate
 
     def on_foot(self, goal: Cell) -> Estimate[Cell]:
         """The estimate to one goal, without portals."""

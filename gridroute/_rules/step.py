@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from math import inf, sqrt
 from struct import Struct
 from typing import Any, Literal, TypeAlias
@@ -13,6 +12,7 @@ from .._errors import InvalidInputError, show
 from .._world import Cell
 from .._world.geometry import fenced
 from .._world.lattice import Costs
+from .._world.lazy import lazy
 from .base import DIAGONAL, STRAIGHT, direction_name
 from .frozen import FrozenMap
 from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
@@ -197,14 +197,14 @@ class Step(NeighbourRule):
             if price := prices[index(far_end)]:
                 yield far_end, price
 
-    @cached_property
+    @lazy
     def _ways(self) -> Sequence[_Way]:
         straight = [self._way(*offset, 1, 0) for offset in self.offsets or STRAIGHT]
         corners = () if self.diagonals == "never" else DIAGONAL
         sides = OPEN_SIDES[self.diagonals]
         return straight + [self._way(*offset, self.diagonal_cost, sides) for offset in corners]
 
-    @cached_property
+    @lazy
     def _memory(self) -> tuple[Callable[[Costs, int], object], int, _Learnt]:
         """How to read a block of 3 x 3 costs at a byte, the bytes of a cost, and what is learnt."""
         lattice = self.grid._lattice
@@ -212,7 +212,7 @@ class Step(NeighbourRule):
         rows = f"{(lattice.stride - 3) * size}x".join([f"{3 * size}s"] * 3)
         return Struct(rows).unpack_from, size, {}
 
-    @cached_property
+    @lazy
     def _layout(self) -> tuple[int, int, int, int, frozenset[Cell]]:
         """The stride, the bounds within which no way leaves the board, and the fenced cells."""
         grid, reach = self.grid, max(max(abs(way[0]), abs(way[1])) for way in self._ways)
@@ -220,14 +220,14 @@ class Step(NeighbourRule):
         bottom, right_edge = grid.height - margin, grid.width - margin
         return grid._lattice.stride, margin, bottom, right_edge, self._by_fences
 
-    @cached_property
+    @lazy
     def _entrances(self) -> dict[Cell, list[Cell]]:
         entrances: dict[Cell, list[Cell]] = {}
         for entrance, end in self._portal_pairs:
             entrances.setdefault(end, []).append(entrance)
         return entrances
 
-    @cached_property
+    @lazy
     def _portal_pairs(self) -> list[tuple[Cell, Cell]]:
         return sorted(self.portals.items()) if self.portals else []
 
@@ -239,18 +239,21 @@ class Step(NeighbourRule):
 
     @property
     def _stencil(self) -> Stencil:
-        factors = {(down, right): factor for down, right, factor, *_ in self._ways}
-        portals = self.portals or {}
-        steps_go_back = all(factors.get((-a, -b)) == factor for (a, b), factor in factors.items())
-        reversible = steps_go_back and all(portals.get(b) == a for a, b in portals.items())
-        all_factors = frozenset([*factors.values(), *[1] * bool(portals)])
-        return Stencil([list(factors)], 0, all_factors, bool(self.wrap), reversible)
+        offsets: Sequence[tuple[int, int]] = tuple(self.offsets or STRAIGHT)
+        factors: set[float] = {1}
+        reversible = not self.offsets or all((-a, -b) in offsets for a, b in offsets)
+        if self.diagonals != "never":
+            offsets = STRAIGHT + DIAGONAL
+            factors.add(self.diagonal_cost)
+        if self.portals:
+            reversible &= all(self.portals.get(b) == a for a, b in self.portals.items())
+        return Stencil([offsets], 0, factors, bool(self.wrap), reversible)
 
-    @cached_property
+    @lazy
     def _odd_cells(self) -> frozenset[Cell]:
         return self._by_fences.union(*self._portal_pairs) if self.portals else self._by_fences
 
-    @cached_property
+    @lazy
     def _ruler(self) -> Ruler:
         cheapest = self.grid._lattice.cheapest
         diagonal = 2 if self.diagonals == "never" else min(self.diagonal_cost, 2)
@@ -260,14 +263,14 @@ class Step(NeighbourRule):
             weights = cheapest * diagonal, 0
         else:
             weights = cheapest, cheapest * (diagonal - 1)
-        return Ruler(*weights, self._laps(), self._portal_pairs)
+        return Ruler(*weights, self._laps() if self.wrap else (0, 0), self._portal_pairs)
 
     def _laps(self) -> tuple[int, int]:
         """The height and the width, or 0 where no move can cross those edges."""
         lattice = self.grid._lattice
         height, width, costs = lattice.height, lattice.width, lattice.costs
-        if not self.wrap or self.offsets:
-            return (height, width) if self.wrap else (0, 0)
+        if self.offsets:
+            return height, width
         first, last = lattice.index((0, 0)), lattice.index((height - 1, width - 1))
         top_and_bottom = costs[first : first + width], costs[last : last - width : -1]
         left_and_right = costs[first :: lattice.stride], costs[last :: -lattice.stride]

@@ -16,8 +16,8 @@ from .._space.base import KnownSpace
 from .._world import Cell, Path, S, Tables
 from .best_first import finish
 from .budget import Budget
-from .kernels import DECLINED, Declined, Route, astar, buckets, graph, rings
-from .kernels.plane import bit_flood, bit_rook, flood, hadlock, jump, runs
+from .kernels import DECLINED, Declined, Found, Route, astar, buckets, graph, rings
+from .kernels.plane import bit_flood, bit_rook, flood, hadlock, jump, nearby, runs
 from .turns import TightMoves, straightest
 
 _Query = ParamSpec("_Query")
@@ -38,7 +38,9 @@ class Kernel(Generic[_Query, _Answer]):
 
 
 # Given the start, the goals and the most that a route may cost. All are open and distinct.
-PathKernels: TypeAlias = Sequence[Kernel[[_Space, int, Sequence[int], float], Route | None]]
+PathKernels: TypeAlias = Sequence[
+    Kernel[[_Space, int, Sequence[int], float], Route | Path[Cell] | None]
+]
 # Given the open sources, the most that a cell may cost, and whether the field is reversed.
 FieldKernels: TypeAlias = Sequence[
     Kernel[[_Space, Sequence[int], float, bool], Mapping[Cell, float]]
@@ -46,7 +48,8 @@ FieldKernels: TypeAlias = Sequence[
 
 TABLE_PATHS: PathKernels[TableSpace] = (
     Kernel(flood.path, flood.is_tiny),
-    Kernel(astar.nearby_path, astar.is_nearby),
+    Kernel(nearby.path, astar.is_nearby),
+    Kernel(astar.nearby_path, astar.suits_nearby),
     Kernel(jump.path, jump.suits),
     Kernel(hadlock.path),
     Kernel(rings.path),
@@ -85,20 +88,20 @@ def cheapest(
         return space.path([first], 0)
     if not ends or not space.is_open(first):
         return None
-    route: Route | Declined | None = DECLINED
+    route: Found = DECLINED
     if isinstance(space, GridSpace):
         route = _across_grid(space, first, ends, max_cost)
     elif isinstance(space, GraphSpace):
         route = graph.path(space, first, ends, max_cost)
-    return space.path(*route) if isinstance(route, tuple) else route
+    if isinstance(route, tuple):
+        return space.path(*route)
+    return cast("Path[S] | Declined | None", route)
 
 
-def _across_grid(
-    space: GridSpace, start: int, goals: Sequence[int], max_cost: float
-) -> Route | Declined | None:
+def _across_grid(space: GridSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     if regions.sealed_off(space, start, goals):
         return None
-    route: Route | Declined | None = DECLINED
+    route: Found = DECLINED
     if isinstance(space, TableSpace):
         route = first_answer(TABLE_PATHS, space, start, goals, max_cost)
     elif isinstance(space, SlideSpace) and space.is_plain:
@@ -139,7 +142,7 @@ def straightest_path(
         tight = buckets.tight_moves(space, first, ends, cost)
     if tight is DECLINED:
         return DECLINED
-    route = finish(straightest(first, tight, set(ends).__contains__, Budget(), pausing=False))
+    route = finish(straightest(first, tight, set(ends).__contains__, pausing=False))
     return space.path(route, cost)
 
 

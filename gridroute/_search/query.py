@@ -164,7 +164,7 @@ class Query(Generic[S]):
                 if successor in reached and not cheaper(reached[successor], reached[state] + price)
             ]
 
-        states = yield from straightest(start, tight, _test_for(goals), self.budget, self.pausing)
+        states = yield from straightest(start, tight, _test_for(goals), self.pausing)
         return space.path_through(states, cost)
 
 

@@ -3,7 +3,8 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import count
+from typing import NamedTuple, TypeAlias
 
 from .._costs import NOISE, is_exact
 from .._rules.base import DIAGONAL, STRAIGHT, direction_name
@@ -13,6 +14,8 @@ from .._world import Cell, Path, Tables
 from .cells import GridSpace
 from .kinds import Kinds
 from .move_table import MoveTable, Row, Shape, offsets_only
+
+Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
 
 
 class Plane(NamedTuple):
@@ -88,6 +91,26 @@ class TableSpace(GridSpace):
         moves = zip(map(self._names.get, offsets), cells, cells[1:], strict=False)
         labels = [name if name and a not in odd else label(a, b) for name, a, b in moves]
         return Path._on(self.grid, cells, cost, tuple(labels))
+
+    def path_of_legs(self, start: int, legs: Iterable[Leg], cost: float) -> Path[Cell]:
+        """The same for a route of long legs, where it is quicker to make a leg at a time."""
+        cells, labels = [self.lattice.cell(start)], list[str]()
+        stride, name_of = self.lattice.stride, self._names.get
+        is_ordinary = self.is_plain or self.own_label
+        for down, right, moves in legs:
+            if not moves:
+                continue
+            (row, column), offset = cells[-1], down * stride + right
+            rows = range(row + down, row + down * (moves + 1), down) if down else [row] * moves
+            cells += zip(rows, count(column + right, right), strict=False)
+            label = (
+                name_of(offset, "") if is_ordinary else self.label_between(start, start + offset)
+            )
+            labels += [label] * moves
+            start += offset * moves
+        if self.own_label:
+            return self.path_through(cells, cost)
+        return Path._on(self.grid, tuple(cells), cost, tuple(labels))
 
     @property
     def fixed_labels(self) -> Mapping[int, str]:

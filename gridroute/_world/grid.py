@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
@@ -14,6 +13,7 @@ from .._checks import check_count
 from .._errors import InvalidInputError, show
 from .geometry import crossings, erode, fenced
 from .lattice import Cell, Lattice
+from .lazy import lazy
 from .notebook import notebook_svg
 from .path import Path
 from .rows import entry_cost, lattice_from_costs, lattice_from_mask, lattice_from_text, text_rows
@@ -159,8 +159,8 @@ class Grid(SpaceOwner):
         changes = {
             lattice.index(self._check(at)): entry_cost(cost, at) for at, cost in cells.items()
         }
-        edited = replace(self, _lattice=lattice.edited(changes))
-        return edited._using(self._tables.edited(edited._lattice, changes))
+        edited = lattice.edited(changes)
+        return self._twin(_lattice=edited, _tables=self._tables.edited(edited, changes))
 
     def with_fences(self, pairs: Iterable[tuple[CellLike, CellLike]]) -> Grid:
         """Return a grid with more fences: thin walls between two cells that share a side.
@@ -178,7 +178,7 @@ class Grid(SpaceOwner):
             if b[0] - a[0] + abs(b[1] - a[1]) != 1:
                 raise InvalidInputError(f"no fence fits between {a} and {b}: they share no side")
             fences.add((a, b))
-        return replace(self, fences=frozenset(fences))._using(self._tables)
+        return self._twin(fences=frozenset(fences), _tables=self._tables)
 
     def eroded(self, size: int, *, wrap: bool = False) -> Grid:
         """Return the grid as a unit of ``size`` x ``size`` cells sees it.
@@ -243,14 +243,9 @@ class Grid(SpaceOwner):
             f"the move from {here} to {there} passes a wall or a fence, so it cannot be smoothed"
         )
 
-    @cached_property
+    @lazy
     def _tables(self) -> Tables:
         return Tables(self._lattice)
-
-    def _using(self, tables: Tables) -> Grid:
-        """Give a new grid tables that it shares with the one that it was made from."""
-        vars(self)["_tables"] = tables
-        return self
 
     def _is_open(self, cell: Cell) -> bool:
         return self._lattice.costs[self._lattice.index(cell)] != 0

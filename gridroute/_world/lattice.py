@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
+from operator import sub
 from sys import float_info
 from typing import Any, AnyStr, TypeAlias
 
@@ -87,8 +89,8 @@ class Lattice:
 
     def cells(self, indexes: Iterable[int]) -> list[Cell]:
         """The cells at many positions."""
-        stride, origin = self.stride, self.stride + 1
-        return [divmod(index - origin, stride) for index in indexes]
+        unpadded = map(sub, indexes, repeat(self.stride + 1))
+        return list(map(divmod, unpadded, repeat(self.stride)))
 
     def around(self, indexes: Iterable[int]) -> set[int]:
         """Some positions and their eight neighbours, which may lie in the border."""

@@ -10,28 +10,28 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Self, TypeVar
 
 from .lattice import Lattice
+from .lazy import HasLazy, lazy
 
 _T = TypeVar("_T")
 
-_CACHES = ("_spaces", "_tables")
 _MAX_EDITS = 40  # Beyond this many, building a table is about as quick as patching the base's.
 
 
-class SpaceOwner:
-    """A world. ``_spaces`` holds its compiled rules, which stay out of copies and pickles."""
+class SpaceOwner(HasLazy):
+    """A world. ``_spaces`` holds its compiled rules."""
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in _CACHES}
-
-    @property
+    @lazy
     def _spaces(self) -> dict[Hashable, Any]:
-        spaces: dict[Hashable, Any] = self.__dict__.setdefault("_spaces", {})
-        return spaces
+        return {}
 
-    def _twin(self) -> Self:
-        """The same world without caches, for a table or a result to refer to."""
+    def _twin(self, **changes: object) -> Self:
+        """The same world without caches: for a table or a result to refer to, or to change."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__getstate__())
+        state = twin.__dict__
+        state.update(self.__dict__)
+        state.pop("_spaces", None)
+        state.pop("_tables", None)
+        state.update(changes)
         return twin
 
 

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Final, TypeAlias
 
+from ..._world import Cell, Path
+
 
 class Declined(Enum):
     """A kernel's way of leaving a query to the next one."""
@@ -18,4 +20,4 @@ class Declined(Enum):
 DECLINED: Final = Declined.DECLINED
 
 Route: TypeAlias = tuple[Sequence[int], float]  # The numbers from the start on, and the cost.
-Found: TypeAlias = Route | Declined | None
+Found: TypeAlias = Route | Path[Cell] | Declined | None

@@ -35,10 +35,19 @@ def is_nearby(space: TableSpace, start: int, goals: Sequence[int], max_cost: flo
     return False
 
 
+def suits_nearby(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """The same, but for plain grids, which have a kernel of their own."""
+    return not space.is_plain and is_nearby(space, start, goals, max_cost)
+
+
+def nearby_patience(space: TableSpace) -> int:
+    """How many cells to expand, before a trip counts as long after all."""
+    return (2 * _NEARBY + 1) ** 2 * (1 if space.lattice.uniform else 16)
+
+
 def nearby_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     """Like ``path``, but declines when the route turns out to be long."""
-    patience = (2 * _NEARBY + 1) ** 2 * (1 if space.lattice.uniform else 16)
-    return path(space, start, goals, max_cost, patience)
+    return path(space, start, goals, max_cost, nearby_patience(space))
 
 
 def path(

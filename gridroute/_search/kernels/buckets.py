@@ -76,7 +76,11 @@ def _tight(space: TableSpace, totals: Totals) -> TightMoves[int]:
 
 
 def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Totals:
-    """A* from the goals. The totals are exact on every cheapest route from the start."""
+    """A* from the goals. The totals are exact on every cheapest route from the start.
+
+    To save estimates, all the cells that one cell improves wait in one bucket: that of the least
+    which a route through it and any of them may cost.
+    """
     lattice, table = space.lattice, space.table(by_factor, reverse=True)
     is_local = _is_local(space, 1, max_cost)
     kinds = (table.local() if is_local else table.whole()).kinds
@@ -84,13 +88,14 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     totals: Totals = sparse_totals() if is_local else [inf] * space.size
     # The offset of the move that improved a cell, until the cell is expanded; then 0.
     headings: list[int] | dict[int, int] = {} if is_local else [0] * space.size
-    costs, stride, origin = lattice.costs, lattice.stride, lattice.stride + 1
-    estimate, width = space.ruler.away_from(lattice.cell(start)), _width(space)
-    margin = space.noise_margin
-    buckets: dict[float, list[int]] = {}
+    costs, width = lattice.costs, _width(space)
+    estimate = space.ruler.away_from_index(start, lattice, measured=not is_local)
+    margin, cheapest, scale = space.noise_margin, lattice.cheapest, 1 / width
+    per_surcharge = min(space.stencil.factors) * scale
+    buckets: dict[int, list[int]] = {}
     for goal in goals:
         totals[goal], headings[goal] = 0.0, space.size
-        buckets.setdefault(estimate(lattice.cell(goal)) // width, []).append(goal)
+        buckets.setdefault(int(estimate(goal) * scale), []).append(goal)
     ranks = sorted(buckets)
     while ranks and ranks[0] * width <= min(totals[start], max_cost) * (1 + ROUNDING):
         current = heappop(ranks)
@@ -100,20 +105,20 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
                 continue
             headings[index] = 0
             total, here = totals[index], costs[index]
+            least = total + estimate(index)
+            rank = int(least * scale + (here - cheapest) * per_surcharge)
+            if rank not in buckets:
+                buckets[rank] = []
+                heappush(ranks, rank)
+            bucket = buckets[rank]
             for factor, offsets in rows[heading][kinds[index]] or ask(index, heading):
                 onward = total + here * factor
                 worthwhile = onward * margin
                 for offset in offsets:
-                    if worthwhile < totals[index + offset]:
-                        neighbour = index + offset
+                    if worthwhile < totals[neighbour := index + offset]:
                         totals[neighbour] = onward
                         headings[neighbour] = offset
-                        rank = (onward + estimate(divmod(neighbour - origin, stride))) // width
-                        if rank in buckets:
-                            buckets[rank].append(neighbour)
-                        else:
-                            buckets[rank] = [neighbour]
-                            heappush(ranks, rank)
+                        bucket.append(neighbour)
         del buckets[current]
     return totals
 

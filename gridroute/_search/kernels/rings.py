@@ -134,19 +134,36 @@ def _spread(
     reverse: bool,
 ) -> list[float]:
     """The total at each index. A cell's price in ``unseen`` becomes 0 once it is in the ring."""
-    kinds, rows, ask = space.table(offsets_only, reverse).whole()
+    table, stride = space.table(offsets_only, reverse), space.lattice.stride
     totals, radius = [inf] * len(unseen), 0
     ring: list[list[int]] = [[] for _ in range(highest + 1)]
     for index, begun in seeds.items():
         unseen[index] = 0
         ring[begun].append(index)
+    kinds, rows, ask = table.local() if space.is_four_way else table.whole()
     while (total := radius and radius * unit) <= bound and any(ring):
-        for index in ring[0]:
-            totals[index] = total
-            for offset in rows[kinds[index]] or ask(index):
-                if price := unseen[neighbour := index + offset]:
+        if space.is_four_way:  # Only walls stop a step, and they are never unseen: so no table.
+            for index in ring[0]:
+                totals[index] = total
+                if price := unseen[neighbour := index + 1]:
                     unseen[neighbour] = 0
                     ring[price].append(neighbour)
+                if price := unseen[neighbour := index - 1]:
+                    unseen[neighbour] = 0
+                    ring[price].append(neighbour)
+                if price := unseen[neighbour := index - stride]:
+                    unseen[neighbour] = 0
+                    ring[price].append(neighbour)
+                if price := unseen[neighbour := index + stride]:
+                    unseen[neighbour] = 0
+                    ring[price].append(neighbour)
+        else:
+            for index in ring[0]:
+                totals[index] = total
+                for offset in rows[kinds[index]] or ask(index):
+                    if price := unseen[neighbour := index + offset]:
+                        unseen[neighbour] = 0
+                        ring[price].append(neighbour)
         del ring[0]
         ring.append([])
         radius += 1

@@ -36,23 +36,25 @@ def first_route(tables: Tables, start: int, goal: int) -> Sequence[int] | None:
     """Mark each cell with the step that entered it, then walk back from the goal."""
     stride, marks = tables.lattice.stride, bytearray(tables.open)
     marks[start] = _START
-    queue = deque([start])
-    while marks[goal] == _UNSEEN:
-        if not queue:
-            return None
-        index = queue.popleft()
-        if marks[neighbour := index + 1] == _UNSEEN:
+    queue, unseen = deque([start]), _UNSEEN
+    take, add = queue.popleft, queue.append
+    while True:  # Python 3.11 speeds up such a loop on its first run, and a conditional one not.
+        if not queue or (index := take()) == goal:
+            break
+        if marks[neighbour := index + 1] == unseen:
             marks[neighbour] = _RIGHT
-            queue.append(neighbour)
-        if marks[neighbour := index - 1] == _UNSEEN:
+            add(neighbour)
+        if marks[neighbour := index - 1] == unseen:
             marks[neighbour] = _LEFT
-            queue.append(neighbour)
-        if marks[neighbour := index - stride] == _UNSEEN:
+            add(neighbour)
+        if marks[neighbour := index - stride] == unseen:
             marks[neighbour] = _UP
-            queue.append(neighbour)
-        if marks[neighbour := index + stride] == _UNSEEN:
+            add(neighbour)
+        if marks[neighbour := index + stride] == unseen:
             marks[neighbour] = _DOWN
-            queue.append(neighbour)
+            add(neighbour)
+    if marks[goal] == unseen:
+        return None
     route, steps = [goal], (0, 0, 1, -1, -stride, stride)
     while goal != start:
         goal -= steps[marks[goal]]

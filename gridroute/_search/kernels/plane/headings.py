@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Generic, NamedTuple
 
+from ...._rules.base import DIAGONAL, STRAIGHT
 from ...._rules.step import OPEN_SIDES
 from ...._space import TableSpace
 from ...._space.move_table import Row, RowOf, Shape, pairs
@@ -66,17 +67,21 @@ class Onward(NamedTuple, Generic[Row]):
 
 
 def onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
-    """The moves that are worth trying. Unless the space is 8-way and of one cost, that is all."""
+    """The moves that are worth trying."""
     build: Callable[..., Onward[Row]] = _onward_moves
     return space.cached(build, shape, reverse)
 
 
 def _onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
     plane, costs, table = space.plane, space.lattice.costs, space.table(shape, reverse)
-    is_eight_way = plane and plane.diagonals != "never" and 1 <= plane.diagonal_cost <= 2
-    if not (plane and is_eight_way and space.lattice.uniform):
+    if plane is None or plane.diagonal_cost < 1:
         return Onward(defaultdict(lambda: table.local().rows), lambda at, _: table.row(at))
-    headings = headings_of(space.lattice.stride, plane.diagonals)
+    stride = space.lattice.stride
+    # A 4-way kind does not show the corners that force a turn.
+    if space.lattice.uniform and plane.diagonals != "never" and plane.diagonal_cost <= 2:
+        headings = headings_of(stride, plane.diagonals)
+    else:
+        headings = _headings_on_any_ground(stride)
     all_moves = space.table(pairs, reverse)
     rows: dict[int, list[Row]] = defaultdict(lambda: [shape(())] * 256)
     dead_end = shape([(0, 1)])  # A move to the cell itself improves nothing, and is not empty.
@@ -94,3 +99,14 @@ def _onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward
         return row
 
     return Onward(rows, ask)
+
+
+def _headings_on_any_ground(stride: int) -> dict[int, Heading]:
+    """It never pays to go back to the cell before, nor to one a straight step from it."""
+    steps = [rows * stride + columns for rows, columns in STRAIGHT + DIAGONAL]
+    behind = (0, 1, -1, -stride, stride) if stride > 3 else (0,)  # Else offsets are ambiguous.
+    headings = {
+        heading: Heading(tuple(step for step in steps if heading + step not in behind), ())
+        for heading in steps
+    }
+    return headings | {0: Heading(tuple(steps), ())}

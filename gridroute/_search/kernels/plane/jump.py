@@ -21,9 +21,10 @@ from ...._rules.ruler import Ruler
 from ...._rules.step import OPEN_SIDES
 from ...._space import TableSpace
 from ...._space.move_table import offsets_only, pairs
+from ...._space.table import Leg
 from ...._world import Cell
 from ...best_first import ancestry
-from .. import DECLINED, Found, Route
+from .. import DECLINED, Found
 from .ground import even_ground, is_cluttered
 from .jump_tables import JumpTables, jump_tables
 
@@ -63,8 +64,8 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
     corners = _search(space, chart, goals, start, max_cost / chart.usual * (1 + 1e-9))
     if corners is None:
         return None
-    route, cost = _unfold(space, chart, corners)
-    return (route, cost) if cost <= max_cost else None
+    legs, cost = _unfold(space, chart, corners)
+    return space.path_of_legs(start, legs, cost) if cost <= max_cost else None
 
 
 def _survey(space: TableSpace) -> _Chart | None:
@@ -216,25 +217,25 @@ def _search(
     return None
 
 
-def _unfold(space: TableSpace, chart: _Chart, corners: list[int]) -> Route:
-    """Fill in the cells between jump points: the ray, then the sweep, as this is the way back."""
+def _unfold(space: TableSpace, chart: _Chart, corners: list[int]) -> tuple[list[Leg], float]:
+    """The legs between jump points: the ray, then the sweep, as this is the way back."""
     stride, square = space.lattice.stride, chart.diagonals == "never"
-    route, straights, diagonals = [corners[0]], 0, 0
+    legs: list[Leg] = []
+    straights = diagonals = 0
     odd_moves: float = 0
     for here, there in pairwise(corners):
+        rows, columns = there // stride - here // stride, there % stride - here % stride
         if there in chart.odd:
             moves = space.table(pairs, reverse=True).row(there)
             factor = min(factor for step, factor in moves if step == here - there)
             odd_moves += space.lattice.costs[there] * factor
-            route.append(there)
+            legs.append((rows, columns, 1))
             continue
-        rows, columns = there // stride - here // stride, there % stride - here % stride
-        down, right = stride if rows > 0 else -stride, 1 if columns > 0 else -1
+        down, right = 1 if rows > 0 else -1, 1 if columns > 0 else -1
         rows, columns = abs(rows), abs(columns)
         both = 0 if square else min(rows, columns)
         diagonals += both
         straights += rows + columns - 2 * both
-        for step, count in (right, columns - both), (down, rows - both), (down + right, both):
-            route += range(route[-1] + step, route[-1] + step * (count + 1), step)
+        legs += (0, right, columns - both), (down, 0, rows - both), (down, right, both)
     length = straights + (diagonals * chart.diagonal_cost if diagonals else 0)
-    return route, length * chart.usual + odd_moves
+    return legs, length * chart.usual + odd_moves
