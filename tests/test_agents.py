@@ -16,7 +16,7 @@ from gridroute import (
     find_conflict,
     route_agents,
 )
-from gridroute._agents import pibt, route
+from gridroute._agents import numbering, pibt, route
 from gridroute.formats import read_map, read_scenarios
 
 
@@ -74,7 +74,9 @@ def tiny_problem(rng):
     return rule, graph, rng.sample(list(graph), agents), rng.sample(list(graph), agents)
 
 
-def test_agrees_with_brute_force(rng, monkeypatch):
+@pytest.mark.parametrize("local_share", [0, inf], ids=["whole fields", "resumable"])
+def test_agrees_with_brute_force(rng, monkeypatch, local_share):
+    monkeypatch.setattr(numbering, "_LOCAL_SHARE", local_share)
     by_splitting = 0
     for _ in range(60):
         rule, graph, *ends = tiny_problem(rng)

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import networkx as nx
 import pytest
-from worlds import Own, table
+from worlds import Own, random_costs, step_graph, table
 
 from gridroute import Farm, Graph, Grid, InvalidInputError, ParseError, Slide, Step, route_ants
 from gridroute.formats import read_farm
@@ -98,6 +98,19 @@ def test_the_bottleneck_is_a_smallest_cut(rng):
             assert not nx.has_path(nx.restricted_view(graph, cut, [(0, 1)]), 0, 1)
             for fewer in combinations(set(graph) - {0, 1}, len(cut) - 1) if cut else ():
                 assert nx.has_path(nx.restricted_view(graph, fewer, [(0, 1)]), 0, 1)
+
+
+def test_a_few_ants_on_a_grid_use_part_of_it_and_know_the_whole_bottleneck(rng):
+    for _ in range(25):
+        rows = random_costs(rng, 12)
+        graph, ants = step_graph(rows), rng.choice([1, 2, 5])
+        ends = rng.choices(list(graph), k=2)
+        ours = route_ants(Grid.from_costs(rows), *ends, ants)
+        whole = route_ants(Own(graph), *ends, ants)
+        assert (ours and ours.turns) == (whole and whole.turns)
+        if ours and ours.turns:
+            replay(graph, *ends, ants, ours)
+            assert len(ours.bottleneck) == len(whole.bottleneck)
 
 
 def test_public_farms(data):

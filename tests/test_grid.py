@@ -132,6 +132,20 @@ def test_numpy_of_any_type_and_stride(dtype):
     assert Grid.from_costs(np.array(Grid.from_costs(array).to_rows())) == Grid.from_costs(rows)
 
 
+def test_an_array_reads_as_its_lists_do(rng):
+    values = [0, -1, inf, -inf, 1, 2, 255, 256, 0.5, 1e20]
+    for _ in range(200):
+        some, width = rng.sample(values, rng.randint(1, 3)), rng.randint(1, 4)
+        rows = [rng.choices(some, k=width) for _ in range(rng.randint(1, 4))]
+        ours, listed = Grid.from_costs(np.array(rows)), Grid.from_costs(rows)
+        assert repr(ours._lattice.__reduce__()[1][:3]) == repr(listed._lattice.__reduce__()[1][:3])
+        assert ours._lattice.__reduce__() == listed._lattice.__reduce__()
+        assert Grid.from_mask(np.array(rows)) == Grid.from_mask(rows)
+    for read in Grid.from_costs, Grid.from_mask:
+        with pytest.raises(InvalidInputError, match=r"\(0, 1\)"):
+            read(np.array([[1, nan]]))
+
+
 def test_inputs_are_copied():
     rows, portals = [[1, 1, 1]], {(0, 0): (0, 2)}
     rule = Step(Grid.from_costs(rows), portals=portals)

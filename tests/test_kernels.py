@@ -19,7 +19,7 @@ from worlds import (
     step_graph,
 )
 
-from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_path
+from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_nearest, find_path
 from gridroute._search import dispatch
 from gridroute._search.budget import Budget
 from gridroute._search.kernels import DECLINED, astar
@@ -47,6 +47,10 @@ def table_worlds(rng):
         rule, graph, _ = random_grid_world(rng, 12)
         if len(graph) and not isinstance(rule, Slide):
             yield rule, graph
+    for costs in [[1], COSTS["whole"]] * 4:
+        rows = random_costs(rng, 9, costs)
+        fences = random_fences(rng, rows)
+        yield Step(Grid.from_costs(rows).with_fences(fences)), step_graph(rows, fences)
 
 
 def rook_worlds(rng):
@@ -209,3 +213,17 @@ def test_costs_too_far_apart_to_add_still_give_a_field_with_paths():
     grid = Grid.from_costs([[1, 1e30, *[1e-9] * 30]])
     assert distance_field(grid, [(0, 0)]).path_to((0, 31)).moves == 31
     assert find_path(grid, (0, 31), (0, 0)).moves == find_path(grid, (0, 0), (0, 31)).moves == 31
+
+
+@pytest.mark.parametrize("diagonals", DIAGONALS)
+def test_fewest_turns_by_kernel_and_by_loop_agree_among_blocks(rng, diagonals):
+    for _ in range(6):
+        rows = blocks(rng, 20, 23)
+        fences = rng.sample(sorted(random_fences(rng, rows)), rng.choice([0, 12]))
+        rule = Step(Grid.from_costs(rows).with_fences(fences), diagonals=diagonals)
+        start, *goals = rng.sample(list(open_cells(rows)), 6)
+        for goal in goals:
+            ours = find_path(rule, start, goal, fewest_turns=True)
+            loop = find_nearest(rule, start, goal.__eq__, fewest_turns=True)
+            assert (ours and len(ours.waypoints)) == (loop and len(loop.waypoints))
+            assert (ours and ours.cost) == pytest.approx(loop and loop.cost)

@@ -9,10 +9,10 @@ import subprocess
 import sys
 
 import gridroute
-from gridroute import draw, formats
+from gridroute import draw, formats, typing
 
 ROOT = pathlib.Path(__file__).parent.parent
-MODULES = gridroute, formats, draw
+MODULES = gridroute, formats, draw, typing
 
 
 def signature(function):

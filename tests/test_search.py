@@ -1,12 +1,16 @@
 """find_path, find_nearest and Search, on random mixes of every feature."""
 
 import os
+import pickle
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from itertools import count, pairwise
 from math import inf, sqrt
 
 import networkx as nx
+import numpy as np
 import pytest
 from worlds import SIDES, Own, closeness, distances, random_grid_world, random_world, replay, sketch
 
@@ -364,3 +368,87 @@ def test_an_inconsistent_estimate(find):
     edges = [("s", "a", 1), ("s", "b", 3), ("a", "b", 1), ("b", "g", 3)]
     graph = Graph.from_edges(edges, directed=True)
     assert find(graph, "s", "g", heuristic=lambda node: 4 * (node == "a")).cost == 5
+
+
+def test_the_built_in_rules_know_their_estimates_and_their_reverse_moves(rng):
+    for _ in range(100):
+        rule, graph, states = random_world(rng)
+        goal = rng.choice(states)
+        for state, cost in distances(graph.reverse(), [goal]).items():
+            assert 0 <= rule.estimate(state, goal) <= cost + 1e-9
+        for state in states:
+            moves = sorted(rule.moves_into(state), key=lambda move: -move[1])
+            cheapest = {origin: cost for origin, cost in moves if origin != state}
+            assert cheapest == dict(Own(graph.reverse(copy=False)).moves(state))
+        assert pickle.loads(pickle.dumps(rule)) == rule
+
+
+def test_a_subclass_with_its_own_moves_inherits_no_reverse_of_the_old_ones():
+    class OneWay(Step):
+        def moves(self, state):
+            return [move for move in super().moves(state) if move[0] > state]
+
+    class Reversible(OneWay):
+        def moves_into(self, state):
+            return [move for move in super().moves_into(state) if move[0] < state]
+
+    grid = sketch("...")
+    with pytest.raises(InvalidInputError, match=r"OneWay\.moves_into"):
+        OneWay(grid).moves_into((0, 1))
+    for rule in OneWay(grid), Reversible(grid):
+        assert distance_field(rule, [(0, 1)], reverse=True) == {(0, 0): 1, (0, 1): 0}
+
+
+def test_moves_that_come_from_a_mixin_or_an_instance_are_followed():
+    class Stuck:
+        def moves(self, state):
+            return []
+
+    class Mixed(Stuck, Step):
+        pass
+
+    class Plain(Step):
+        pass
+
+    patched = Plain(sketch("..."))
+    patched.moves = Stuck().moves
+    for rule in Mixed(sketch("...")), patched:
+        assert find_path(rule, (0, 0), (0, 2)) is None
+        assert rule.estimate((0, 0), (0, 2)) == 0
+
+
+@pytest.mark.parametrize("cost", [np.uint8(200), np.float32(200), Decimal(200), Fraction(200)])
+def test_any_type_of_number_is_a_cost(cost):
+    class Line(MoveRule):
+        def moves(self, state):
+            return [(state + 1, cost)]
+
+    total = find_path(Line(), 0, 3).cost
+    assert (total, type(total) in (int, float)) == (600, True)
+
+
+def test_a_negative_cost_is_refused_even_where_it_gains_nothing():
+    class Back(MoveRule):
+        def moves(self, state):
+            return [(state + 1, 5), *[(0, -1)] * (state > 0)]
+
+    with pytest.raises(InvalidInputError, match="Back gave the move"):
+        find_path(Back(), 0, 3)
+
+
+def test_the_frontier_names_the_state_that_is_expanded_next(rng):
+    class Watched(Own):
+        def moves(self, state):
+            seen.append(state)
+            return super().moves(state)
+
+    for _ in range(100):
+        _, graph, states = random_world(rng)
+        start, seen = rng.choice(states), []
+        guesses = {state: rng.choice([0, 1, 2]) for state in states}
+        search = Search(Watched(graph), start, ["far"], heuristic=rng.choice([None, guesses.get]))
+        search.advance()
+        while frontier := search.frontier:
+            search.advance()
+            assert seen[-1] == frontier[0]
+        assert set(seen) == set(search.reached)

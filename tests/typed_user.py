@@ -6,6 +6,7 @@ from typing import assert_type
 
 import gridroute as gr
 from gridroute import Cell, DistanceField, Farm, Graph, Grid, Path, Plan, Schedule, draw, formats
+from gridroute.typing import CellLike, GridRule, World
 
 
 class Counter(gr.MoveRule[int]):
@@ -20,6 +21,14 @@ def is_low(cell: Cell) -> bool:
 
 def guess(node: str) -> float:
     return node != "c"
+
+
+def on_cells(rule: GridRule, a: CellLike, b: CellLike) -> Path[Cell] | None:
+    return gr.find_path(rule, a, b)
+
+
+def on_names(world: World[str], a: str, b: str) -> Path[str] | None:
+    return gr.find_path(world, a, b)
 
 
 grid = Grid.from_text(["S..", "..G"], legend={"~": 2, "T": None})
@@ -43,6 +52,9 @@ assert_type(gr.find_nearest(gr.Hex(grid), start, is_low), Path[Cell] | None)
 assert_type(gr.find_path(graph, "a", "c", heuristic=guess), Path[str] | None)
 assert_type(gr.find_nearest(gr.Edge(graph), "a", ["b", "c"]), Path[str] | None)
 assert_type(gr.find_path(Counter(), 0, 3, limit=None), Path[int] | None)
+assert on_cells(gr.Hex(grid), [0, 0], goal)
+assert on_names(graph, "a", "c")
+assert_type(gr.Step(grid).estimate(start, goal), float)
 assert_type(gr.find_paths(grid, [(start, goal)]), list[Path[Cell] | None])
 assert_type(gr.all_paths(graph, "a", "c", shortest=True), Iterator[Path[str]])
 field = assert_type(gr.distance_field(grid, [goal], reverse=True), DistanceField[Cell])

@@ -66,6 +66,11 @@ class NeighbourRule(GridRule):
         """The cells whose moves, in or out, the stencil does not decide; the edges apart."""
         return self._by_fences
 
+    @property
+    def _portal_pairs(self) -> Sequence[tuple[Cell, Cell]]:
+        """Each entrance with its exit."""
+        return ()
+
     @lazy
     def _by_fences(self) -> frozenset[Cell]:
         grid = self.grid

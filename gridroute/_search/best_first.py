@@ -45,6 +45,7 @@ class BestFirst(Generic[S]):
         self._guesses: dict[S, float] = {}  # Each state's estimate, so that it is asked only once.
         self._queues: dict[float, list[S]] = {}
         self._priorities: list[float] = []
+        self._grain: float = 0  # Added last to every priority, so that near ties become ties.
         self._highest = -inf  # The queues up to this priority have been put in order.
         self._older = 0  # How long the latest queue was before the latest expansion.
         self._paused_at: tuple[float, S] | None = None  # The latest priority and state.
@@ -59,7 +60,8 @@ class BestFirst(Generic[S]):
         reached, parents, guesses = self.reached, self.parents, self._guesses
         queues, priorities = self._queues, self._priorities
         budget, counting, room = self._budget, self._budget.limit < inf, self._budget.stored
-        grain = self._begin(sources)
+        self._begin(sources)
+        grain = self._grain
         ceiling = self._max_cost + grain
         clear = 1 - NOISE  # A total below this share of the known one needs no closer look.
         vetted: float = 0  # The latest cost found to be a plain number. Most rules repeat one.
@@ -67,7 +69,7 @@ class BestFirst(Generic[S]):
             level = priorities[0]
             for state in self._deepest_first(level) if estimate else queues[level]:
                 cost = reached[state]
-                if (cost + guesses[state] if estimate else cost) < level:
+                if (cost + guesses[state] + grain if estimate else cost) < level:
                     continue  # It has since been reached more cheaply.
                 if is_goal and is_goal(state):
                     self._paused_at = level, state
@@ -90,10 +92,10 @@ class BestFirst(Generic[S]):
                             budget.hold(len(reached) + 1)
                         priority = total
                         if estimate:
-                            guesses[successor] = guess = estimate(successor) + grain
-                            priority += guess
+                            guesses[successor] = guess = estimate(successor)
+                            priority = total + guess + grain
                     elif total < known and (total < known * clear or cheaper(total, known, NOISE)):
-                        priority = total + guesses[successor] if estimate else total
+                        priority = total + guesses[successor] + grain if estimate else total
                     else:
                         continue
                     if priority in queues:
@@ -112,17 +114,16 @@ class BestFirst(Generic[S]):
                 del queues[heappop(priorities)]
         return None
 
-    def _begin(self, sources: Sequence[S]) -> float:
-        """Queue the sources, and return the grain that is added to every estimate."""
+    def _begin(self, sources: Sequence[S]) -> None:
+        """Queue the sources."""
         guesses = [self._estimate(source) if self._estimate else 0 for source in sources]
-        grain = tie_grain(min(guesses, default=0))
+        self._grain = grain = tie_grain(min(guesses, default=0))
         for source, guess in zip(sources, guesses, strict=True):
             if guess <= self._max_cost and guess < inf:
-                self.reached[source], self._guesses[source] = 0, guess + grain
+                self.reached[source], self._guesses[source] = 0, guess
                 self._queues.setdefault(guess + grain, []).append(source)
         self._priorities += sorted(self._queues)
         self._budget.hold(len(self.reached))
-        return grain
 
     def _deepest_first(self, level: float) -> Iterator[S]:
         """Take from a queue the state that has come furthest, until a lower priority turns up.
@@ -148,7 +149,7 @@ class BestFirst(Generic[S]):
             state
             for level in sorted(self._queues)
             for state in self._waiting(level)
-            if reached[state] + guesses.get(state, 0) >= level
+            if reached[state] + guesses.get(state, 0) + self._grain >= level
         ]
 
     def _waiting(self, level: float) -> list[S]:

@@ -31,6 +31,7 @@ class TableSpace(GridSpace):
     Attributes:
         plane: ``None`` for leaps and hexagons.
         odd_cells: The cells by a fence or a portal.
+        has_shortcuts: Whether there are portals or wrapped edges.
         noise_margin: A total is an improvement only if it still is when multiplied by this.
     """
 
@@ -43,6 +44,7 @@ class TableSpace(GridSpace):
         self.odd_cells = rule._odd_cells
         self.noise_margin = 1 if all(map(is_exact, self.stencil.factors)) else 1 + NOISE
         self.reversible = self.stencil.reversible
+        self.has_shortcuts = self.stencil.wraps or bool(rule._portal_pairs)
         self.is_plain = plane is not None and not (self.odd_cells or self.stencil.wraps)
         self.cuts_corners = plane is not None and plane.diagonals == "always"
         self.is_four_way = self.is_plain and plane is not None and plane.diagonals == "never"

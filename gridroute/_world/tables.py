@@ -43,7 +43,7 @@ class Tables:
         edits: The indexes at which the two lattices differ.
     """
 
-    __slots__ = ("base", "built", "edits", "lattice")
+    __slots__ = ("__weakref__", "base", "built", "edits", "lattice")
 
     def __init__(
         self, lattice: Lattice, base: Tables | None = None, edits: tuple[int, ...] = ()

@@ -22,6 +22,7 @@ from .plane.headings import onward_moves
 from .totals import Totals, dense_totals, sparse_totals
 
 _NEARBY = 10  # Rows or columns.
+_DETOUR = 2.5  # Steps.
 _WHOLE_TABLE_FROM = 100  # The kinds of this many cells take as long to build as one to work out.
 
 
@@ -48,6 +49,20 @@ def nearby_patience(space: TableSpace) -> int:
 def nearby_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     """Like ``path``, but declines when the route turns out to be long."""
     return path(space, start, goals, max_cost, nearby_patience(space))
+
+
+def is_even(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Whether the estimate may be exact."""
+    return space.lattice.uniform
+
+
+def direct_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
+    """Like ``path``, but declines unless the way is clear. On open ground, that saves a flood."""
+    lattice = space.lattice
+    least = min(map(space.ruler.away_from(lattice.cell(start)), lattice.cells(goals)))
+    steps = int(least / space.ruler.per_long)
+    bound = min(max_cost, least + _DETOUR * lattice.cheapest)
+    return path(space, start, goals, bound, patience=steps + steps // 2 + _NEARBY) or DECLINED
 
 
 def path(
@@ -78,9 +93,9 @@ def forward_path(
     return (found[0][::-1], found[1]) if isinstance(found, tuple) else None
 
 
-def _last_first(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
-    """The rule's first move is pushed last, so it wins a tie and routes do not wander."""
-    return by_factor(moves[::-1])
+def _deepest_last(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
+    """The longest move is pushed last, so it wins a tie; and of equal ones the rule's first."""
+    return sorted(by_factor(moves[::-1]))
 
 
 def _search(
@@ -94,8 +109,8 @@ def _search(
 ) -> tuple[Found, int]:
     """Return the route from a target back to a source, and how many cells were expanded."""
     costs, stride, origin = space.lattice.costs, space.lattice.stride, space.lattice.stride + 1
-    table, margin = space.table(_last_first, reverse), space.noise_margin
-    kinds, (rows, ask) = table.local().kinds, onward_moves(space, _last_first, reverse)
+    table, margin = space.table(_deepest_last, reverse), space.noise_margin
+    kinds, (rows, ask) = table.local().kinds, onward_moves(space, _deepest_last, reverse)
     guesses = list(map(estimate, space.lattice.cells(sources)))
     grain = tie_grain(min(guesses))
     totals: Totals = sparse_totals()

@@ -4,24 +4,40 @@ A route's estimate rises by what each cell costs above the cheapest, and by twic
 cost for each step away from the target. So a cell looks towards the target as soon as it is
 expanded, and looks the other ways that many levels later. In that order the first visit to a
 cell is its best, and no costs are ever compared.
+
+It does not see fences. They only take moves away, so a route that crosses none is still cheapest.
 """
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ...._space import TableSpace
 from ...._world import Tables
 from .. import DECLINED, Found
+from .ground import even_ground, is_cluttered
 
 # An unseen cell holds its cost above the cheapest, which is below 250. A seen one holds its way on.
 _RIGHT, _LEFT, _UP, _DOWN, _GOAL, _WALL = range(250, 256)
+_MAX_ODD_CELLS = 120
+
+
+def suits(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Whether jumps cannot serve or would be short, and the route is likely to miss all fences."""
+    if not _has_four_steps(space) or len(space.odd_cells) > _MAX_ODD_CELLS:
+        return False
+    return space.tables.get(even_ground) is None or space.tables.get(is_cluttered)
+
+
+def _has_four_steps(space: TableSpace) -> bool:
+    return space.plane is not None and space.plane.diagonals == "never" and not space.has_shortcuts
 
 
 def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -> Found:
     """Search from one goal to the start, which is ``index``."""
     lattice = space.lattice
     whole = isinstance(lattice.costs, bytes) and lattice.dearest - lattice.cheapest < _RIGHT
-    if not space.is_four_way or not (whole or lattice.uniform) or len(goals) > 1:
+    if not _has_four_steps(space) or not (whole or lattice.uniform) or len(goals) > 1:
         return DECLINED
     stride, (goal,) = lattice.stride, goals
     unit = lattice.cheapest if lattice.uniform else 1  # The cost of one level.
@@ -34,6 +50,8 @@ def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -
     while step := steps[ways[index] - _RIGHT]:
         index += step
         route.append(index)
+    if space.odd_cells and not all(b in space.neighbours(a, False) for a, b in pairwise(route)):
+        return DECLINED
     cost = sum(map(lattice.costs.__getitem__, route[1:]))
     return (route, cost) if cost <= max_cost else None
 

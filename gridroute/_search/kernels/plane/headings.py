@@ -77,8 +77,9 @@ def _onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward
     if plane is None or plane.diagonal_cost < 1:
         return Onward(defaultdict(lambda: table.local().rows), lambda at, _: table.row(at))
     stride = space.lattice.stride
-    # A 4-way kind does not show the corners that force a turn.
-    if space.lattice.uniform and plane.diagonals != "never" and plane.diagonal_cost <= 2:
+    # A 4-way kind does not show the corners that force a turn. And where a diagonal costs no
+    # more than a straight step, to take it first would be to wander.
+    if space.lattice.uniform and plane.diagonals != "never" and 1 < plane.diagonal_cost <= 2:
         headings = headings_of(stride, plane.diagonals)
     else:
         headings = _headings_on_any_ground(stride)

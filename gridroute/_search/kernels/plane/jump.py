@@ -25,10 +25,10 @@ from ...._space.table import Leg
 from ...._world import Cell
 from ...best_first import ancestry
 from .. import DECLINED, Found
-from .ground import even_ground, is_cluttered
+from .ground import even_ground
 from .jump_tables import JumpTables, jump_tables
 
-_MAX_ODD_CELLS = 600  # By fences and portals. With more, the move table is quicker.
+_CELLS_PER_ODD = 50  # With more cells by fences and portals, the move table is quicker.
 _MAX_SPREAD = 1e12  # Beyond this ratio of costs, whole ones would not add exactly.
 
 
@@ -51,9 +51,7 @@ class _Chart(NamedTuple):
 
 def suits(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
     """Whether jumps are likely to be long enough to pay."""
-    if space.plane is None or len(space.odd_cells) > _MAX_ODD_CELLS:
-        return False
-    return space.plane.diagonals != "never" or len(goals) > 1 or not space.tables.get(is_cluttered)
+    return len(space.odd_cells) * _CELLS_PER_ODD <= space.size
 
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:

@@ -1,0 +1,285 @@
+"""Which search answers which query, and how much work it does: counts, never times."""
+
+import gc
+import pickle
+import random
+import sys
+import tracemalloc
+import weakref
+from contextlib import contextmanager
+from functools import partial
+
+import pytest
+from worlds import KNIGHT
+
+from gridroute import (
+    Edge,
+    Graph,
+    Grid,
+    Hex,
+    Search,
+    Slide,
+    Step,
+    distance_field,
+    find_nearest,
+    find_path,
+    minimum_moves,
+    route_agents,
+    route_ants,
+    solve_puzzle,
+)
+from gridroute._search.kernels import DECLINED
+
+SIZE = 64
+ENDS = (2, 3), (60, 50)
+NEAR = (2, 3), (6, 8)
+
+
+def random_grid(costs):
+    rng = random.Random(0)
+    rows = [rng.choices(costs, k=SIZE) for _ in range(SIZE)]
+    return Grid.from_costs(rows).with_cells(dict.fromkeys([*ENDS, *NEAR], costs[0]))
+
+
+OPEN = random_grid([1])
+WALLED = OPEN.with_cells({(30, column): None for column in range(1, SIZE)})
+CLUTTER = random_grid([1] * 6 + [0])
+WHOLE, FRACTIONAL = random_grid([1, 2, 3]), random_grid([1, 1.5, 2.25])
+FENCE = [((0, 62), (0, 63))]
+MAZE = [((row, 10), (row, 11)) for row in range(SIZE - 1)]
+GRAPH = Graph.from_edges([(1, 2), (2, 3)])
+eight = partial(Step, diagonals="both-open")
+
+
+class Renamed(Step):
+    def label(self, state, successor):
+        return super().label(state, successor).lower()
+
+
+class Guessing(Step):
+    def estimate(self, state, goal):
+        return super().estimate(state, goal) / 2
+
+
+class Filtered(Step):
+    def moves(self, state):
+        return [move for move in super().moves(state) if move[0] != (0, 0)]
+
+
+class Delegating(Filtered):
+    def estimate(self, state, goal):
+        return Step(self.grid, diagonals=self.diagonals).estimate(state, goal)
+
+
+class Checking(Step):
+    def check(self, state):
+        return super().check(state)
+
+
+@contextmanager
+def searches():
+    """Collect the name of each kernel that answers, and "loop" for each run of the generic loop."""
+    names = []
+
+    def watch(frame, event, result):
+        module, caller = (it.f_globals["__name__"] for it in (frame, frame.f_back or frame))
+        name = f"{module.rpartition('.')[2]}.{frame.f_code.co_name}"
+        if event == "return" and name == "best_first._begin":
+            names.append("loop")
+        elif event == "return" and ".kernels." in module and caller.endswith(".dispatch"):
+            is_answer = result is not DECLINED and not isinstance(result, bool)
+            names.extend([name] * is_answer)
+
+    sys.setprofile(watch)
+    try:
+        yield names
+    finally:
+        sys.setprofile(None)
+
+
+def path(rule, ends=ENDS, **options):
+    return lambda: find_path(rule, *ends, **options)
+
+
+def field(rule, **options):
+    return lambda: distance_field(rule, [ENDS[0]], **options)
+
+
+ANSWERED_BY = {
+    "a tiny board": (path(Grid.from_text(["..."] * 3), [(0, 0), (2, 2)]), "flood.path"),
+    "a short trip": (path(eight(WHOLE), NEAR), "nearby.path"),
+    "a short trip with a fence": (path(OPEN.with_fences(FENCE), NEAR), "astar.nearby_path"),
+    "a short trip on hexagons": (path(Hex(WHOLE), NEAR), "astar.nearby_path"),
+    "4-way": (path(WALLED), "jump.path"),
+    "8-way": (path(eight(WALLED)), "jump.path"),
+    "8-way clutter": (path(eight(CLUTTER)), "jump.path"),
+    "a fence": (path(eight(WALLED.with_fences(FENCE))), "jump.path"),
+    "a portal": (path(Step(WALLED, portals={(9, 9): (50, 9)})), "jump.path"),
+    "wrap": (path(eight(WALLED, wrap=True)), "jump.path"),
+    "a dear cell": (path(eight(WALLED.with_cells({(9, 9): 2}))), "jump.path"),
+    "a cheap cell": (path(WALLED.with_cells({(9, 9): 0.5})), "jump.path"),
+    "max_cost": (path(WALLED, max_cost=500), "jump.path"),
+    "several goals": (lambda: find_nearest(CLUTTER, ENDS[0], [ENDS[1], (63, 63)]), "jump.path"),
+    "4-way clutter": (path(CLUTTER), "hadlock.path"),
+    "4-way clutter with a fence": (path(CLUTTER.with_fences(FENCE)), "hadlock.path"),
+    "4-way whole costs": (path(WHOLE), "hadlock.path"),
+    "open hexagons": (path(Hex(OPEN)), "astar.direct_path"),
+    "hexagons": (path(Hex(WALLED)), "rings.path"),
+    "leaps": (path(Step(WHOLE, offsets=KNIGHT)), "rings.path"),
+    "many fences": (path(WALLED.with_fences(MAZE)), "rings.path"),
+    "many fences, 8-way": (path(eight(WALLED.with_fences(MAZE))), "buckets.path"),
+    "8-way whole costs": (path(eight(WHOLE)), "buckets.path"),
+    "fractional costs": (path(FRACTIONAL), "buckets.path"),
+    "costs far apart": (path(random_grid([1, 1e12])), "astar.path"),
+    "fewest_turns": (path(WALLED, fewest_turns=True), "jump.path buckets.tight_moves"),
+    "a limit": (path(WALLED, limit=4000), "astar.forward_path"),
+    "a limit above the cells": (path(WALLED, limit=10**6), "jump.path"),
+    "a heuristic": (path(WALLED, heuristic=lambda cell: 0), "astar.forward_path"),
+    "a subclass with labels": (path(Renamed(WALLED)), "jump.path"),
+    "a subclass with an estimate": (path(Guessing(WALLED)), "jump.path"),
+    "a subclass with moves": (path(Filtered(WALLED)), "loop"),
+    "a subclass with a check": (path(Checking(WALLED)), "loop"),
+    "a function as the goal": (lambda: find_nearest(OPEN, ENDS[0], ENDS[1].__eq__), "loop"),
+    "Search": (lambda: Search(OPEN, *ENDS).advance(), "loop"),
+    "a rook": (path(Slide(CLUTTER)), "bit_rook.path"),
+    "ice": (path(Slide(OPEN, stop="wall"), [(2, 3), (0, 0)]), "loop"),
+    "a graph": (path(GRAPH, [1, 3]), "graph.path"),
+    "a range": (field(Hex(WHOLE), max_cost=5), "buckets.small_field"),
+    "a 4-way field": (field(WHOLE), "rings.field"),
+    "a reverse field with portals": (
+        field(Step(OPEN, portals={(9, 9): (0, 0)}), reverse=True),
+        "rings.field",
+    ),
+    "an 8-way field": (field(eight(OPEN, wrap=True)), "buckets.field"),
+    "a rook's field": (field(Slide(OPEN)), "runs.field"),
+    "a graph's field": (lambda: distance_field(GRAPH, [1]), "graph.field"),
+    "a tiny castle": (lambda: minimum_moves("..\n..", 0, 0, 1, 1), "bit_rook.count_on_tiny_board"),
+    "a tiny puzzle": (lambda: solve_puzzle("..\n..", (0, 0), (1, 1)), "flood.first_route"),
+    "a large puzzle": (lambda: solve_puzzle(OPEN, *ENDS), "bit_flood.first_route"),
+}
+
+
+@pytest.mark.parametrize("query", ANSWERED_BY)
+def test_which_search_answers(query):
+    ask, expected = ANSWERED_BY[query]
+    with searches() as names:
+        assert ask() is not None
+    assert names == expected.split()
+
+
+def expanded(rule, start, goal, **options):
+    search = Search(rule, start, goal, **options)
+    return sum(1 for _ in iter(search.advance, True))
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        Step(OPEN),
+        eight(OPEN),
+        eight(OPEN, diagonal_cost=1),
+        eight(Grid.from_costs([[0.1] * SIZE] * SIZE)),
+        eight(OPEN, wrap=True),
+        Step(OPEN, portals={(4, 4): (58, 48), (0, 0): (0, 63)}),
+        Step(OPEN.with_fences(FENCE)),
+        Hex(OPEN),
+        Hex(OPEN, layout="even-q"),
+        Slide(OPEN),
+        Renamed(OPEN),
+        Delegating(OPEN, diagonals="always"),
+    ],
+)
+def test_on_open_ground_a_search_expands_only_its_path(rule):
+    moves = find_path(rule, *ENDS).moves
+    assert expanded(rule, *ENDS) <= moves + 2
+    assert find_path(rule, *ENDS, limit=moves + 2).moves == moves
+
+
+def test_a_heuristic_crosses_open_ground_without_filling_it():
+    grid, ends = Grid.from_text(["." * 300] * 300), [(0, 0), (299, 299)]
+    options = {"heuristic": lambda cell: 598 - cell[0] - cell[1]}
+    assert expanded(Filtered(grid), *ends, **options) == 598
+    assert find_path(grid, *ends, limit=598, **options).cost == 598
+
+
+def test_a_subclass_with_its_own_moves_gets_no_estimate():
+    assert Filtered(OPEN).estimate(*ENDS) == 0
+    assert expanded(Filtered(OPEN), *ENDS) > 3500
+
+
+def test_a_subclass_keeps_its_labels_in_every_kernel():
+    class Towards(Edge):
+        def label(self, state, successor):
+            return f"to {successor}"
+
+    assert find_path(Towards(GRAPH), 1, 3).labels == ("to 2", "to 3")
+    for grid, ends in (WALLED, ENDS), (WALLED, NEAR), (WHOLE, ENDS), (FRACTIONAL, ENDS):
+        for options in {}, {"fewest_turns": True}, {"limit": 4200}:
+            plain = find_path(grid, *ends, **options)
+            labels = find_path(Renamed(grid), *ends, **options).labels
+            assert labels == tuple(map(str.lower, plain.labels))
+            assert find_path(grid, *ends, **options) == plain
+    assert distance_field(Renamed(OPEN), [(0, 0)]).path_to((0, 1)).labels == ("r",)
+
+
+SHORT_TRIPS = {
+    "a path": lambda rule: find_path(rule, *NEAR),
+    "a limit": lambda rule: find_path(rule, *NEAR, limit=10**5),
+    "fewest_turns": lambda rule: find_path(rule, *NEAR, fewest_turns=True),
+    "a range": lambda rule: distance_field(rule, [NEAR[0]], max_cost=6, reverse=True),
+    "an agent": lambda rule: route_agents(rule, NEAR[:1], NEAR[1:]),
+    "agents, optimally": lambda rule: route_agents(rule, NEAR, NEAR[::-1], optimal=True),
+    "ants": lambda rule: route_ants(rule, *NEAR, 3),
+}
+
+
+@pytest.mark.parametrize("trip", SHORT_TRIPS)
+@pytest.mark.parametrize("rule", [Step, Hex, partial(Step, wrap=True, portals={(9, 9): (0, 0)})])
+def test_a_short_trip_allocates_nothing_of_the_maps_size(rule, trip):
+    rule = rule(Grid.from_text(["." * 2000] * 2000).with_fences(FENCE))
+    tracemalloc.start()
+    assert SHORT_TRIPS[trip](rule)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2_000_000
+
+
+def test_tables_survive_a_fresh_rule_and_serve_edited_copies():
+    grid = Grid.from_text(["." * SIZE] * SIZE)
+    find_path(eight(grid), *ENDS)
+    built = []
+    sys.setprofile(lambda frame, *_: built.append(frame.f_code.co_name))
+    try:
+        edited = grid.with_cells({(9, 9): None}).with_cells({(20, 9): 3})
+        for same in grid, edited, edited.with_fences(FENCE):
+            find_path(eight(same), *ENDS)
+    finally:
+        sys.setprofile(None)
+    assert "_patch" in built
+    assert "_lanes" not in built
+
+
+def test_a_world_keeps_only_a_few_spaces():
+    grid = Grid.from_text(["." * SIZE] * SIZE)
+    for column in range(SIZE):
+        assert find_path(Step(grid, portals={ENDS[0]: (60, column)}), *ENDS).cost == 1 + abs(
+            50 - column
+        )
+    assert len(grid._spaces) == 8
+
+
+@pytest.mark.parametrize("rule", [Step, eight, Hex, Slide])
+def test_no_result_keeps_its_world_or_its_tables_alive(rule):
+    grid = Grid.from_text(["." * SIZE] * SIZE)
+    results = [find_path(rule(grid), *ENDS), distance_field(rule(grid), ENDS[0])]
+    if rule is not eight:
+        results.append(route_ants(rule(grid), *NEAR, 1))
+    watched = [weakref.ref(it) for it in (grid, grid._tables, *grid._spaces.values())]
+    gc.disable()
+    try:
+        del grid
+        assert [reference() for reference in watched] == [None] * len(watched)
+    finally:
+        gc.enable()
+    assert pickle.loads(pickle.dumps(results)) == results
+    assert results[1].path_to(ENDS[1]).cost == pytest.approx(results[0].cost)
