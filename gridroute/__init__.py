@@ -73,9 +73,9 @@ def __dir__() -> list[str]:
 
 
 def _paint(world: Any, **layers: Any) -> str:
-    from . import draw
+    from .draw._overview import overview
 
-    return draw.svg(world, **layers)
+    return overview(world, **layers)
 
 
 _notebook.painter = _paint

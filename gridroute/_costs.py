@@ -4,11 +4,14 @@ Whole numbers add exactly, as floats too up to 2**53, so they are compared exact
 carry noise that depends on the order of adding, and get a tolerance that is a share of their size.
 """
 
+from collections.abc import Iterable
+
 ROUNDING = 1e-12  # Sums that differ by less than this share are the same cost.
 NOISE = 2**-46  # A search does not go over its ground again for a saving below this share.
 
 _EXACT_FLOATS = 2**53
 _MAX_GRAIN = 2**40
+_FINE_SLACK = 1e9  # Below this, the slack on a bound is far less than 1.
 
 
 def is_exact(cost: float) -> bool:
@@ -25,7 +28,48 @@ def cheaper(cost: float, other: float, share: float = ROUNDING) -> bool:
 
 def with_slack(bound: float) -> float:
     """A bound that no sum which ought to be within it exceeds, so that 0.1 + 0.2 is within 0.3."""
-    return bound * (1 + ROUNDING) if bound < 1e9 else bound
+    try:
+        return bound * (1 + ROUNDING)
+    except OverflowError:  # An integer beyond any float.
+        return bound
+
+
+def rounded_down(estimate: float) -> float:
+    """An estimate that is not too high even if it was rounded up, or is multiplied and then is."""
+    return estimate * (1 - NOISE)
+
+
+class Ceiling:
+    """A ``max_cost`` that is exact for as long as the costs that are added are.
+
+    Attributes:
+        value: The most that a total may be.
+        generous: The same with slack, as for a total with an estimate in it.
+        is_strict: Whether a cost that does not add exactly would raise ``value``.
+    """
+
+    __slots__ = ("generous", "is_strict", "value")
+
+    def __init__(self, max_cost: float) -> None:
+        self.generous = with_slack(max_cost)
+        self.is_strict = _FINE_SLACK <= max_cost < self.generous
+        self.value = max_cost if self.is_strict else self.generous
+
+    def allow_for(self, cost: float) -> None:
+        """Take note of a cost that totals may hold."""
+        if isinstance(cost, float) and not (cost.is_integer() and self.value <= _EXACT_FLOATS):
+            self.value, self.is_strict = self.generous, False
+
+    def admits(self, total: float, latest: float) -> bool:
+        """Whether a total is within the bound, given the latest cost that was added to it."""
+        self.allow_for(latest)
+        return total <= self.value
+
+
+def least_exact(costs: Iterable[float]) -> list[float]:
+    """A fraction among some costs, or else a float, or else nothing: all that a ceiling needs."""
+    floats = [cost for cost in costs if isinstance(cost, float)]
+    return [cost for cost in floats if not cost.is_integer()][:1] or floats[:1]
 
 
 def tie_grain(least_cost: float) -> float:
@@ -33,5 +77,17 @@ def tie_grain(least_cost: float) -> float:
 
     It pushes their last twelve bits out of the float. Whole priorities stay exact.
     """
+    if not least_cost < _MAX_GRAIN >> 12:
+        return 0
     grain = least_cost * 2**12
-    return int(grain) if grain < _MAX_GRAIN else 0
+    return int(grain) if grain >= 1 else grain
+
+
+def coarse(factor: float) -> float:
+    """A factor with so few binary places that sums of it are exact, and equal routes tie."""
+    return round(factor * 2**36) / 2**36
+
+
+def with_coarse_slack(bound: float) -> float:
+    """A bound for sums of ``coarse`` factors."""
+    return bound * (1 + 1e-9)

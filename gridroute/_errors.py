@@ -1,6 +1,8 @@
-"""The errors that gridroute raises."""
+"""The errors that gridroute raises, and its warnings."""
 
 import reprlib
+import sys
+import warnings
 
 
 class GridrouteError(Exception):
@@ -42,6 +44,14 @@ _SHORT.maxstring = _SHORT.maxother = 60
 def show(value: object) -> str:
     """Quote a value for a message, in a few words however large it is."""
     try:
-        return _SHORT.repr(value)
+        return " ".join(map(str.strip, _SHORT.repr(value).splitlines()))
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a huge number"
+
+
+def warn(message: str) -> None:
+    """Issue a ``UserWarning`` at the line that called into gridroute, however deep the check is."""
+    frame, level = sys._getframe(1), 2
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("gridroute."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -2,6 +2,7 @@ from itertools import combinations, count, pairwise, product
 from math import inf
 
 import networkx as nx
+import numpy as np
 import pytest
 from worlds import Own, random_costs, random_graph_world, slide_graph, step_graph, table
 
@@ -150,6 +151,7 @@ def test_improving_and_seeds(rng):
     problem = Grid.from_costs(rows), rng.sample(list(graph), 40), rng.sample(list(graph), 40)
     first, reports = route_agents(*problem, seed=7), []
     assert first == route_agents(*problem, seed=7) != route_agents(*problem, seed=8)
+    assert first == route_agents(*problem, seed=np.int64(7))
     better = route_agents(*problem, seed=7, improve=0.5, progress=lambda *it: reports.append(it))
     check(graph, *problem[1:], better)
     assert reports[0] == (first.sum_of_costs, first.lower_bound)

@@ -2,14 +2,16 @@ from itertools import islice
 
 import networkx as nx
 import pytest
-from worlds import Own, random_world, replay
+from worlds import Own, random_world, replay, step_graph
 
-from gridroute import Grid, InvalidInputError, all_paths
-from gridroute._search import backtrack
+from gridroute import Grid, InvalidInputError, MoveRule, SearchLimitError, Step, all_paths
+from gridroute._search import backtrack, budget
 
 
+@pytest.mark.parametrize("surveyed", [1, backtrack._SURVEYED])
 @pytest.mark.parametrize("patience", [0, 1, backtrack._PATIENCE])
-def test_agrees_with_networkx(rng, monkeypatch, patience):
+def test_agrees_with_networkx(rng, monkeypatch, patience, surveyed):
+    monkeypatch.setattr(backtrack, "_SURVEYED", surveyed)
     monkeypatch.setattr(backtrack, "_PATIENCE", patience)
     for _ in range(120):
         built_in, graph, states = random_world(rng, rng.choice([3, 4]))
@@ -32,6 +34,7 @@ def test_agrees_with_networkx(rng, monkeypatch, patience):
                 expected = {route for route, cost in costs.items() if cost <= bound + 1e-9}
                 assert {path.states for path in paths} == expected
                 assert len(paths) == len(expected)
+                assert not paths or paths[0].cost == pytest.approx(least)
                 for path in paths[:3]:
                     replay(rule, path, start, [goal])
 
@@ -56,3 +59,47 @@ def test_is_lazy_and_does_not_recurse():
 def test_bad_input_is_raised_by_the_call():
     with pytest.raises(InvalidInputError, match="off the board"):
         all_paths(Grid.from_text("."), (0, 0), (0, 1))
+
+
+class Counted(Step):
+    looks = 0
+
+    def moves(self, state):
+        self.looks += 1
+        return super().moves(state)
+
+
+class Buttons(MoveRule):
+    def moves(self, state):
+        return [(state * 2, 1), (state - 1, 1)]
+
+
+def test_a_sealed_goal_yields_nothing_at_once_with_any_finite_rule():
+    rows = [[1] * 8 for _ in range(4)] + [[1] * 6 + [0, 0], [1] * 6 + [0, 1]]
+    for rule in Counted(Grid.from_costs(rows)), Own(step_graph(rows)):
+        assert not list(all_paths(rule, (0, 0), (5, 7), limit=48))
+
+
+def test_an_endless_rule_gives_a_path_and_then_gives_up_as_find_path_does(monkeypatch):
+    monkeypatch.setattr(budget, "MAX_STORED", 10_000)
+    paths = all_paths(Buttons(), 3, 10)
+    assert next(paths).states == (3, 6, 5, 10)
+    with pytest.raises(SearchLimitError, match="endless"):
+        list(paths)
+
+
+def test_the_work_for_each_path_follows_its_length():
+    grid = Grid.from_text(["." * 40] * 40)
+    paths = list(islice(all_paths(grid, (0, 0), (39, 39), limit=30_000), 100))
+    assert len({path.states for path in paths}) == 100
+    rule = Counted(grid)
+    moves = sum(path.moves for path in islice(all_paths(rule, (0, 0), (39, 39)), 100))
+    assert rule.looks < 4 * moves + 4 * 1600
+
+
+def test_a_limit_stops_the_search_before_any_flood():
+    grid = Grid.from_text(["." * 2000] * 2000)
+    with pytest.raises(SearchLimitError, match="5 states"):
+        next(all_paths(grid, (0, 0), (999, 999), limit=5))
+    assert next(all_paths(grid, (0, 0), (2, 2), limit=5)).moves == 4
+    assert not grid._tables.built

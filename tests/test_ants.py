@@ -8,6 +8,7 @@ import pytest
 from worlds import Own, random_costs, step_graph, table
 
 from gridroute import Farm, Graph, Grid, InvalidInputError, ParseError, Slide, Step, route_ants
+from gridroute._flow import Flow
 from gridroute.formats import read_farm
 
 
@@ -191,3 +192,18 @@ def test_memory_does_not_grow_with_the_ants():
 def test_bad_input(call, cause):
     with pytest.raises(InvalidInputError, match=cause):
         call()
+
+
+def test_the_bottleneck_reads_the_start_a_few_times_however_many_routes_there_are():
+    class Watched(dict):
+        reads = 0
+
+        def __iter__(self):
+            self.reads += 1
+            return super().__iter__()
+
+    links = [(end, str(room)) for room in range(200) for end in "se"]
+    rooms = Farm(1, "s", "e", {room: (0, 0) for link in links for room in link}, links)._listing()
+    flow = Flow(rooms, rooms.numbers["s"], rooms.numbers["e"])
+    flow.arcs[flow.start] = arcs = Watched(flow.arcs[flow.start])
+    assert (len(flow.cut()), arcs.reads) == (200, 1)

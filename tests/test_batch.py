@@ -12,13 +12,13 @@ from gridroute import Grid, InvalidInputError, MoveRule, Step, find_path, find_p
 
 
 @contextmanager
-def dask():
+def dask(as_client=False):
     local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
         Client(cluster) as client,
     ):
-        yield client.get_executor()
+        yield client if as_client else client.get_executor()
 
 
 EXECUTORS = {
@@ -26,6 +26,8 @@ EXECUTORS = {
     "processes": lambda: ProcessPoolExecutor(2),
     "spawn": lambda: ProcessPoolExecutor(2, multiprocessing.get_context("spawn")),
     "dask": dask,
+    "dask client": lambda: dask(as_client=True),
+    "multiprocessing": lambda: multiprocessing.Pool(2),
 }
 
 
@@ -96,3 +98,9 @@ def test_the_world_travels_once_for_each_chunk():
 def test_a_bad_pair_is_named(bad):
     with pytest.raises(InvalidInputError, match="pair 1"):
         find_paths(Grid.from_text(".."), [((0, 0), (0, 1)), bad])
+
+
+@pytest.mark.parametrize("options", [{"executor": 2}, {"progress": True}])
+def test_a_bad_option_is_refused_even_with_no_pairs(options):
+    with pytest.raises(InvalidInputError, match=f"{next(iter(options))} must be"):
+        find_paths(Grid.from_text(".."), [], **options)

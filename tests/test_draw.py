@@ -2,8 +2,10 @@ import base64
 import io
 import pickle
 import shutil
+from itertools import pairwise
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
@@ -180,3 +182,30 @@ def test_billions_of_ants_in_a_browser(visit):
     page = visit(draw.html(grid, route_ants(grid, (0, 0), (0, 2), 2**31 - 1)))
     page.get_by_label("Turn").fill("2000000000")
     assert list(movers(page)) == [2_000_000_000]
+
+
+def test_a_field_may_be_rows_and_a_plan_is_no_schedule():
+    grid = Grid.from_text([".#.", "..."])
+    field = distance_field(grid, [(0, 0)])
+    assert draw.svg(grid, field=field.to_rows()) == draw.svg(grid, field=field)
+    with pytest.raises(InvalidInputError, match="2 rows of 3"):
+        draw.svg(grid, field=[[0, 1]])
+    with pytest.raises(InvalidInputError, match="html draws a Plan"):
+        draw.svg(grid, schedule=route_agents(grid, [(0, 0)], [(1, 1)]))
+
+
+def test_a_notebook_shows_a_large_world_scaled_down_and_says_so():
+    grid = Grid.from_costs(np.random.default_rng(0).uniform(1, 5, (2048, 2048)))
+    gaps = ["#" * 300 + ".", "." + "#" * 300]
+    snake = Grid.from_text([gaps[row // 2 % 2] if row % 2 else "." * 301 for row in range(301)])
+    names = list(map(str, range(20_000)))
+    for shown, note in [
+        (grid, "2048 x 2048, scaled down: 1 row and column in 6"),
+        (find_path(grid, (0, 0), (3, 9)), "scaled down"),
+        (find_path(snake, (0, 0), (300, 300)), "scaled down: in outline"),
+        (Grid.from_text("." * 10**6), "scaled down"),
+        (Farm(1, "0", "9", dict.fromkeys(names, (0, 0)), list(pairwise(names))), "of 20,000 rooms"),
+    ]:
+        picture = shown._repr_svg_()
+        assert note in "".join(ElementTree.fromstring(picture).itertext())
+        assert len(picture) < 500_000

@@ -5,7 +5,16 @@ import numpy as np
 import pytest
 from worlds import Own, distances, random_world, replay, sketch
 
-from gridroute import Graph, Grid, InvalidInputError, MoveRule, distance_field
+from gridroute import (
+    Graph,
+    Grid,
+    Hex,
+    InvalidInputError,
+    MoveRule,
+    Slide,
+    distance_field,
+    find_nearest,
+)
 
 
 def test_fields_agree_with_networkx(rng):
@@ -35,6 +44,10 @@ def test_every_kind_of_field_is_the_same_mapping(options):
     assert np.array(field.to_rows()).tolist() == [[0, inf], [1, 2]]
     assert field.to_rows(-1) == [[0, -1], [1, 2]]
     assert field[[1, 1]] == field[np.array([1, 1])] == field[np.int8(1), np.int8(1)] == 2
+    assert field[1.0, 1.0] == 2
+    assert (0.5, 0) not in field
+    assert np.asarray(field).tolist() == [[0, inf], [1, 2]]
+    assert np.asarray(field, np.float32).dtype == np.float32
     assert not any(key in field for key in [(0, 1), (-1, 0), (0, 3), (5, 5), "ab", None])
     assert pickle.loads(pickle.dumps(field)) == field == {(0, 0): 0, (1, 0): 1, (1, 1): 2}
 
@@ -78,3 +91,43 @@ def test_questions_in_the_wrong_direction_are_refused():
 
 def test_max_cost_bounds_a_range():
     assert len(distance_field(sketch("....."), [(0, 0)], max_cost=2)) == 3
+
+
+def test_a_field_of_another_world_is_an_array_of_its_keys():
+    assert np.asarray(distance_field(Graph.from_edges([(4, 7)]), [4])).tolist() == [4, 7]
+
+
+@pytest.mark.parametrize("ask", [distance_field, lambda grid, at: find_nearest(grid, (0, 3), at)])
+def test_the_unused_numbers_of_a_mapping_of_states_warn(ask):
+    grid, ends = sketch("....."), [(0, 0), (0, 4)]
+    with pytest.warns(UserWarning, match="values are unused"):
+        assert ask(grid, {(0, 0): 0, (0, 4): -4}) == ask(grid, ends)
+    for value in 0, "exit", None:
+        assert ask(grid, dict.fromkeys(ends, value)) == ask(grid, ends)
+    assert ask(grid, distance_field(grid, ends, max_cost=1))
+
+
+@pytest.mark.parametrize("options", [{}, {"reverse": True}])
+def test_a_fenced_rook_looks_at_each_cell_a_few_times(monkeypatch, options):
+    looks, ray = [], Slide._ray
+    monkeypatch.setattr(Slide, "_ray", lambda *it: (looks.append(1) or at for at in ray(*it)))
+    rule = Slide(Grid.from_text(["." * 60] * 60).with_fences([((0, 0), (0, 1))]))
+    assert max(distance_field(rule, [(0, 0)], **options).values()) == 3
+    assert find_nearest(rule, (0, 0), lambda cell: False) is None
+    assert len(looks) < 2 * 8 * 3600
+
+
+def test_a_reverse_range_of_a_subclass_with_moves_into_sees_only_the_range():
+    seen = []
+
+    class Watched(Hex):
+        def moves(self, state):
+            seen.append(state)
+            return super().moves(state)
+
+        def moves_into(self, state):
+            seen.append(state)
+            return super().moves_into(state)
+
+    rule = Watched(Grid.from_text(["." * 99] * 99))
+    assert len(distance_field(rule, [(50, 50)], max_cost=3, reverse=True)) == len(seen) == 37

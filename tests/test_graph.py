@@ -44,3 +44,66 @@ def test_from_networkx(rng, kind, weight):
     for node in theirs:
         expected = nx.single_source_dijkstra_path_length(theirs, node, weight=weight)
         assert dict(distance_field(ours, [node])) == pytest.approx(expected)
+
+
+TRIANGLE = {("a", "b"): 1, ("b", "c"): 1, ("a", "c"): 9}
+
+
+def roads(kind=nx.Graph, name="weight"):
+    return kind([(a, b, {name: cost, "lit": True}) for (a, b), cost in TRIANGLE.items()])
+
+
+def across(graph):
+    return find_path(graph, "a", "c").cost
+
+
+def test_the_numbers_of_a_mapping_are_costs():
+    assert across(Graph.from_edges(TRIANGLE)) == 2
+    assert across(Graph.from_edges({edge: np.float32(it) for edge, it in TRIANGLE.items()})) == 2
+    for value in None, "road", True, {"name": "High Street"}:
+        assert across(Graph.from_edges(dict.fromkeys(TRIANGLE, value))) == 1
+
+
+@pytest.mark.parametrize(
+    ("edges", "remedy"),
+    [
+        (roads().edges, "'weight'.*from_networkx"),
+        ({**TRIANGLE, ("c", "d"): None}, "only if all are numbers"),
+        ({("a", "c", 1): 9}, "all keys are pairs"),
+        ({("a", "c"): [(0, 0), (5, 5)]}, "only the keys"),
+        ((np.array(["a", "c"]), np.array(["c", "d"])), r"zip\(\*edges\)"),
+    ],
+)
+def test_numbers_that_are_left_unused_warn(edges, remedy):
+    with pytest.warns(UserWarning, match=remedy):
+        graph = Graph.from_edges(edges)
+    assert across(graph) == 1
+    assert graph == Graph.from_edges(list(edges))
+
+
+@pytest.mark.parametrize(
+    ("edges", "remedy"),
+    [
+        (roads(nx.MultiDiGraph).edges, "from_networkx"),
+        (roads().edges(data=True), "from_networkx"),
+        (nx.grid_2d_graph(2, 2), "from_networkx"),
+        ({(0, 0): [(0, 1)], (0, 1): [(0, 0)]}, "nodes to neighbours"),
+        ({(0, 0): {(0, 1): 2}, (0, 1): {}}, "nodes to neighbours"),
+        ({"a": ["b"]}, "nodes to neighbours"),
+        ((np.arange(5), np.arange(5)), r"zip\(\*edges\)"),
+    ],
+)
+def test_what_is_not_edges_is_refused_with_the_remedy(edges, remedy):
+    with pytest.raises(InvalidInputError, match=remedy):
+        Graph.from_edges(edges)
+
+
+@pytest.mark.parametrize("options", [{}, {"weight": "lenght"}])
+@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
+def test_a_weight_that_no_edge_has_warns_and_lists_the_attributes(kind, options):
+    theirs = roads(kind, "length")
+    with pytest.warns(UserWarning, match="they have 'length', 'lit'"):
+        assert across(Graph.from_networkx(theirs, **options)) == 1
+    assert across(Graph.from_networkx(theirs, weight=None)) == 1
+    assert across(Graph.from_networkx(theirs, weight="length")) == 2
+    assert across(Graph.from_networkx(kind([("a", "c", {"lit": True})]))) == 1

@@ -1,13 +1,25 @@
 import copy
 import dataclasses
 import pickle
+import tracemalloc
 from fractions import Fraction
 from itertools import pairwise, product
 from math import inf, nan
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
-from worlds import COSTS, cells_of, eroded_costs, open_cells, random_costs, random_fences, sketch
+from worlds import (
+    COSTS,
+    WRAPS,
+    cells_of,
+    eroded_costs,
+    open_cells,
+    random_costs,
+    random_fences,
+    sketch,
+)
 
 from gridroute import (
     Edge,
@@ -192,7 +204,7 @@ def test_eroded(rng):
     for _ in range(150):
         rows = random_costs(rng, 8, rng.choice(list(COSTS.values())))
         fences = random_fences(rng, rows) if rng.random() < 0.4 else set()
-        size, wrap = rng.randint(2, 4), rng.random() < 0.5
+        size, wrap = rng.randint(2, 4), rng.random() < 0.6 and rng.choice(WRAPS)
         eroded = Grid.from_costs(rows).with_fences(fences).eroded(size, wrap=wrap)
         assert eroded == Grid.from_costs(eroded_costs(rows, fences, size, wrap))
 
@@ -250,3 +262,96 @@ def test_array_types(find, dtype):
     expected = find(sketch(".../..."), (0, 0), (1, 2))
     for ones in np.ones((2, 3), dtype), np.ones((3, 2), dtype).T, np.ones((4, 6), dtype)[::2, ::2]:
         assert find(Grid.from_costs(ones), (0, 0), (1, 2)) == expected
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, lambda rows: pl.DataFrame(rows, orient="row")])
+def test_a_data_frame_is_read_as_it_prints(frame):
+    rows = [[1, 2, 0], [4, 5, 6]]
+    assert Grid.from_costs(frame(rows)).to_rows() == [[1, 2, inf], [4, 5, 6]]
+    assert Grid.from_mask(frame(rows)) == sketch("..#/...")
+    assert Grid.from_text(frame([list("S.#"), list("..G")])).find("G") == (1, 2)
+
+
+@pytest.mark.parametrize("walkable", [True, False])
+@pytest.mark.parametrize("dtype", [bool, float, object])
+def test_masked_cells_are_walls(walkable, dtype):
+    array = np.ma.array([[walkable] * 3], dtype, mask=[[0, 1, 0]])
+    for same in array, list(array):
+        assert Grid.from_mask(same, walkable=walkable) == sketch(".#.")
+    assert Grid.from_costs(np.ma.array([[1, 1, 1]], dtype, mask=[[0, 1, 0]])) == sketch(".#.")
+
+
+def test_none_in_a_mask_of_walls_warns_that_it_is_open():
+    with pytest.warns(UserWarning, match="None counts as false"):
+        assert Grid.from_mask([[None, 1]], walkable=False) == sketch(".#")
+
+
+def test_byte_characters_are_characters():
+    for rows in (
+        np.array([list("S#"), list(".G")], "S1"),
+        np.array([b"S#", b".G"]),
+        [b"S#\n", b".G"],
+    ):
+        assert (Grid.from_text(rows), Grid.from_text(rows).find("G")) == (sketch(".#/.."), (1, 1))
+
+
+@pytest.mark.parametrize("text", ["S . ./# # #/G . .", "  S../  ###/  G.."])
+def test_spaces_that_only_part_or_indent_cells_warn(text):
+    rows = text.split("/")
+    with pytest.warns(UserWarning, match=r"blank.*legend=\{' ': 1\}") as caught:
+        grid = Grid.from_text(rows)
+    assert caught[0].filename == __file__
+    assert grid == Grid.from_text(rows, legend={" ": 1})
+    assert find_path(grid, grid.find("S"), grid.find("G"))
+    assert Grid.from_text(["S  ", " ##", "  G"]).width == 3
+
+
+def test_finding_a_letter_that_is_a_wall_by_default_warns():
+    with pytest.warns(UserWarning, match=r"legend=\{'@': 1\}"):
+        assert Grid.from_text(".@").with_cells({(0, 0): 2}).find("@") == (0, 1)
+    for cost in 1, None:
+        assert Grid.from_text(".@", legend={"@": cost}).eroded(1).find("@") == (0, 1)
+    assert Grid.from_text("#@").find_all("@") == [(0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("read", "cell"),
+    [
+        (Grid.from_mask, True),
+        (Grid.from_costs, 1.5),
+        (Grid.from_costs, None),
+        (Grid.from_text, "."),
+    ],
+)
+def test_an_array_over_the_limit_is_refused_before_any_copy(read, cell):
+    tracemalloc.start()
+    with pytest.raises(ParseError, match="over the limit"):
+        read(np.broadcast_to(cell, (20_000, 20_000)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100_000
+
+
+def test_smoothing_takes_cells_and_refuses_no_path():
+    grid = sketch("..../..../###.")
+    path = find_path(grid, (1, 0), (2, 3))
+    assert grid.smooth(path.states) == grid.smooth(np.array(path.states)) == grid.smooth(path)
+    with pytest.raises(InvalidInputError, match="no path"):
+        grid.smooth(None)
+
+
+@pytest.mark.parametrize("slope", [0, 0.3])
+def test_smoothing_looks_at_cells_in_step_with_the_path(monkeypatch, slope):
+    looks, is_open = [], Grid._is_open
+    monkeypatch.setattr(Grid, "_is_open", lambda *it: looks.append(1) or is_open(*it))
+    cells = [(int(slope * column), column) for column in range(4000)]
+    assert Grid.from_mask(np.ones((1200, 4000))).smooth(cells) == (cells[0], cells[-1])
+    assert len(looks) < 10 * len(cells)
+
+
+def test_long_legs_of_a_smoothed_path_are_clear(rng):
+    walls = {(rng.randrange(300), rng.randrange(300)): None for _ in range(150)}
+    grid = Grid.from_text(["." * 300] * 300).with_cells({**walls, (0, 0): 1, (299, 299): 1})
+    corners = grid.smooth(find_path(grid, (0, 0), (299, 299)))
+    assert (corners[0], corners[-1]) == ((0, 0), (299, 299))
+    assert all(grid.line_of_sight(*leg) for leg in pairwise(corners))

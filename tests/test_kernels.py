@@ -24,7 +24,6 @@ from gridroute._search import dispatch
 from gridroute._search.budget import Budget
 from gridroute._search.kernels import DECLINED, astar
 from gridroute._search.kernels.plane import bit_flood, bit_rook, flood, jump, jump_tables
-from gridroute._search.query import cost_bound
 from gridroute._space import space_of
 
 
@@ -64,9 +63,13 @@ def forward(space, start, goals, max_cost):
     return astar.forward_path(space, start, goals, max_cost, Budget(10**6), estimate)
 
 
+def bound_of(space, max_cost):
+    return space.bound(inf if max_cost is None else max_cost)
+
+
 def forced(run, rule, start, goals, max_cost=None):
     space = space_of(rule)
-    found = run(space, space.number(start), space.open_numbers(goals), cost_bound(max_cost))
+    found = run(space, space.number(start), space.open_numbers(goals), bound_of(space, max_cost))
     return space.path(*found) if isinstance(found, tuple) else found
 
 
@@ -98,7 +101,7 @@ def test_field_kernel(rng, worlds, run):
         space = space_of(rule)
         sources = list(dict.fromkeys(rng.choices(list(graph), k=rng.choice([1, 3]))))
         max_cost, reverse = rng.choice([None, None, 0, 2, 7.5]), rng.random() < 0.5
-        found = run(space, space.open_numbers(sources), cost_bound(max_cost), reverse)
+        found = run(space, space.open_numbers(sources), bound_of(space, max_cost), reverse)
         if found is not DECLINED:
             answered += 1
             field = DistanceField(space, found, None, reverse)

@@ -11,7 +11,7 @@ import gridroute
 ROOT = pathlib.Path(gridroute.__file__).parent
 ROWS = [
     ["_errors"],
-    ["_checks", "_costs"],
+    ["_checks", "_costs", "_door"],
     ["_world"],
     ["_rules"],
     ["_space"],

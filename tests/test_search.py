@@ -1,9 +1,11 @@
 """find_path, find_nearest and Search, on random mixes of every feature."""
 
+import json
 import os
 import pickle
 import subprocess
 import sys
+from dataclasses import asdict, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import count, pairwise
@@ -452,3 +454,98 @@ def test_the_frontier_names_the_state_that_is_expanded_next(rng):
             search.advance()
             assert seen[-1] == frontier[0]
         assert set(seen) == set(search.reached)
+
+
+def test_the_values_of_offsets_are_factors():
+    grid = Grid.from_text(["....."] * 5)
+    path = find_path(Step(grid, offsets={(1, 2): 5**0.5}), (0, 0), (2, 4))
+    assert path.cost == pytest.approx(4.472, abs=0.001)
+    assert find_path(Step(grid, offsets={(1, 2): "leap"}), (0, 0), (2, 4)).cost == 2
+    with pytest.warns(UserWarning, match="not all are numbers"):
+        assert Step(grid, offsets={(1, 2): 3, (2, 1): None}).offsets == ((1, 2), (2, 1))
+    with pytest.raises(InvalidInputError, match="factor of an offset"):
+        Step(grid, offsets={(1, 2): 0})
+
+
+def test_a_pair_wraps_each_axis_on_its_own():
+    grid = Grid.from_text(["...."] * 4)
+    for wrap in (False, True), [0, 1], np.array([False, True]):
+        path = find_path(Step(grid, wrap=wrap), (0, 0), (3, 3))
+        assert sorted(path.labels) == ["D", "D", "D", "L"]
+    assert find_path(Step(grid, wrap=(False, False)), (0, 0), (3, 3)).cost == 6
+    with pytest.warns(UserWarning, match="'x' counts as True"):
+        assert find_path(Step(grid, wrap="x"), (0, 0), (3, 3)).cost == 2
+    with pytest.raises(InvalidInputError, match="pair"):
+        Step(grid, wrap=(True,))
+
+
+@pytest.mark.parametrize("hits", [0, 1, 2, 3])
+def test_the_result_of_numpy_where_is_not_taken_for_cells_in_silence(hits):
+    grid, mask = Grid.from_text(["...."] * 4), np.zeros((4, 4), bool)
+    mask[3, :hits] = True
+    judged = pytest.warns(UserWarning, match="argwhere")
+    with judged if hits == 2 else pytest.raises(InvalidInputError, match="argwhere"):
+        find_nearest(grid, (0, 0), np.where(mask))
+    with pytest.raises(InvalidInputError, match="argwhere"):
+        find_path(grid, (0, 0), np.where(mask))
+    path = find_nearest(grid, (0, 0), np.argwhere(mask))
+    assert (path and path.cost) == (3 if hits else None)
+
+
+def test_a_function_as_the_one_goal_warns_when_it_is_not_reached():
+    rule = Own(nx.DiGraph([(0, 3, {"weight": 1}), (3, print, {"weight": 1})]))
+    with pytest.warns(UserWarning, match="find_nearest"):
+        assert find_path(rule, 0, lambda state: state == 3) is None
+    with pytest.warns(UserWarning, match="find_nearest"):
+        assert not list(all_paths(rule, 0, lambda state: state == 3))
+    with pytest.warns(UserWarning, match="find_nearest"), pytest.raises(SearchLimitError):
+        find_path(Endless(), 0, lambda state: state == 3, limit=9)
+    assert find_path(rule, 0, print).cost == 2
+    assert find_nearest(rule, 0, [len]) is None
+
+
+def test_portals_cannot_be_changed_behind_a_cache():
+    rule = Step(sketch(".#."), portals={})
+    assert find_path(rule, (0, 0), (0, 2)) is None
+    with pytest.raises(TypeError, match="read-only"):
+        rule.portals[0, 0] = 0, 2
+    assert find_path(replace(rule, portals=rule.portals | {(0, 0): (0, 2)}), (0, 0), (0, 2))
+
+
+def test_equal_instances_of_a_subclass_share_no_cache():
+    class Gated(Hex):
+        def moves(self, state):
+            return [move for move in super().moves(state) if move[0] != self.gate]
+
+    shut, ajar = Gated(grid := sketch("." * 30)), Gated(grid)
+    shut.gate, ajar.gate = (0, 9), None
+    for _ in range(2):
+        assert find_path(shut, (0, 0), (0, 29)) is None
+        assert find_path(ajar, (0, 0), (0, 29)).cost == 29
+
+
+@pytest.mark.parametrize("rule", [Step, Hex, Slide])
+def test_a_sealed_goal_is_remembered_under_a_heuristic_but_not_under_a_limit(rule):
+    rule, asked = rule(sketch("/".join(["." * 30 + "#."] * 30))), []
+
+    def ask(**options):
+        return find_path(
+            rule, (0, 0), (9, 31), heuristic=lambda at: asked.append(at) or 0, **options
+        )
+
+    assert ask() is None
+    assert len(asked) >= 900
+    asked.clear()
+    assert (ask(), asked) == (None, [])
+    for options in {}, {"heuristic": lambda cell: 0}:
+        with pytest.raises(SearchLimitError):
+            find_path(rule, (0, 0), (9, 31), limit=50, **options)
+
+
+def test_a_path_is_plain_data():
+    assert json.loads(json.dumps(asdict(find_path(sketch(".."), (0, 0), (0, 1))))) == {
+        "states": [[0, 0], [0, 1]],
+        "cost": 1,
+        "labels": ["R"],
+        "partial": False,
+    }

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import operator
 from functools import cache
 from itertools import pairwise, product
 
@@ -18,8 +19,18 @@ COSTS = {
     "large": [1, 300, 1000],
     "fractional": [0.1, 0.25, 0.7, 1, 1.5],
 }
+MAGNITUDES = [
+    [1, 1, 1, 1e9],
+    [1e-9, 0.3, 1, 1e9, 1e15],
+    [1e-9, 3e-9, 1.7e-8],
+    [1e15, 1.7e14, 1e15 / 3],
+    [1e9] * 8 + [1, 1e9 + 0.5],
+    [1, 2, 3, 10**13],
+    [10**13, 10**13 + 1, 10**13 + 3],
+]
 SIDES = [(0, 1), (0, -1), (-1, 0), (1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+WRAPS = [True, True, (True, False), (False, True)]
 KNIGHT = [(a, b) for a, b in product([-2, -1, 1, 2], repeat=2) if abs(a) != abs(b)]
 
 
@@ -66,13 +77,17 @@ def _graph(cells, moves):
     return graph
 
 
+def axes(wrap):
+    return wrap if isinstance(wrap, tuple) else (wrap, wrap)
+
+
 def step_graph(
     rows, fences=(), diagonals="never", diagonal_cost=2**0.5, wrap=False, portals=None, offsets=None
 ):
     cells = open_cells(rows)
 
     def at(r, c):
-        return (r % len(rows), c % len(rows[0])) if wrap else (r, c)
+        return r % len(rows) if axes(wrap)[0] else r, c % len(rows[0]) if axes(wrap)[1] else c
 
     def free(r, c, dr, dc):
         pair = at(r, c), (at(r, c)[0] + dr, at(r, c)[1] + dc)
@@ -81,6 +96,7 @@ def step_graph(
     def moves():
         for (r, c), (dr, dc) in product(cells, offsets or SIDES + CORNERS * (diagonals != "never")):
             cost = cells.get(at(r + dr, c + dc), 0)
+            cost *= offsets[dr, dc] if isinstance(offsets, dict) else 1
             if (dr, dc) in CORNERS:
                 ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
                 ways += [at(r, c + dc) in cells] * (free(r, c, 0, dc) and free(r, c + dc, dr, 0))
@@ -126,7 +142,8 @@ def eroded_costs(rows, fences, size, wrap):
     height, width = len(rows), len(rows[0])
 
     def cost(r, c):
-        if size > min(height, width) or (not wrap and (r + size > height or c + size > width)):
+        overhangs = r + size > height, c + size > width
+        if size > min(height, width) or any(map(operator.gt, overhangs, axes(wrap))):
             return 0
         box = {(r + a, c + b) for a, b in product(range(size), repeat=2)}
         for (a, b), (dr, dc) in product(box, [(0, 1), (1, 0)]):
@@ -139,12 +156,15 @@ def eroded_costs(rows, fences, size, wrap):
     return [[cost(r, c) for c in range(width)] for r in range(height)]
 
 
-def random_grid_world(rng, size=7):
+def random_grid_world(rng, size=7, costs=None):
     """A rule with a random mix of every feature, its graph, and all its cells."""
-    rows = random_costs(rng, size, rng.choice(list(COSTS.values())))
+    rows = random_costs(rng, size, costs or rng.choice(list(COSTS.values())))
     fences = random_fences(rng, rows) if rng.random() < 0.3 else set()
     grid, cells = Grid.from_costs(rows).with_fences(fences), cells_of(rows)
-    kind, wrap = rng.choice(["step"] * 4 + ["slide", "hex"]), rng.random() < 0.25
+    kind, wrap = (
+        rng.choice(["step"] * 4 + ["slide", "hex"]),
+        rng.random() < 0.3 and rng.choice(WRAPS),
+    )
     if rng.random() < 0.15:
         grid, rows, fences = grid.eroded(2, wrap=wrap), eroded_costs(rows, fences, 2, wrap), set()
     if kind == "hex":
@@ -159,6 +179,8 @@ def random_grid_world(rng, size=7):
         options["portals"] = {rng.choice(cells): rng.choice(cells) for _ in range(3)}
     if rng.random() < 0.2:
         options["offsets"] = rng.choice([KNIGHT, [(0, 1), (1, 1), (-3, 0), (1, -2)]])
+        if rng.random() < 0.5:
+            options["offsets"] = {at: rng.choice([1, 2, 0.5, 5**0.5]) for at in options["offsets"]}
     else:
         options["diagonals"] = rng.choice(DIAGONALS)
         options["diagonal_cost"] = rng.choice([2**0.5, 2**0.5, 1, 0.5, 2, 3])
@@ -184,8 +206,10 @@ class Own(MoveRule):
         return [(b, edge["weight"]) for b, edge in self.graph.adj.get(state, {}).items()]
 
 
-def random_world(rng, size=7):
-    return random_graph_world(rng, size) if rng.random() < 0.15 else random_grid_world(rng, size)
+def random_world(rng, size=7, costs=None):
+    if rng.random() < 0.15:
+        return random_graph_world(rng, size, *[costs] * bool(costs))
+    return random_grid_world(rng, size, costs)
 
 
 def distances(graph, sources):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
+from .._door import ordered_items_of
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
@@ -75,7 +76,10 @@ def find_conflict(
     space = space_of(rule)
     starts, goals = checked_ends(space, starts, goals)
     given = plan.paths if isinstance(plan, Plan) else plan
-    paths = [list(map(space.check, path)) for path in given]
+    paths = [
+        list(map(space.check, ordered_items_of(path, "each path of a plan", "states")))
+        for path in ordered_items_of(given, "plan", "paths")
+    ]
     if len(paths) != len(starts) or not all(paths):
         raise InvalidInputError(f"each of the {len(starts)} agents needs a path of its own")
     return next(_faults(space, starts, goals, paths), None)

@@ -72,10 +72,8 @@ def checked_ends(
 
 
 def _distinct(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
-    if not isinstance(states, Iterable):
-        raise InvalidInputError(f"expected a {role} for each agent, not {show(states)}")
     agents: dict[S, int] = {}
-    for agent, given in enumerate(states):
+    for agent, given in enumerate(space.in_order(states, f"{role}s")):
         try:
             state = space.check(given)
         except InvalidInputError as error:

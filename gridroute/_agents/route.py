@@ -1,11 +1,12 @@
 """The public call, which checks the problem and picks the solvers."""
 
+import operator
 from collections.abc import Callable, Iterable
 from math import inf, isqrt, perm
 from random import Random
 from typing import Any, overload
 
-from .._checks import check_amount
+from .._checks import check_amount, check_flag, check_progress, is_absent
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
 from .._space import space_of
@@ -92,15 +93,14 @@ def route_agents(
     """
     space, clock = space_of(rule), Clock(check_amount("time_limit", time_limit))
     starts, goals = checked_ends(space, starts, goals)
+    optimal = check_flag("optimal", optimal)
     seconds = _checked_seconds(improve, optimal)
-    if not isinstance(seed, int):
-        raise InvalidInputError(f"seed must be an int, not {show(seed)}")
+    rng, report = _seeded(seed), check_progress(progress)
     problem, states = numbered(space, starts, goals, clock)
-    rng = Random(seed)
     tracks = None if problem is None else first_plan(problem, rng, clock)
     if problem is None or tracks is None:
         return None
-    bound, report = sum(problem.shortest()), progress or (lambda cost, bound: None)
+    bound = sum(problem.shortest())
     report(total_cost(tracks), bound)
     if optimal:
         tracks = _cheapest(problem, tracks, clock)
@@ -111,8 +111,15 @@ def route_agents(
     return Plan(tuple(paths), bound)
 
 
+def _seeded(seed: Any) -> Random:
+    try:
+        return Random(operator.index(seed))
+    except TypeError:
+        raise InvalidInputError(f"seed must be an int, not {show(seed)}") from None
+
+
 def _checked_seconds(improve: float, optimal: bool) -> float:
-    seconds = check_amount("improve", improve or 0)
+    seconds = 0 if is_absent(improve) else check_amount("improve", improve)
     if seconds == inf:
         raise InvalidInputError("improve must be a finite number of seconds")
     if seconds and optimal:

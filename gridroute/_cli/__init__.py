@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from .._errors import GridrouteError, InvalidInputError
@@ -35,7 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace) -> int:
     try:
-        status: int = options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *where, **more: complain(f"warning: {message}")
+            status: int = options.run(options)
     except GridrouteError as error:
         complain(error)
         return BAD_INPUT if isinstance(error, InvalidInputError) else NO_ROUTE

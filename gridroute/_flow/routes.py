@@ -63,7 +63,8 @@ class Flow:
             for room in (*self.arcs[exit_], exit_):
                 if room not in entrances:
                     entrances.add(room)
-                    exits.append(self.holder[room])
+                    if self.holder[room] != self.start:  # Every route leads back there.
+                        exits.append(self.holder[room])
         return list(entrances.difference(exits))
 
     def _tighten(self) -> bool:

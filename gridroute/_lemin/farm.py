@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .._checks import check_count
+from .._door import ordered_items_of
 from .._errors import InvalidInputError, show
 from .._space.unit import Listing
 from .._world import Graph
@@ -68,6 +69,8 @@ class Farm:
 def _checked_rooms(rooms: Mapping[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
     whole = operator.index
     try:
+        if not isinstance(rooms, Mapping):
+            raise TypeError
         return {str.__str__(name): (whole(x), whole(y)) for name, (x, y) in rooms.items()}
     except (AttributeError, TypeError, ValueError):
         raise InvalidInputError(
@@ -79,7 +82,7 @@ def _checked_links(
     links: Sequence[tuple[str, str]], rooms: Mapping[str, object]
 ) -> tuple[tuple[str, str], ...]:
     kept: dict[tuple[str, str], None] = {}
-    for link in links:
+    for link in ordered_items_of(links, "links", "pairs of rooms"):
         try:
             a, b = link
             known = a in rooms and b in rooms

@@ -1,11 +1,10 @@
 """Reading lem-in text, in the default reading and in the two schools' dialects."""
 
 import re
-import warnings
 from typing import Literal, TypeAlias
 
 from .._checks import check_choice
-from .._errors import ParseError, show
+from .._errors import ParseError, show, warn
 from .._world.text import split_lines
 from .farm import Farm
 from .links import LinkSplitter
@@ -41,7 +40,7 @@ def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
     """
     farm, stop = parse_lines(split_lines(text), dialect)
     if stop:
-        warnings.warn(f"reading stopped at {stop}", stacklevel=2)
+        warn(f"reading stopped at {stop}")
     return farm
 
 

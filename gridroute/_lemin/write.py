@@ -21,6 +21,10 @@ def format_farm(farm: Farm) -> str:
         b 1 0
         a-b
     """
+    if not isinstance(farm, Farm):
+        raise InvalidInputError(
+            f"expected a Farm, not {show(farm)}; parse_farm reads one from text"
+        )
     lines = [str(farm.ants)]
     for name, (x, y) in farm.rooms.items():
         if name.split() != [name] or name.startswith("#"):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, overload
 
+from .._checks import check_amount, check_flag
 from .._rules import GridRule, World
 from .._search.backtrack import Walk
 from .._search.budget import Budget, Limit
-from .._search.query import cost_bound
 from .._space import space_of
 from .._world import Cell, CellLike, Grid, Path, S
 
@@ -42,8 +42,8 @@ def all_paths(
 ) -> Iterator[Path[Any]]:
     """Yield, lazily, every path that visits no state twice.
 
-    There may be astronomically many, so take what you need. On the built-in rules the first is
-    a cheapest one, and no time is lost in branches that cannot reach the goal.
+    There may be astronomically many, so take what you need. The first is a cheapest one, and
+    little time is lost in branches that cannot reach the goal.
 
     Args:
         rule: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.
@@ -55,7 +55,7 @@ def all_paths(
 
     Raises:
         InvalidInputError: A state is not in the world. This is raised by the call itself.
-        SearchLimitError: The iteration reached ``limit``.
+        SearchLimitError: The iteration reached ``limit``, or the rule seems endless.
 
     Example:
         >>> paths = all_paths(Grid.from_text(["..", ".."]), (0, 0), (1, 1))
@@ -63,5 +63,10 @@ def all_paths(
         ['RD', 'DR']
     """
     space = space_of(rule)
-    walk = Walk(space, space.check(goal), cost_bound(max_cost), Budget(limit, not space.is_known))
-    return walk.paths(space.check(start), shortest)
+    walk = Walk(
+        space,
+        space.check(goal),
+        check_amount("max_cost", max_cost),
+        Budget(limit, not space.is_known),
+    )
+    return walk.paths(space.check(start), check_flag("shortest", shortest))

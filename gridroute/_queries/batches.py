@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Set
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, cast, overload
 
+from .._checks import check_progress, is_absent
+from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
@@ -17,10 +19,18 @@ from .routes import find_path
 
 if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
     from concurrent.futures import Executor, Future
+    from multiprocessing.pool import Pool
 
 _MAX_SUBMITTED = 64
 _MIN_CHUNK, _MAX_CHUNK = 8, 256
 _CHUNKS_PER_CORE = 8  # Enough to even out the load. Each chunk builds the world's tables anew.
+
+
+class _Client(Protocol):
+    def get_executor(self) -> Executor: ...
+
+
+_Pool: TypeAlias = "Executor | Pool | _Client"
 
 
 @dataclass(frozen=True)
@@ -44,7 +54,7 @@ def find_paths(
     rule: Grid | GridRule,
     pairs: Iterable[tuple[CellLike, CellLike]],
     *,
-    executor: Executor | None = None,
+    executor: _Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[Cell] | None]: ...
 @overload
@@ -52,14 +62,14 @@ def find_paths(
     rule: World[S],
     pairs: Iterable[tuple[S, S]],
     *,
-    executor: Executor | None = None,
+    executor: _Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[S] | None]: ...
 def find_paths(
     rule: Grid | World[Any],
     pairs: Iterable[tuple[Any, Any]],
     *,
-    executor: Executor | None = None,
+    executor: _Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[Any] | None]:
     """Answer many queries, and return what :func:`find_path` would for each, in order.
@@ -68,8 +78,8 @@ def find_paths(
         rule: The world. It must pickle if the executor uses other processes, and it travels
             once for each chunk of queries.
         pairs: The ``(start, goal)`` of each query.
-        executor: Any ``concurrent.futures.Executor``, such as a process pool or Dask's
-            ``client.get_executor()``. It is left open. By default the work is done here.
+        executor: Any ``concurrent.futures.Executor``, a ``multiprocessing.Pool`` or a Dask
+            ``Client``. It is left open. By default the work is done here.
         progress: Called as ``progress(done, total)``, in this thread, after each chunk.
 
     Raises:
@@ -83,20 +93,23 @@ def find_paths(
         [1, None]
     """
     space = space_of(rule)
-    queries = [_checked(space, number, pair) for number, pair in enumerate(pairs)]
+    report = check_progress(progress)
+    queries = [
+        _checked(space, number, pair)
+        for number, pair in enumerate(ordered_items_of(pairs, "pairs", "(start, goal)"))
+    ]
     size = len(queries) // min(_CHUNKS_PER_CORE * (os.cpu_count() or 1), _MAX_SUBMITTED)
     size = min(max(size, _MIN_CHUNK), _MAX_CHUNK)
     world = cast("World[Any]", rule)
     chunks = (_Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size))
     results: list[Path[Any] | None] = [None] * len(queries)
-    done = 0
-    answers = _spread(chunks, executor) if executor else ((it.first, it.solve()) for it in chunks)
+    done, is_here = 0, is_absent(executor)
+    answers = ((it.first, it.solve()) for it in chunks) if is_here else _spread(chunks, executor)
     with closing(answers):
         for first, paths in answers:
             results[first : first + len(paths)] = (_shown_on(space.grid, it) for it in paths)
             done += len(paths)
-            if progress:
-                progress(done, len(queries))
+            report(done, len(queries))
     return results
 
 
@@ -106,11 +119,14 @@ def _shown_on(grid: Grid | None, path: Path[S] | None) -> Path[S] | None:
 
 
 def _spread(
-    chunks: Iterator[_Chunk[S]], executor: Executor
+    chunks: Iterator[_Chunk[S]], pool: object
 ) -> Generator[tuple[int, list[Path[S] | None]], None, None]:
     """Yield the answers as they come. However it ends, nothing is left running."""
     from concurrent import futures
 
+    from .executors import as_executor
+
+    executor = as_executor(pool)
     pending: dict[Future[list[Path[S] | None]], int] = {}
     try:
         while True:
@@ -128,9 +144,10 @@ def _spread(
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:
     with _naming(number, pair):
-        if not hasattr(pair, "__len__") or len(pair) != 2:
+        if not is_pair(pair) or isinstance(pair, Set):
             raise InvalidInputError("a query is (start, goal)")
-        return space.check(pair[0]), space.check(pair[1])
+        start, goal = pair
+        return space.check(start), space.check(goal)
 
 
 @contextmanager

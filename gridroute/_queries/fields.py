@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
 from typing import Any, overload
 
+from .._checks import check_amount, check_flag
+from .._door import KeysSuffice
 from .._errors import InvalidInputError
 from .._rules import GridRule, World
 from .._search.budget import Budget, Limit
 from .._search.flooding import flood
 from .._search.kernels.totals import FlatCosts
-from .._search.query import cost_bound
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DistanceField(Mapping[S, float]):
+class DistanceField(Mapping[S, float], KeysSuffice):
     """A read-only mapping from each reachable state to its cost, made by :func:`distance_field`.
 
     Attributes:
@@ -41,6 +43,15 @@ class DistanceField(Mapping[S, float]):
 
     def __len__(self) -> int:
         return len(self._costs)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """What ``numpy.asarray`` gives: a grid's costs as :meth:`to_rows` has them, or the keys."""
+        if copy is False:
+            raise ValueError("a field cannot become an array without a copy")
+        numpy = sys.modules["numpy"]  # Only NumPy calls this.
+        if self._space.grid is None:
+            return numpy.array(list(self), dtype)
+        return numpy.array(self.to_rows(), float if dtype is None else dtype)
 
     def __repr__(self) -> str:
         return f"<DistanceField of {len(self)} states>"
@@ -82,7 +93,7 @@ class DistanceField(Mapping[S, float]):
         """Return a grid's field as rows that ``numpy.array`` takes.
 
         Args:
-            missing: The value for walls and for cells that were not reached.
+            missing: What stands for walls and for cells that were not reached; any value.
 
         Raises:
             InvalidInputError: The states are not the cells of a grid.
@@ -165,6 +176,9 @@ def distance_field(
             your own that lacks :meth:`MoveRule.moves_into`.
         SearchLimitError: The search reached ``limit``.
 
+    Warns:
+        UserWarning: The sources are a mapping, whose numbers are unused.
+
     Example:
         >>> field = distance_field(Grid.from_text("....."), [(0, 0)], max_cost=2)
         >>> dict(field)
@@ -172,7 +186,7 @@ def distance_field(
         >>> field.path_to((0, 2)).labels
         ('R', 'R')
     """
-    space, reverse = space_of(rule), bool(reverse)
-    bound, budget = cost_bound(max_cost), Budget(limit, not space.is_known)
+    space, reverse = space_of(rule), check_flag("reverse", reverse)
+    bound, budget = check_amount("max_cost", max_cost), Budget(limit, not space.is_known)
     costs, parents = flood(space, space.states_of(sources, "sources"), bound, budget, reverse)
     return DistanceField(space.detached(), costs, parents, reverse)

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Generic, TypedDict, Unpack, overload
 
 from .._checks import check_count
-from .._errors import GridrouteError
+from .._errors import GridrouteError, SearchLimitError
 from .._rules import GridRule, World
 from .._search.budget import Limit
 from .._search.query import Goals, Query, answer
@@ -61,6 +61,7 @@ def find_path(
         max_cost: Consider only paths that cost at most this much.
         limit: The most states to expand, or ``None`` for no limit. ``"auto"`` sets none for the
             built-in rules, and stops any other rule once it holds two million states.
+            With a number, whether the search gives up never depends on earlier calls.
         partial: If the goal is out of reach, return the path to the reachable state closest to
             it, with :attr:`Path.partial` set. Closeness is the heuristic, else the rule's own
             ``estimate``, else the distance across a grid without walls.
@@ -79,9 +80,15 @@ def find_path(
         ('D', 'R', 'R', 'U')
     """
     space = space_of(rule)
-    goals = [space.check(goal)]
-    start = space.check(start)
-    return answer(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
+    goal, start = space.check(goal), space.check(start)
+    try:
+        path = answer(space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns)
+    except SearchLimitError:
+        space.judge_missed_goal(goal)
+        raise
+    if path is None or path.partial:
+        space.judge_missed_goal(goal)
+    return path
 
 
 @overload

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import index
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
 from .._errors import InvalidInputError, show
@@ -125,6 +126,15 @@ class GridRule(StatedRule[Cell], HasLazy):
             if self.moves != self._stated_moves:
                 return super().estimate(state, goal)
         return self._first_estimate(self.grid._check(state), self.grid._check(goal))
+
+    def _span(self, state: Any, successor: Any) -> tuple[int, int]:
+        """The rows down and the columns right from one cell to another."""
+        try:
+            if type(state) is type(successor) is tuple:  # A subclass may add items of its own.
+                return index(successor[0] - state[0]), index(successor[1] - state[1])
+        except (TypeError, LookupError):
+            pass
+        return self._span(self.grid._check(state), self.grid._check(successor))
 
     def _on(self, grid: Grid) -> Self:
         """The same rule on an equal grid, without checking its options again."""

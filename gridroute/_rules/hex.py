@@ -82,7 +82,9 @@ class Hex(NeighbourRule):
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a move."""
         labels = _COLUMN_LABELS if self._ruler.axis else _ROW_LABELS
-        return labels.get(self._offset(state, successor)) or str(successor)
+        rows, columns = self._span(state, successor)
+        cell = int(state[0]), int(state[1])
+        return labels.get(self._offset(cell, (cell[0] + rows, cell[1] + columns))) or str(successor)
 
     def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
         lattice, stencil = self.grid._lattice, self._stencil
@@ -111,7 +113,9 @@ class Hex(NeighbourRule):
     @lazy
     def _stencil(self) -> Stencil:
         offsets = [self._offsets_from((0, 0)), self._offsets_from((1, 1))]
-        return Stencil(offsets, self._ruler.axis, frozenset([1]), wraps=False, reversible=True)
+        return Stencil(
+            offsets, self._ruler.axis, frozenset([1]), wraps=(False, False), reversible=True
+        )
 
     def _offsets_from(self, cell: Cell) -> list[tuple[int, int]]:
         line, place = self._ruler.axial(cell)

@@ -25,14 +25,14 @@ class Stencil(NamedTuple):
             one for the odd lines.
         axis: Whether the lines that alternate are rows (0) or columns (1).
         factors: Every factor that a move may put on the cost of the cell that it enters.
-        wraps: Whether moves cross the edges.
+        wraps: Whether moves cross the top and the bottom, and whether the left and the right.
         reversible: Whether every move can be undone, with the same factor.
     """
 
     offsets: Sequence[Sequence[tuple[int, int]]]
     axis: int
     factors: Set[float]
-    wraps: bool
+    wraps: tuple[bool, bool]
     reversible: bool
 
 

@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from .._checks import check_choice
+from .._door import check_not_from_where, keys_or_items_of
 from .._world import Cell
 from .._world.geometry import fenced
 from .base import STRAIGHT, Estimate, GridRule, direction_name
@@ -37,7 +38,9 @@ class Slide(GridRule):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("stop", self.stop, ("anywhere", "wall"))
-        object.__setattr__(self, "brakes", frozenset(map(self.grid._check, self.brakes)))
+        check_not_from_where(self.brakes, "brakes")
+        brakes = () if self.brakes is None else keys_or_items_of(self.brakes, "brakes", "cells")
+        object.__setattr__(self, "brakes", frozenset(map(self.grid._check, brakes)))
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the cells where a slide may stop: to the right, left, up, down, nearest first."""
@@ -52,7 +55,7 @@ class Slide(GridRule):
 
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a slide."""
-        rows, columns = successor[0] - state[0], successor[1] - state[1]
+        rows, columns = self._span(state, successor)
         return direction_name((rows > 0) - (rows < 0), (columns > 0) - (columns < 0))
 
     @property

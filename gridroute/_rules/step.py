@@ -7,8 +7,10 @@ from math import inf, sqrt
 from struct import Struct
 from typing import Any, Literal, TypeAlias
 
-from .._checks import as_number, check_choice
-from .._errors import InvalidInputError, show
+from .._checks import as_number, check_choice, check_wrap, judge_truth_value
+from .._costs import rounded_down
+from .._door import check_not_from_where, is_number, items_of
+from .._errors import InvalidInputError, show, warn
 from .._world import Cell
 from .._world.geometry import fenced
 from .._world.lattice import Costs
@@ -42,12 +44,13 @@ class Step(NeighbourRule):
             ``"both-open"``, with at least ``"one-open"``, or ``"always"``. A side that a fence
             cuts off is not open, and even ``"always"`` needs one side without a fence.
         diagonal_cost: The factor on the entered cell's cost for a diagonal step.
-        wrap: Whether leaving by one edge enters at the opposite one.
+        wrap: Whether leaving by one edge enters at the opposite one. A pair is for
+            ``(rows, columns)``: ``(False, True)`` joins only the left and right edges.
         portals: For each entrance, an exit. A portal is one more move, one way, that costs what
             its exit does and has a label like ``to 3,4``. Give both directions for stairs.
         offsets: The ``(rows, columns)`` of a leaper's moves, in place of the ordinary steps. A
             leap passes over walls, costs what the cell it lands on costs, and has a label like
-            ``UUR``.
+            ``UUR``. A mapping from offsets to numbers gives each a factor on that cost.
 
     Example:
         >>> grid = Grid.from_text(["...", "...", "..."])
@@ -60,19 +63,18 @@ class Step(NeighbourRule):
     _: KW_ONLY
     diagonals: Literal["never", "both-open", "one-open", "always"] = "never"
     diagonal_cost: float = sqrt(2)
-    wrap: bool = False
+    wrap: bool | tuple[bool, bool] = False
     portals: Mapping[Cell, Cell] | None = field(default=None, hash=False)
-    offsets: Iterable[tuple[int, int]] | None = None
+    offsets: Iterable[tuple[int, int]] | Mapping[tuple[int, int], float] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("diagonals", self.diagonals, OPEN_SIDES)
-        factor = as_number(self.diagonal_cost)
-        if not 0 < factor < inf:
-            raise InvalidInputError(
-                f"diagonal_cost must be a finite number above 0, not {show(self.diagonal_cost)}"
-            )
+        factor = _checked_factor("diagonal_cost", self.diagonal_cost)
         object.__setattr__(self, "diagonal_cost", factor)
+        if self.wrap is not False:
+            rows, columns = check_wrap(self.wrap)
+            object.__setattr__(self, "wrap", rows if rows == columns else (rows, columns))
         if self.portals is not None:
             if not isinstance(self.portals, Mapping):
                 raise InvalidInputError(f"portals are {{entrance: exit}}, not {show(self.portals)}")
@@ -111,11 +113,12 @@ class Step(NeighbourRule):
 
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a move."""
-        name = direction_name(successor[0] - state[0], successor[1] - state[1])
+        name = direction_name(*self._span(state, successor))
         if not self.wrap and not self.portals:
             return name
         # The same two cells may be joined in several ways. A route takes the cheapest.
         cell, prices = self.grid._check(state), UnitPrices(self.grid._lattice.costs)
+        successor = successor[0], successor[1]
         options = [
             (factor, direction_name(way[0], way[1]))
             for way in self._ways
@@ -167,9 +170,10 @@ class Step(NeighbourRule):
     def _way_from(self, cell: Cell, way: _Way) -> _Way | None:
         """What edges and fences leave of a way. A diagonal needs a way round its corner."""
         lattice, (down, right, factor, needed, *_) = self.grid._lattice, way
-        row, column = target = cell[0] + down, cell[1] + right
-        if self.wrap:
-            row, column = target = row % lattice.height, column % lattice.width
+        row, column, (rows_wrap, columns_wrap) = cell[0] + down, cell[1] + right, self._wraps
+        row = row % lattice.height if rows_wrap else row
+        column = column % lattice.width if columns_wrap else column
+        target = row, column
         if target == cell or not lattice.contains(target):
             return None
         rows, columns = row - cell[0], column - cell[1]
@@ -197,9 +201,19 @@ class Step(NeighbourRule):
             if price := prices[index(far_end)]:
                 yield far_end, price
 
+    @property
+    def _wraps(self) -> tuple[bool, bool]:
+        return self.wrap if isinstance(self.wrap, tuple) else (self.wrap, self.wrap)
+
+    @property
+    def _leaps(self) -> Mapping[tuple[int, int], float]:
+        """The factor of each offset but the diagonals; for ordinary steps, the straight ones."""
+        offsets = self.offsets or STRAIGHT
+        return offsets if isinstance(offsets, Mapping) else dict.fromkeys(offsets, 1)
+
     @lazy
     def _ways(self) -> Sequence[_Way]:
-        straight = [self._way(*offset, 1, 0) for offset in self.offsets or STRAIGHT]
+        straight = [self._way(*offset, factor, 0) for offset, factor in self._leaps.items()]
         corners = () if self.diagonals == "never" else DIAGONAL
         sides = OPEN_SIDES[self.diagonals]
         return straight + [self._way(*offset, self.diagonal_cost, sides) for offset in corners]
@@ -233,21 +247,23 @@ class Step(NeighbourRule):
 
     @property
     def _key(self) -> tuple[object, ...]:
-        factor = self.diagonal_cost  # Its type is that of the costs in the answers.
-        wraps = bool(self.wrap)
-        return Step, self.diagonals, factor, type(factor), wraps, self.portals, self.offsets
+        # The type of a factor is that of the costs in the answers, and their order breaks ties.
+        leaps = self.offsets and repr(self.offsets)
+        factor = self.diagonal_cost
+        return Step, self.diagonals, factor, type(factor), self.wrap, self.portals, leaps
 
     @property
     def _stencil(self) -> Stencil:
-        offsets: Sequence[tuple[int, int]] = tuple(self.offsets or STRAIGHT)
-        factors: set[float] = {1}
-        reversible = not self.offsets or all((-a, -b) in offsets for a, b in offsets)
+        leaps = self._leaps
+        offsets, factors = tuple(leaps), set(leaps.values())
+        reversible = not self.offsets or all(leaps.get((-a, -b)) == leaps[a, b] for a, b in leaps)
         if self.diagonals != "never":
-            offsets = STRAIGHT + DIAGONAL
+            offsets += DIAGONAL
             factors.add(self.diagonal_cost)
         if self.portals:
+            factors.add(1)
             reversible &= all(self.portals.get(b) == a for a, b in self.portals.items())
-        return Stencil([offsets], 0, factors, bool(self.wrap), reversible)
+        return Stencil([offsets], 0, factors, self._wraps, reversible)
 
     @lazy
     def _odd_cells(self) -> frozenset[Cell]:
@@ -258,7 +274,8 @@ class Step(NeighbourRule):
         cheapest = self.grid._lattice.cheapest
         diagonal = 2 if self.diagonals == "never" else min(self.diagonal_cost, 2)
         if self.offsets:
-            weights = cheapest / max(max(map(abs, offset)) for offset in self.offsets), 0.0
+            per_cell = (factor / max(map(abs, offset)) for offset, factor in self._leaps.items())
+            weights = rounded_down(cheapest * min(1, *per_cell)), 0.0
         elif diagonal < 1:
             weights = cheapest * diagonal, 0
         else:
@@ -269,17 +286,19 @@ class Step(NeighbourRule):
         """The height and the width, or 0 where no move can cross those edges."""
         lattice = self.grid._lattice
         height, width, costs = lattice.height, lattice.width, lattice.costs
+        down, across = height * self._wraps[0], width * self._wraps[1]
         if self.offsets:
-            return height, width
+            return down, across
         first, last = lattice.index((0, 0)), lattice.index((height - 1, width - 1))
         top_and_bottom = costs[first : first + width], costs[last : last - width : -1]
         left_and_right = costs[first :: lattice.stride], costs[last :: -lattice.stride]
-        return height * all(map(any, top_and_bottom)), width * all(map(any, left_and_right))
+        return down * all(map(any, top_and_bottom)), across * all(map(any, left_and_right))
 
     def _gap(self, a: Cell, b: Cell) -> float:
         rows, columns = abs(a[0] - b[0]), abs(a[1] - b[1])
-        if self.wrap:
+        if self._wraps[0]:
             rows = min(rows, self.grid.height - rows)
+        if self._wraps[1]:
             columns = min(columns, self.grid.width - columns)
         per_short = 1 if self.diagonals == "never" else sqrt(2) - 1
         return max(rows, columns) + min(rows, columns) * per_short
@@ -289,13 +308,32 @@ def _relative_to(cell: Cell, moves: Iterable[tuple[Cell, float]]) -> list[tuple[
     return [(row - cell[0], column - cell[1], price) for (row, column), price in moves]
 
 
-def _checked_offsets(offsets: Any) -> tuple[tuple[int, int], ...]:
+def _checked_factor(name: str, value: object) -> float:
+    factor = as_number(value)
+    if not 0 < factor < inf:
+        raise InvalidInputError(f"{name} must be a finite number above 0, not {show(value)}")
+    judge_truth_value(name, value)
+    return factor
+
+
+def _checked_offsets(given: Any) -> Iterable[tuple[int, int]]:
+    """The offsets in a tuple; or with their factors, if they come in a mapping to numbers."""
+    check_not_from_where(given, "offsets")
+    items = items_of(given, "offsets", "(rows, columns)")
     try:
-        pairs = [(operator.index(rows), operator.index(columns)) for rows, columns in offsets]
+        pairs = [(operator.index(rows), operator.index(columns)) for rows, columns in items]
     except (TypeError, ValueError):
         pairs = []
     if not pairs or (0, 0) in pairs:
         raise InvalidInputError(
-            f"offsets must be pairs of whole numbers other than (0, 0), not {show(offsets)}"
+            f"offsets must be pairs of whole numbers other than (0, 0), not {show(given)}"
+        )
+    values = list(given.values()) if isinstance(given, Mapping) else []
+    if values and all(map(is_number, values)):
+        factors = (_checked_factor("the factor of an offset", value) for value in values)
+        return FrozenMap(dict(zip(pairs, factors, strict=True)))
+    if any(map(is_number, values)):
+        warn(
+            "the values of offsets are unused, as not all are numbers; make them so, or pass a list"
         )
     return tuple(dict.fromkeys(pairs))

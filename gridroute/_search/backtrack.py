@@ -1,107 +1,179 @@
-"""Every simple path, by depth-first backtracking on an explicit stack."""
+"""Every simple path, by depth-first backtracking on an explicit stack.
+
+The walk is hopeful: it takes the most promising move, and checks nothing. When that stops paying,
+it searches to find the deepest state from which the goal can still be reached, goes back there at
+once, and follows the route that the search found.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, pairwise
 from math import inf
 from typing import Generic
 
-from .._costs import with_slack
 from .._rules.base import Estimate
 from .._space import Moves, Space
 from .._space.base import invert
 from .._world import Path, S
-from .best_first import BestFirst
+from .best_first import BestFirst, Steps
 from .budget import Budget
 from .flooding import flood
 
-# After this many retreats without a path, the walk leaves the dead end that it is in at once, and
-# proves that each advance leads somewhere until it finds the next path.
+# After this many steps in vain, the walk leaves the dead end that it is in at once, and proves that
+# each advance leads somewhere until it finds the next path.
 _PATIENCE = 32
+# A rule of unknown size is surveyed up to this many states, the first time that patience runs out.
+_SURVEYED = 50_000
 
 
 class Walk(Generic[S]):
-    """The path so far, and what is known of the cost that remains from each state."""
+    """The path so far, and what is known of the way on from each state."""
 
     def __init__(self, space: Space[S], goal: S, max_cost: float, budget: Budget) -> None:
         self.space, self.goal, self.max_cost, self.budget = space, goal, max_cost, budget
-        self.moves = space.checked_moves
+        self.ceiling = space.ceiling(max_cost)
         self.remaining: Estimate[S] = space.estimate([goal]) or (lambda state: 0)
-        self.exact = False  # Whether `remaining` is the true cost, if the path is not in the way.
+        self.is_surveyed = False  # Whether `remaining` is the true cost, but for the path itself.
+        self.may_survey = budget.left > 4 * _SURVEYED
+        self.moves_into: Moves[S] | None = space.reverse_moves() if space.is_known else None
         self.trail: dict[S, int] = {}  # The depth of each state on the path.
+        self.guide: dict[S, S] = {}  # The next state on a route that is known to be open.
 
     def paths(self, start: S, shortest: bool) -> Iterator[Path[S]]:
         """Yield every path from a start, or only the cheapest."""
-        if self.space.is_wall(start) or not self._survey(start, shortest):
+        if self.space.is_wall(start) or not self._prepare(start, shortest):
+            self.space.judge_missed_goal(self.goal)
             return
-        trail, retreats = self.trail, 0
+        trail, in_vain = self.trail, 0
         # For each depth: the states left to try there, and the cost of the path before them.
         stack: list[tuple[Iterator[tuple[S, float]], float]] = [(iter([(start, 0)]), 0)]
         while stack:
+            was_patient = in_vain < _PATIENCE
             for state, cost in stack[-1][0]:
                 if state == self.goal:
-                    retreats = 0
+                    in_vain, was_patient = 0, True
                     yield self.space.path_through([*trail, state], cost)
-                elif retreats < _PATIENCE or not self._is_dead(state, cost, len(trail)):
+                elif (is_guided := self._is_guided(state)) or self._may_try(state, cost, in_vain):
+                    # Without a survey, an endless rule could lead on for ever.
+                    in_vain += not (is_guided or self.is_surveyed)
                     trail[state] = len(trail)
-                    stack.append((iter(self._options(state, cost)), cost))
+                    stack.append((iter(self._options(state, cost, is_guided)), cost))
                     break
             else:
                 stack.pop()
-                retreats += 1
-                if retreats == _PATIENCE:
-                    del stack[self._live_depth([cost for _, cost in stack[1:]]) + 1 :]
-                while trail and len(trail) >= len(stack):
-                    trail.popitem()
+                in_vain += 1
+            if was_patient and in_vain >= _PATIENCE:
+                del stack[self._live_depth(start, [cost for _, cost in stack[1:]]) + 1 :]
+            while trail and len(trail) >= len(stack):
+                trail.popitem()
+                self.guide = {}
 
-    def _survey(self, start: S, shortest: bool) -> bool:
-        """Learn the remaining costs where that is possible. Return False if there is no path."""
-        if self.space.is_known:
-            costs, _ = flood(self.space, [self.goal], self.max_cost, Budget(), reverse=True)
+    def _moves(self, state: S) -> Iterator[tuple[S, float]]:
+        for move in self.space.checked_moves(state):
+            if self.ceiling.is_strict:
+                self.ceiling.allow_for(move[1])
+            yield move
+
+    def _prepare(self, start: S, shortest: bool) -> bool:
+        """Learn enough to walk straight to the first path. Return False if there is none."""
+        space = self.space
+        if space.is_known and self.budget.left >= space.most_states:
+            costs, _ = flood(space, [self.goal], self.max_cost, Budget(), reverse=True)
             self._know(costs.get)
-        elif shortest:
-            # A user's rule has no reverse moves, but those near enough to the start can be seen.
-            least = self._cheapest(start, self.max_cost, self.moves)
-            if least == inf:
-                return False
-            ahead = BestFirst(self.moves, self.budget, with_slack(least), self.remaining)
-            ahead.run([start])
-            back = BestFirst(invert(self.moves, ahead.reached), self.budget)
-            back.run([self.goal])
-            self._know(back.reached.get)
-        if shortest:
-            self.max_cost = min(self.max_cost, with_slack(self.remaining(start)))
-        return self.remaining(start) < inf
+            least = self.remaining(start)
+        else:
+            search = self._search(self._moves, self.max_cost, self.remaining, self.goal)
+            route = search.run([start])
+            least = search.reached[self.goal] if route else inf
+            self.guide = dict(pairwise(route or ()))
+        if shortest and least < inf:
+            self.max_cost, self.ceiling = least, space.ceiling(least)
+            if not self.is_surveyed:
+                self._survey(start, None)
+        return least < inf
+
+    def _survey(self, start: S, most_states: int | None) -> None:
+        """See every move that a path might take, and work back to the true remaining costs."""
+        self.may_survey = False
+        ahead = self._search(self._moves, self.max_cost, self.remaining)
+        steps = ahead.steps([start], pausing=True)
+        if sum(1 for _ in islice(steps, most_states)) == most_states:
+            return
+        self.moves_into = invert(self._moves, ahead.reached)
+        back = self._search(self.moves_into, inf)
+        back.run([self.goal])
+        self._know(back.reached.get)
 
     def _know(self, get: Callable[[S, float], float]) -> None:
-        self.remaining, self.exact = lambda state: get(state, inf), True
+        self.remaining, self.is_surveyed = lambda state: get(state, inf), True
 
-    def _options(self, state: S, cost: float) -> list[tuple[S, float]]:
+    def _is_guided(self, state: S) -> bool:
+        if not self.trail:
+            return state in self.guide
+        last = next(reversed(self.trail))
+        return last in self.guide and self.guide[last] == state
+
+    def _may_try(self, state: S, cost: float, in_vain: int) -> bool:
+        route = None if in_vain < _PATIENCE else self._way_on(state, cost, len(self.trail))
+        self.guide = dict(pairwise(route or ()))
+        return in_vain < _PATIENCE or route is not None
+
+    def _options(self, state: S, cost: float, is_guided: bool) -> list[tuple[S, float]]:
         """The moves that may still reach the goal, with the cost so far; promising ones first."""
-        self.budget.spend()
+        if not is_guided:  # Else the search that found the way has paid for this state.
+            self.budget.spend()
         totals: dict[S, float] = {}
-        for successor, price in self.moves(state):
+        for successor, price in self._moves(state):
             if successor not in self.trail:
                 totals[successor] = min(cost + price, totals.get(successor, inf))
                 self.budget.hold(len(totals) * len(self.trail))
         least = {state: total + self.remaining(state) for state, total in totals.items()}
-        within = [state for state, cost in least.items() if cost <= self.max_cost and cost < inf]
+        most = self.ceiling.value
+        within = [state for state, cost in least.items() if cost <= most and cost < inf]
+        if state in self.guide:
+            least[self.guide[state]] = -inf
         return [(state, totals[state]) for state in sorted(within, key=least.__getitem__)]
 
-    def _live_depth(self, costs: list[float]) -> int:
+    def _live_depth(self, start: S, costs: list[float]) -> int:
         """How many states of the path, with these costs so far, can still lead to the goal."""
+        if self.may_survey and not self.is_surveyed:
+            self._survey(start, _SURVEYED)
         states = list(self.trail)
-        return bisect_left(
-            range(len(costs)), True, key=lambda at: self._is_dead(states[at], costs[at], at)
-        )
 
-    def _is_dead(self, state: S, cost: float, depth: int) -> bool:
-        """Whether the first ``depth`` states of the path keep a state from the goal."""
+        def is_dead(depth: int) -> bool:
+            return self._way_on(states[depth], costs[depth], depth) is None
 
-        def free_moves(state: S) -> Iterator[tuple[S, float]]:
-            return (move for move in self.moves(state) if self.trail.get(move[0], depth) >= depth)
+        return bisect_left(range(len(costs)), True, key=is_dead)
 
-        return self.exact and self._cheapest(state, self.max_cost - cost, free_moves) == inf
+    def _way_on(self, state: S, cost: float, depth: int) -> Sequence[S] | None:
+        """A route from a state to the goal that keeps off the first ``depth`` states of the path.
 
-    def _cheapest(self, start: S, max_cost: float, moves: Moves[S]) -> float:
-        search = BestFirst(moves, self.budget, max_cost, self.remaining, {self.goal}.__contains__)
-        return search.reached[self.goal] if search.run([start]) else inf
+        The path may have shut in either end, so a search from each takes turns with the other.
+        """
+
+        def keeping_off(moves: Moves[S]) -> Moves[S]:
+            return lambda at: (it for it in moves(at) if self.trail.get(it[0], depth) >= depth)
+
+        spare = self.ceiling.value - cost
+        ahead = self._search(keeping_off(self._moves), spare, self.remaining, self.goal)
+        if self.moves_into is None:
+            return ahead.run([state])
+        back = self._search(keeping_off(self.moves_into), spare, None, state)
+        route = _first_to_end(ahead.steps([state], True), back.steps([self.goal], True))
+        return route and (route if route[0] == state else route[::-1])
+
+    def _search(
+        self, moves: Moves[S], max_cost: float, estimate: Estimate[S] | None = None, *goals: S
+    ) -> BestFirst[S]:
+        is_goal = set(goals).__contains__ if goals else None
+        return BestFirst(moves, self.budget, max_cost, estimate, is_goal, self.space.name)
+
+
+def _first_to_end(one: Steps[list[S] | None], other: Steps[list[S] | None]) -> list[S] | None:
+    try:
+        while True:
+            next(one)
+            next(other)
+    except StopIteration as end:
+        route: list[S] | None = end.value
+        return route

@@ -9,9 +9,10 @@ an optimal route.
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from math import inf
-from typing import Generic, TypeAlias, TypeVar, cast
+from typing import Generic, Self, TypeAlias, TypeVar, cast
 
-from .._costs import NOISE, cheaper, tie_grain
+from .._costs import NOISE, Ceiling, cheaper, tie_grain
+from .._space import Space
 from .._space.vetting import Moves, malformed_move, move_cost
 from .._world import S
 from .budget import Budget
@@ -38,7 +39,7 @@ class BestFirst(Generic[S]):
         is_goal: Callable[[S], object] | None = None,
         name: str = "the rule",
     ) -> None:
-        self._moves, self._budget, self._max_cost = moves, budget, max_cost
+        self._moves, self._budget, self._ceiling = moves, budget, Ceiling(max_cost)
         self._estimate, self._is_goal, self._name = estimate, is_goal, name
         self.reached: dict[S, float] = {}
         self.parents: dict[S, S] = {}
@@ -49,6 +50,21 @@ class BestFirst(Generic[S]):
         self._highest = -inf  # The queues up to this priority have been put in order.
         self._older = 0  # How long the latest queue was before the latest expansion.
         self._paused_at: tuple[float, S] | None = None  # The latest priority and state.
+
+    @classmethod
+    def over(
+        cls,
+        space: Space[S],
+        budget: Budget,
+        max_cost: float,
+        estimate: Callable[[S], float] | None = None,
+        is_goal: Callable[[S], object] | None = None,
+        reverse: bool = False,
+    ) -> Self:
+        """A search by the moves of a space, which may leave out those that cannot help."""
+        search = cls(space.moves, budget, max_cost, estimate, is_goal, space.name)
+        search._moves = space.useful_moves(search.reached, reverse)
+        return search
 
     def run(self, sources: Sequence[S]) -> list[S] | None:
         """Return the states of a cheapest route from a source to a goal."""
@@ -62,7 +78,8 @@ class BestFirst(Generic[S]):
         budget, counting, room = self._budget, self._budget.limit < inf, self._budget.stored
         self._begin(sources)
         grain = self._grain
-        ceiling = self._max_cost + grain
+        ceiling, top = self._ceiling, self._ceiling.generous + grain
+        is_strict = ceiling.is_strict
         clear = 1 - NOISE  # A total below this share of the known one needs no closer look.
         vetted: float = 0  # The latest cost found to be a plain number. Most rules repeat one.
         while priorities:
@@ -98,9 +115,11 @@ class BestFirst(Generic[S]):
                         priority = total + guesses[successor] + grain if estimate else total
                     else:
                         continue
+                    if is_strict and not ceiling.admits(total, vetted):
+                        continue
                     if priority in queues:
                         queues[priority].append(successor)
-                    elif priority <= ceiling and priority != inf:
+                    elif priority <= top and priority != inf:
                         queues[priority] = [successor]
                         heappush(priorities, priority)
                     else:
@@ -119,7 +138,7 @@ class BestFirst(Generic[S]):
         guesses = [self._estimate(source) if self._estimate else 0 for source in sources]
         self._grain = grain = tie_grain(min(guesses, default=0))
         for source, guess in zip(sources, guesses, strict=True):
-            if guess <= self._max_cost and guess < inf:
+            if guess <= self._ceiling.generous and guess < inf:
                 self.reached[source], self._guesses[source] = 0, guess
                 self._queues.setdefault(guess + grain, []).append(source)
         self._priorities += sorted(self._queues)

@@ -90,6 +90,7 @@ def cheapest(
     if not ends or not space.is_open(first):
         return None
     route: Found = DECLINED
+    max_cost = space.bound(max_cost)
     if isinstance(space, GridSpace):
         route = _across_grid(space, first, ends, max_cost)
     elif isinstance(space, GraphSpace):
@@ -127,7 +128,7 @@ def steered(
     route: Route | Declined | None = DECLINED
     if isinstance(space, TableSpace):
         guess = cast("Estimate[Cell] | None", estimate)
-        route = astar.forward_path(space, first, ends, max_cost, budget, guess)
+        route = astar.forward_path(space, first, ends, space.bound(max_cost), budget, guess)
     return space.path(*route) if isinstance(route, tuple) else route
 
 
@@ -140,7 +141,7 @@ def straightest_path(
     first, ends = space.number(start), space.open_numbers(goals)
     tight: TightMoves[int] | Declined = DECLINED
     if isinstance(space, TableSpace):
-        tight = buckets.tight_moves(space, first, ends, cost)
+        tight = buckets.tight_moves(space, first, ends, space.bound(cost))
     if tight is DECLINED:
         return DECLINED
     route = finish(straightest(first, tight, set(ends).__contains__, pausing=False))
@@ -153,7 +154,7 @@ def field(
     """The cost of each state from some open sources, and the parents if the kernel keeps them."""
     if not isinstance(space, KnownSpace):
         return DECLINED
-    seeds = space.open_numbers(sources)
+    seeds, max_cost = space.open_numbers(sources), space.bound(max_cost)
     costs: Mapping[Cell, float] | Declined = DECLINED
     if isinstance(space, GraphSpace):
         return graph.field(space, seeds, max_cost, reverse)
@@ -162,6 +163,14 @@ def field(
     elif isinstance(space, SlideSpace) and space.is_plain:
         costs = first_answer(SLIDE_FIELDS, space, seeds, max_cost, reverse)
     return DECLINED if costs is DECLINED else (cast("Mapping[S, float]", costs), None)
+
+
+def is_sealed_off(space: Space[S], start: S, goals: Sequence[S]) -> bool:
+    """Whether an earlier failure proves that none of some open goals can be reached."""
+    if not isinstance(space, GridSpace):
+        return False
+    first, *ends = space.open_numbers(cast("list[Cell]", [start, *goals]))
+    return regions.sealed_off(space, first, ends)
 
 
 def remember_failure(space: Space[S], start: S, goals: Sequence[S]) -> None:

@@ -19,7 +19,6 @@ def flood(
         found = dispatch.field(space, sources, max_cost, reverse)
         if found is not DECLINED:
             return found
-    moves = space.reverse_moves() if reverse else space.moves
-    search = BestFirst(moves, budget, max_cost, name=space.name)
+    search = BestFirst.over(space, budget, max_cost, reverse=reverse)
     search.run(sources)
     return search.reached, search.parents

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import Generic, TypeAlias
 
-from .._checks import check_amount
-from .._costs import cheaper, with_slack
-from .._errors import InvalidInputError
+from .._checks import check_amount, check_flag
+from .._costs import cheaper
+from .._errors import InvalidInputError, show
 from .._rules.base import Estimate
 from .._space import Space
 from .._world import Path, S
@@ -17,11 +17,6 @@ from .kernels import DECLINED, Declined
 from .turns import straightest
 
 Goals: TypeAlias = Sequence[S] | Callable[[S], object]
-
-
-def cost_bound(max_cost: float | None) -> float:
-    """Check ``max_cost``, and allow for rounding."""
-    return inf if max_cost is None else with_slack(check_amount("max_cost", max_cost))
 
 
 def answer(
@@ -36,8 +31,13 @@ def answer(
 ) -> Path[S] | None:
     """Answer a query at once. The usual one goes straight to the kernels."""
     is_unlimited = limit is None or (type(limit) is str and limit == "auto")
-    if is_unlimited and heuristic is None and not (partial or fewest_turns or callable(goals)):
-        path = dispatch.cheapest(space, start, goals, cost_bound(max_cost))
+    if (
+        is_unlimited
+        and heuristic is None
+        and partial is fewest_turns is False
+        and not callable(goals)
+    ):
+        path = dispatch.cheapest(space, start, goals, check_amount("max_cost", max_cost))
         if path is not DECLINED:
             return path
     query = Query(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
@@ -59,12 +59,21 @@ class Query(Generic[S]):
         fewest_turns: bool,
     ) -> None:
         self.space, self.start, self.goals = space, start, goals
-        self.heuristic, self.fewest_turns = heuristic, fewest_turns
-        self.max_cost, self.budget = cost_bound(max_cost), Budget(limit, not space.is_known)
+        self.heuristic, self.fewest_turns = heuristic, check_flag("fewest_turns", fewest_turns)
+        partial = check_flag("partial", partial)
+        if heuristic is not None and not callable(heuristic):
+            raise InvalidInputError(
+                f"heuristic must be a function of a state, not {show(heuristic)}; "
+                "for a mapping, pass its get method"
+            )
+        self.max_cost, self.budget = (
+            check_amount("max_cost", max_cost),
+            Budget(limit, not space.is_known),
+        )
         self.closeness = space.closeness(_listed(goals), heuristic) if partial else None
         self.search = BestFirst(space.moves, self.budget)
         self.pausing = False
-        if fewest_turns and not space.has_directions:
+        if self.fewest_turns and not space.has_directions:
             raise InvalidInputError(
                 f"fewest_turns=True has no meaning for {space.name}, whose moves have "
                 "no direction; define label to name each move's direction"
@@ -87,41 +96,46 @@ class Query(Generic[S]):
 
     def _cheapest(self, goals: Goals[S], heuristic: Estimate[S] | None) -> Steps[Path[S] | None]:
         space, start = self.space, self.start
-        if not callable(goals):
-            if start in goals:
-                return space.path_through([start], 0)
-            goals = [goal for goal in goals if not (space.is_known and space.is_wall(goal))]
-            path = self._by_kernel(goals, heuristic) if goals else None
+        if callable(goals):
+            return (yield from self._by_loop(goals, space.estimate(None, heuristic)))
+        if start in goals:
+            return space.path_through([start], 0)
+        goals = [goal for goal in goals if not (space.is_known and space.is_wall(goal))]
+        if not goals:
+            return None
+        # A search by the rule's own estimate expands no state twice, so it is within such a limit.
+        if not self.pausing and heuristic is None and self.budget.left >= space.most_states:
+            path = dispatch.cheapest(space, start, goals, self.max_cost)
             if path is not DECLINED:
                 return path
-        estimate = space.estimate(_listed(goals), heuristic)
-        states = yield from self._run(self.max_cost, estimate, _test_for(goals))
-        if states is not None:
-            return space.path_through(states, self.search.reached[states[-1]])
-        if not callable(goals) and self._may_use_regions:
-            dispatch.remember_failure(space, start, goals)
-        return None
+        return (yield from self._steered(goals, space.estimate(goals, heuristic)))
 
-    def _by_kernel(
-        self, goals: Sequence[S], heuristic: Estimate[S] | None
-    ) -> Path[S] | Declined | None:
+    def _steered(self, goals: Sequence[S], estimate: Estimate[S] | None) -> Steps[Path[S] | None]:
+        """Search forwards by an estimate, and count the states."""
         space, start = self.space, self.start
-        if self.pausing:
-            return DECLINED
-        # A search by the rule's own estimate expands no state twice, so it is within such a limit.
-        if heuristic is None and self.budget.left >= space.most_states:
-            return dispatch.cheapest(space, start, goals, self.max_cost)
-        estimate = space.estimate(goals, heuristic)
-        return dispatch.steered(space, start, goals, self.max_cost, self.budget, estimate)
+        if self._is_unwatched and dispatch.is_sealed_off(space, start, goals):
+            return None
+        path: Path[S] | Declined | None = DECLINED
+        if not self.pausing:
+            path = dispatch.steered(space, start, goals, self.max_cost, self.budget, estimate)
+        if path is DECLINED:
+            path = yield from self._by_loop(_test_for(goals), estimate)
+        if path is None and self._is_unwatched and self.max_cost == inf:
+            dispatch.remember_failure(space, start, goals)
+        return path
+
+    def _by_loop(
+        self, is_goal: Callable[[S], object], estimate: Estimate[S] | None
+    ) -> Steps[Path[S] | None]:
+        states = yield from self._run(self.max_cost, estimate, is_goal)
+        if states is None:
+            return None
+        return self.space.path_through(states, self.search.reached[states[-1]])
 
     @property
-    def _may_use_regions(self) -> bool:
-        """Whether a failure proves that a goal is sealed off, and no work has to be counted."""
-        return (
-            not self.pausing
-            and self.heuristic is None
-            and self.max_cost == self.budget.limit == inf
-        )
+    def _is_unwatched(self) -> bool:
+        """Whether nobody sees or counts the states, so that earlier failures may save the work."""
+        return not self.pausing and self.budget.limit == inf
 
     def _run(
         self,
@@ -129,14 +143,14 @@ class Query(Generic[S]):
         estimate: Estimate[S] | None = None,
         is_goal: Callable[[S], object] | None = None,
     ) -> Steps[list[S] | None]:
-        space = self.space
-        self.search = BestFirst(space.moves, self.budget, max_cost, estimate, is_goal, space.name)
+        self.search = BestFirst.over(self.space, self.budget, max_cost, estimate, is_goal)
         return self.search.steps([self.start], self.pausing)
 
     def _closest(self, closeness: Estimate[S]) -> Steps[Sequence[S]]:
         """The reachable states that are closest to the goals."""
         goals = _listed(self.goals)
-        if goals and self._may_use_regions and not self.space.own_estimate:
+        is_by_distance = self.heuristic is None and self.space.own_estimate is None
+        if goals and is_by_distance and self._is_unwatched and self.max_cost == inf:
             closest = dispatch.closest_reachable(self.space, self.start, goals)
             if closest is not DECLINED:
                 return closest
@@ -150,11 +164,11 @@ class Query(Generic[S]):
     ) -> Steps[Path[S] | None]:
         """Among the routes of the least ``cost``, find one with the fewest turns."""
         space, start = self.space, self.start
-        if not (self.pausing or callable(goals)) and self.budget.limit == inf:
+        if self._is_unwatched and not callable(goals):
             path = dispatch.straightest_path(space, start, goals, cost)
             if path is not DECLINED:
                 return path
-        yield from self._run(with_slack(cost), space.estimate(_listed(goals), heuristic))
+        yield from self._run(cost, space.estimate(_listed(goals), heuristic))
         reached, label = self.search.reached, space.label
 
         def tight(state: S) -> list[tuple[str, S]]:

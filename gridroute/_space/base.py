@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, starmap
 from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from .._errors import InvalidInputError, show
+from .._costs import Ceiling
+from .._door import keys_or_items_of, ordered_items_of
+from .._errors import InvalidInputError, show, warn
 from .._rules import MoveRule, overrides
 from .._rules.base import Estimate
 from .._world import Grid, Path, S
@@ -77,6 +79,21 @@ class Space(Generic[S]):
         states = None if self.own_moves_into else self.all_states()
         return self.rule.moves_into if states is None else invert(self.checked_moves, states)
 
+    def useful_moves(self, reached: Mapping[S, float], reverse: bool) -> Moves[S]:
+        """The moves for a best-first search with these costs so far, not yet checked."""
+        return self.reverse_moves() if reverse else self.moves
+
+    def ceiling(self, max_cost: float) -> Ceiling:
+        """A bound on totals, which has taken note of the costs that are known beforehand."""
+        ceiling = Ceiling(max_cost)
+        for cost in self._telling_costs() if ceiling.is_strict else ():
+            ceiling.allow_for(cost)
+        return ceiling
+
+    def _telling_costs(self) -> Iterable[float]:
+        """Some costs that add exactly only if all the known ones do."""
+        return ()
+
     def all_states(self) -> Iterable[S] | None:
         """Every state; ``None`` if there is no telling."""
         return None
@@ -87,9 +104,14 @@ class Space(Generic[S]):
 
     def states_of(self, given: Any, name: str) -> list[S]:
         """Check an argument that is one state or a collection of them, and drop repeats."""
-        if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        is_scalar = getattr(given, "ndim", None) == 0
+        if isinstance(given, str | bytes) or is_scalar or not isinstance(given, Iterable):
             return [self.check(given)]
         return list(dict.fromkeys(self._several(given, name)))
+
+    def in_order(self, given: Any, name: str) -> Iterator[Any]:
+        """Iterate over an argument that is a collection of states, in which the order counts."""
+        return ordered_items_of(given, name, "states")
 
     def _several(self, given: Iterable[Any], name: str) -> Iterator[S]:
         if isinstance(given, set | frozenset):
@@ -103,7 +125,15 @@ class Space(Generic[S]):
                 return iter([self.check(given)])
             except (TypeError, ValueError):
                 pass
-        return map(self.check, given)
+        return map(self.check, keys_or_items_of(given, name, "states"))
+
+    def judge_missed_goal(self, goal: S) -> None:
+        """Warn if a goal that was not reached seems to be a test for goals, and not a state."""
+        if callable(goal) and type(self.rule).check is MoveRule.check:
+            warn(
+                f"the goal {show(goal)} was taken as a state, and not reached; find_nearest takes "
+                "a function that recognises goals, or a list that holds this one"
+            )
 
     def estimate(
         self, goals: Sequence[S] | None, heuristic: Estimate[S] | None = None
@@ -172,6 +202,10 @@ class KnownSpace(Space[S], ABC):
     @abstractmethod
     def states(self, numbers: Iterable[int]) -> Iterable[S]:
         """The states that have these numbers."""
+
+    def bound(self, max_cost: float) -> float:
+        """The most that a total may be, with slack for rounding unless all costs are whole."""
+        return max_cost if max_cost == inf else self.ceiling(max_cost).value
 
     def is_open(self, number: int) -> bool:
         """Whether a state is not a wall."""

@@ -1,13 +1,14 @@
 """Spaces whose states are the cells of a grid."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice, product
 from typing import Any, Self
 
+from .._door import check_not_from_where, keys_or_items_of
 from .._rules import GridRule, Slide
-from .._rules.base import Estimate
+from .._rules.base import STRAIGHT, Estimate
 from .._world import Cell, Grid, Tables
-from .base import KnownSpace, Space
+from .base import KnownSpace, Moves, Space
 
 
 class CellSpace(Space[Cell]):
@@ -30,8 +31,14 @@ class CellSpace(Space[Cell]):
         """Whether a cell is a wall. A subclass that moves through walls has none."""
         return not self.grid._is_open(state) and not any(self.moves(state))
 
+    def in_order(self, given: Any, name: str) -> Iterator[Any]:
+        """Iterate over an argument that is a collection of cells, in which the order counts."""
+        check_not_from_where(given, name)
+        return super().in_order(given, name)
+
     def _several(self, given: Iterable[Any], name: str) -> Iterator[Cell]:
-        items = list(given)
+        check_not_from_where(given, name)
+        items = list(keys_or_items_of(given, name, "cells"))
         is_one_cell = items and not hasattr(items[0], "__len__")
         return map(self.check, [items] if is_one_cell else items)
 
@@ -97,10 +104,37 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
 class SlideSpace(GridSpace):
     """Slides, for a rook or on ice."""
 
+    rule: Slide
+
     def __init__(self, rule: Slide, tables: Tables) -> None:
         super().__init__(rule, tables)
         self.reversible = rule.stop == "anywhere"
         self.is_plain = self.reversible and not (rule.brakes or self.grid.fences)
+
+    def useful_moves(self, reached: Mapping[Cell, float], reverse: bool) -> Moves[Cell]:
+        """A rook need not pass a cell that costs no more than its own: that one will slide on.
+
+        So each cell is passed about once in each direction, and not from every cell in line.
+        """
+        if not self.reversible:
+            return super().useful_moves(reached, reverse)
+
+        def moves(origin: Cell) -> Iterator[tuple[Cell, float]]:
+            cost = reached[origin]
+            for direction in STRAIGHT:
+                for cell in self.rule._ray(origin, direction):
+                    if cell in reached and reached[cell] <= cost:
+                        break
+                    yield cell, 1
+
+        return moves
+
+    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
+        """Enough of the moves to find all that can be reached: for a rook, the shortest."""
+        if not self.reversible:
+            return super().neighbours(index, reverse)
+        rays = (self.rule._ray(self.lattice.cell(index), direction) for direction in STRAIGHT)
+        return [self.number(cell) for ray in rays for cell in islice(ray, 1)]
 
     def has_unit_costs(self) -> bool:
         """Every slide costs 1."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from .._costs import least_exact
 from .._errors import show
 from .._rules import Edge
 from .._world import S
@@ -45,6 +46,9 @@ class GraphSpace(KnownSpace[S]):
         """The nodes that have these numbers."""
         return map(self._graph.nodes.__getitem__, numbers)
 
+    def _telling_costs(self) -> Iterable[float]:
+        return self.cached(_least_exact_cost)
+
     def has_unit_costs(self) -> bool:
         """Whether every edge costs 1."""
         return self.other_cost() is None
@@ -59,3 +63,7 @@ def _other_cost(space: GraphSpace[S]) -> str | None:
         if cost != 1:
             return f"the edge from {show(a)} to {show(b)} costs {cost}"
     return None
+
+
+def _least_exact_cost(space: GraphSpace[S]) -> list[float]:
+    return least_exact(cost for row in space.forward for _, cost in row)

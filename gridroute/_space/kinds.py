@@ -40,10 +40,9 @@ class Kinds(dict[int, int]):
         ]
         self._odd_line = 1 << len(stencil.offsets[0])
         self.bits = len(stencil.offsets[0]) + len(stencil.offsets) - 1
-        border = 0 if stencil.wraps else 1
         self._rim = [
-            max(0, *(abs(it[axis]) - border for offsets in stencil.offsets for it in offsets))
-            for axis in (0, 1)
+            max(0, *(abs(it[axis]) - (not wraps) for offsets in stencil.offsets for it in offsets))
+            for axis, wraps in enumerate(stencil.wraps)
         ]
         self.built: KindOf | None = None
 

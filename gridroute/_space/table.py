@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from .._costs import NOISE, is_exact
+from .._costs import NOISE, is_exact, least_exact
 from .._rules.base import DIAGONAL, STRAIGHT, direction_name
 from .._rules.neighbours import NeighbourRule
 from .._rules.ruler import Ruler
@@ -44,12 +44,13 @@ class TableSpace(GridSpace):
         self.odd_cells = rule._odd_cells
         self.noise_margin = 1 if all(map(is_exact, self.stencil.factors)) else 1 + NOISE
         self.reversible = self.stencil.reversible
-        self.has_shortcuts = self.stencil.wraps or bool(rule._portal_pairs)
-        self.is_plain = plane is not None and not (self.odd_cells or self.stencil.wraps)
+        self.wraps = any(self.stencil.wraps)
+        self.has_shortcuts = self.wraps or bool(rule._portal_pairs)
+        self.is_plain = plane is not None and not (self.odd_cells or self.wraps)
         self.cuts_corners = plane is not None and plane.diagonals == "always"
         self.is_four_way = self.is_plain and plane is not None and plane.diagonals == "never"
         # On a very thin board, a step round the edge has the offset of an ordinary one.
-        is_thin = self.stencil.wraps and min(self.lattice.height, self.lattice.width) < 3
+        is_thin = self.wraps and min(self.lattice.height, self.lattice.width) < 3
         self._names = step_names(self.lattice.stride) if plane and not is_thin else {}
 
     @property
@@ -69,6 +70,9 @@ class TableSpace(GridSpace):
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
         return [index + offset for offset in self.table(offsets_only, reverse).row(index)]
+
+    def _telling_costs(self) -> Iterable[float]:
+        return [*self.stencil.factors, *self.tables.get(_least_exact_cost)]
 
     def has_unit_costs(self) -> bool:
         """Whether every cell and every factor is 1."""
@@ -134,6 +138,11 @@ def step_names(stride: int) -> dict[int, str]:
         rows * stride + columns: direction_name(rows, columns)
         for rows, columns in STRAIGHT + DIAGONAL
     }
+
+
+def _least_exact_cost(tables: Tables) -> list[float]:
+    costs = tables.lattice.costs
+    return [] if isinstance(costs, bytes) else least_exact(costs)
 
 
 def _move_table(space: TableSpace, shape: Shape[Row], reverse: bool) -> MoveTable[Row]:

@@ -43,8 +43,6 @@ def checked_moves(rule: str, state: S, moves: Iterable[Any]) -> Iterator[tuple[S
 
 def checked_estimate(guess: Callable[..., Any], goal: Any = _NO_GOAL) -> Estimate[Any]:
     """Wrap a function of a state, or of a state and this goal, so that it gives 0 or more."""
-    if not callable(guess):
-        raise InvalidInputError(f"heuristic must be a function of a state, not {show(guess)}")
 
     def estimate(state: Any) -> float:
         value = guess(state) if goal is _NO_GOAL else guess(state, goal)

@@ -41,8 +41,8 @@ def read_costs(matrix: Any) -> Lattice | None:
 
 
 def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
-    """Read truth values. Masked cells are false."""
-    values = _unmasked(matrix, 0)
+    """Read truth values. Masked cells are walls."""
+    values = _unmasked(matrix, not walkable)
     if values.dtype.kind == "f" and (values != values).any():
         return None
     is_open = values != 0 if walkable else values == 0

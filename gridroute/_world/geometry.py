@@ -51,14 +51,17 @@ def crossings(a: Cell, b: Cell) -> Iterator[tuple[Cell, Cell]]:
             here, lead = across, 2 * (columns - rows)
 
 
-def erode(lattice: Lattice, fences: Fences, size: int, wrap: bool) -> Lattice:
+def erode(lattice: Lattice, fences: Fences, size: int, wrap: tuple[bool, bool]) -> Lattice:
     """The lattice of the places where the top-left cell of a square unit may stand."""
     height, width = lattice.height, lattice.width
     if size > min(height, width):
         return Lattice.from_rows([bytes(width)] * height)
-    if wrap:  # Repeat the first rows and columns beyond the edges, and cut them off afterwards.
-        rows = [pack([*row, *row[: size - 1]]) for row in lattice.rows()]
-        tiled = _erode_walls(Lattice.from_rows(rows + rows[: size - 1]), size)
+    if any(
+        wrap
+    ):  # Repeat the first rows and columns beyond the edges, and cut them off afterwards.
+        more_rows, more_columns = ((size - 1) * wraps for wraps in wrap)
+        rows = [pack([*row, *row[:more_columns]]) for row in lattice.rows()]
+        tiled = _erode_walls(Lattice.from_rows(rows + rows[:more_rows]), size)
         eroded = Lattice.from_rows([row[:width] for row in tiled.rows()[:height]])
     else:
         eroded = _erode_walls(lattice, size)
@@ -69,7 +72,7 @@ def erode(lattice: Lattice, fences: Fences, size: int, wrap: bool) -> Lattice:
         for row, column in product(
             range(bottom - size + 1, top + 1), range(right - size + 1, left + 1)
         )
-        if wrap or (row >= 0 and column >= 0)
+        if (wrap[0] or row >= 0) and (wrap[1] or column >= 0)
     }
     return eroded.edited(straddling) if straddling else eroded
 

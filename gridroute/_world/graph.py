@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
-from .._checks import as_number
-from .._errors import InvalidInputError, show
+from .._checks import check_flag
+from .._door import items_of
+from .._errors import InvalidInputError, show, warn
+from .edges import networkx_edges, read_edges
 from .path import S
 from .tables import SpaceOwner
 
@@ -53,7 +55,7 @@ class Graph(SpaceOwner, Generic[S]):
     @classmethod
     def from_edges(
         cls,
-        edges: Iterable[tuple[S, S] | tuple[S, S, float]],
+        edges: Iterable[tuple[S, S] | tuple[S, S, float]] | Mapping[tuple[S, S], float],
         *,
         directed: bool = False,
         nodes: Iterable[S] = (),
@@ -64,12 +66,16 @@ class Graph(SpaceOwner, Generic[S]):
         cannot be crossed.
 
         Args:
-            edges: Each is ``(a, b)``, which costs 1, or ``(a, b, cost)``.
+            edges: Each is ``(a, b)``, which costs 1, or ``(a, b, cost)``. A mapping from
+                ``(a, b)`` gives the costs, if all its values are numbers.
             directed: Whether an edge leads only from ``a`` to ``b``.
             nodes: More nodes, such as those that have no edge.
 
         Raises:
             InvalidInputError: An edge is malformed, or its cost is negative or NaN.
+
+        Warns:
+            UserWarning: Numbers that look like costs are left unused.
         """
         numbers: dict[S, int] = {}
         out: list[dict[int, float]] = []
@@ -83,9 +89,12 @@ class Graph(SpaceOwner, Generic[S]):
                 out.append({})
             return found
 
-        for node in nodes:
+        directed = check_flag("directed", directed)
+        if isinstance(nodes, str) and len(nodes) > 1:
+            warn(f"each character of {show(nodes)} is read as a node; pass the nodes in a list")
+        for node in () if nodes is None else items_of(nodes, "nodes", "hashable values"):
             number(node)
-        for tail, head, cost in map(_checked, edges):
+        for tail, head, cost in read_edges(edges):
             a, b = number(tail), number(head)
             if cost < out[a].get(b, inf):
                 out[a][b] = cost
@@ -93,7 +102,7 @@ class Graph(SpaceOwner, Generic[S]):
                     out[b][a] = cost
         forward = [tuple(row.items()) for row in out]
         backward = _reversed(forward) if directed else forward
-        return cls(tuple(numbers), bool(directed), numbers, forward, backward)
+        return cls(tuple(numbers), directed, numbers, forward, backward)
 
     @classmethod
     def from_networkx(cls, graph: NetworkxGraph[S], *, weight: str | None = "weight") -> Graph[S]:
@@ -106,12 +115,15 @@ class Graph(SpaceOwner, Generic[S]):
 
         Raises:
             InvalidInputError: It is not a networkx graph, or a cost is negative or NaN.
+
+        Warns:
+            UserWarning: No edge has the attribute, and that looks like a slip.
         """
-        if not hasattr(graph, "is_directed"):
+        if not hasattr(graph, "is_directed") or isinstance(graph, type):
             raise InvalidInputError(f"expected a networkx graph, not {show(graph)}")
         if not isinstance(weight, str | None):
             raise InvalidInputError(f"weight is an attribute's name or None, not {show(weight)}")
-        edges = graph.edges() if weight is None else graph.edges(data=weight, default=1)
+        edges = networkx_edges(graph, weight)
         return cls.from_edges(edges, directed=graph.is_directed(), nodes=graph)
 
     def edges(self) -> Iterator[tuple[S, S, float]]:
@@ -141,17 +153,6 @@ class Graph(SpaceOwner, Generic[S]):
 
     def __repr__(self) -> str:
         return f"<{'directed ' * self.directed}Graph of {len(self.nodes)} nodes>"
-
-
-def _checked(edge: Any) -> tuple[Any, Any, float]:
-    if type(edge) is not tuple and hasattr(edge, "tolist"):
-        edge = edge.tolist()
-    if not isinstance(edge, tuple | list) or len(edge) not in (2, 3):
-        raise InvalidInputError(f"an edge is (a, b) or (a, b, cost), not {show(edge)}")
-    cost = as_number(edge[2]) if len(edge) == 3 else 1
-    if not cost >= 0:
-        raise InvalidInputError(f"the cost of the edge {show(edge)} must be a number of 0 or more")
-    return edge[0], edge[1], cost
 
 
 def _reversed(out: Adjacency) -> Adjacency:

@@ -3,20 +3,35 @@
 from __future__ import annotations
 
 import operator
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
 from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
 
-from .._checks import check_count
-from .._errors import InvalidInputError, show
+from .._checks import check_count, check_flag, check_wrap
+from .._door import (
+    WHERE_REMEDY,
+    check_not_from_where,
+    is_from_where,
+    is_pair,
+    ordered_items_of,
+)
+from .._errors import InvalidInputError, show, warn
 from .geometry import crossings, erode, fenced
 from .lattice import Cell, Lattice
 from .lazy import lazy
 from .notebook import notebook_svg
 from .path import Path
-from .rows import entry_cost, lattice_from_costs, lattice_from_mask, lattice_from_text, text_rows
+from .rows import (
+    WALLS,
+    entry_cost,
+    lattice_from_costs,
+    lattice_from_mask,
+    lattice_from_text,
+    text_rows,
+)
 from .tables import SpaceOwner, Tables
 
 
@@ -28,6 +43,8 @@ class CellLike(Protocol):
 
 
 TextBoard: TypeAlias = str | Iterable[Iterable[str]]
+
+_SHORT_LEG = 64
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,6 +67,7 @@ class Grid(SpaceOwner):
     _lattice: Lattice
     _letters: tuple[str, ...] = field(default=(), compare=False)
     fences: frozenset[tuple[Cell, Cell]] = frozenset()
+    _legend: str = field(default="", compare=False)  # The characters that a legend named.
 
     def __post_init__(self) -> None:
         if not isinstance(self._lattice, Lattice):
@@ -70,16 +88,20 @@ class Grid(SpaceOwner):
         Raises:
             ParseError: The board is empty or ragged, or a character has no meaning.
             InvalidInputError: The rows hold numbers, not characters.
+
+        Warns:
+            UserWarning: The text seems to be spaced out or indented.
         """
         rows, first_line = text_rows(text_or_rows)
-        return cls(lattice_from_text(rows, legend, first_line), rows)
+        return cls(lattice_from_text(rows, legend, first_line), rows, _legend="".join(legend or ()))
 
     @classmethod
     def from_costs(cls, matrix: Iterable[Iterable[SupportsFloat | None]]) -> Grid:
         """Read a grid from the cost of entering each cell.
 
         Args:
-            matrix: Lists or a NumPy array. Zero, negative numbers, infinity and ``None`` are walls.
+            matrix: Lists, a NumPy array or a data frame. Zero, negative numbers, infinity, ``None``
+                and masked cells are walls.
 
         Raises:
             InvalidInputError: The matrix is empty or ragged, or a cost is NaN or not a number.
@@ -95,13 +117,14 @@ class Grid(SpaceOwner):
         """Read a grid from truth values. Open cells cost 1.
 
         Args:
-            matrix: Lists or a NumPy array, of booleans or numbers.
+            matrix: Lists, a NumPy array or a data frame, of booleans or numbers. Masked cells are
+                walls.
             walkable: The truth value of an open cell. Pass ``False`` where 1 marks a wall.
 
         Raises:
             InvalidInputError: The matrix is empty or ragged, or holds text or NaN.
         """
-        return cls(lattice_from_mask(matrix, walkable))
+        return cls(lattice_from_mask(matrix, check_flag("walkable", walkable)))
 
     @property
     def height(self) -> int:
@@ -126,6 +149,9 @@ class Grid(SpaceOwner):
 
         Raises:
             InvalidInputError: The letter is missing, or is there more than once.
+
+        Warns:
+            UserWarning: The default legend made the letter a wall.
         """
         cells = self.find_all(letter)
         if not cells:
@@ -133,6 +159,11 @@ class Grid(SpaceOwner):
         if len(cells) > 1:
             raise InvalidInputError(
                 f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
+            )
+        if letter in WALLS and letter not in self._legend and not self._is_open(cells[0]):
+            warn(
+                f"{letter!r} is a wall by default, so no route begins or ends there; read the "
+                f"grid with legend={{{letter!r}: 1}} to open it, or {{{letter!r}: None}} for a wall"
             )
         return cells[0]
 
@@ -171,8 +202,8 @@ class Grid(SpaceOwner):
             InvalidInputError: The cells of a pair do not share a side.
         """
         fences = set(self.fences)
-        for pair in pairs:
-            if not hasattr(pair, "__len__") or len(pair) != 2:
+        for pair in ordered_items_of(pairs, "pairs", "pairs of cells"):
+            if not is_pair(pair):
                 raise InvalidInputError(f"a fence is a pair of cells, not {show(pair)}")
             a, b = sorted(map(self._check, pair))
             if b[0] - a[0] + abs(b[1] - a[1]) != 1:
@@ -180,7 +211,7 @@ class Grid(SpaceOwner):
             fences.add((a, b))
         return self._twin(fences=frozenset(fences), _tables=self._tables)
 
-    def eroded(self, size: int, *, wrap: bool = False) -> Grid:
+    def eroded(self, size: int, *, wrap: bool | tuple[bool, bool] = False) -> Grid:
         """Return the grid as a unit of ``size`` x ``size`` cells sees it.
 
         The unit is placed by its top-left cell. That cell is open if the unit covers no wall or
@@ -188,16 +219,18 @@ class Grid(SpaceOwner):
 
         Args:
             size: The side of the unit, in cells.
-            wrap: Let the unit straddle the edges, for use with ``Step(..., wrap=True)``.
+            wrap: Let the unit straddle the edges, as ``wrap`` does for :class:`Step`.
 
         Example:
             >>> Grid.from_text(["...", "..#"]).eroded(2).to_rows()
             [[1, inf, inf], [inf, inf, inf]]
         """
-        size = check_count("size", size)
+        size, axes = check_count("size", size), check_wrap(wrap)
         if size == 1:
             return self
-        return Grid(erode(self._lattice, self.fences, size, wrap), self._letters)
+        return Grid(
+            erode(self._lattice, self.fences, size, axes), self._letters, _legend=self._legend
+        )
 
     def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
         """Return whether the line between two cells' centres touches no wall or fence.
@@ -210,8 +243,8 @@ class Grid(SpaceOwner):
             for here, there in crossings(a, b)
         )
 
-    def smooth(self, path: Path[Cell]) -> tuple[Cell, ...]:
-        """Return the ends and corners of a path pulled tight into straight legs.
+    def smooth(self, path: Path[Cell] | Iterable[CellLike]) -> tuple[Cell, ...]:
+        """Return the ends and corners of a path, or of its cells, pulled tight into legs.
 
         Each leg has :meth:`line_of_sight`. Legs avoid walls and fences, not dear terrain.
 
@@ -223,14 +256,37 @@ class Grid(SpaceOwner):
             >>> grid.smooth(find_path(grid, (1, 0), (0, 3)))
             ((1, 0), (0, 3))
         """
-        walk = [self._check(path.states[0])]
-        for here, there in pairwise(path.states):
+        if path is None:
+            raise InvalidInputError("there is no path to smooth; test a search's result for None")
+        states = path.states if isinstance(path, Path) else path
+        check_not_from_where(states, "path")
+        cells = list(map(self._check, ordered_items_of(states, "path", "cells")))
+        walk = cells[:1]
+        for here, there in pairwise(cells):
             walk += self._walk(here, there)
-        corners = walk[:1]
-        for here, there in pairwise(walk):
-            if not self.line_of_sight(corners[-1], there):
-                corners.append(here)
-        return (*corners, walk[-1]) if path.moves else tuple(corners)
+        corners, at = walk[:1], 0
+        while at < len(walk) - 1:
+            at = self._last_in_sight(walk, at)
+            corners.append(walk[at])
+        return tuple(corners)
+
+    def _last_in_sight(self, walk: list[Cell], at: int) -> int:
+        """How far along a walk a straight leg reaches from one of its cells.
+
+        Each look takes time by its length. So on a long leg, looks go twice as far each time, and
+        then close in on where sight ends.
+        """
+
+        def is_hidden(ahead: int) -> bool:
+            return not self.line_of_sight(walk[at], walk[ahead])
+
+        seen = ahead = at + 1
+        while not is_hidden(ahead):
+            seen = ahead
+            if seen == len(walk) - 1:
+                return seen
+            ahead = min(seen + 1 if seen - at < _SHORT_LEG else 2 * seen - at, len(walk) - 1)
+        return bisect_left(range(ahead), True, lo=seen + 1, key=is_hidden) - 1
 
     def _walk(self, here: Cell, there: Cell) -> list[Cell]:
         """The legs of one move: straight, or round the corner that a diagonal cuts."""
@@ -257,9 +313,7 @@ class Grid(SpaceOwner):
                 raise TypeError
             row, column = operator.index(cell[0]), operator.index(cell[1])
         except (TypeError, LookupError):
-            raise InvalidInputError(
-                f"a cell is (row, column) in whole numbers, not {show(cell)}"
-            ) from None
+            raise _not_a_cell(cell) from None
         lattice = self._lattice
         if 0 <= row < lattice.height and 0 <= column < lattice.width:
             return row, column
@@ -273,3 +327,12 @@ class Grid(SpaceOwner):
 
     def _repr_svg_(self) -> str:
         return notebook_svg(self)
+
+
+def _not_a_cell(given: object) -> InvalidInputError:
+    remedy = ""
+    if is_from_where(given):
+        remedy = f"; {WHERE_REMEDY}"
+    elif callable(given):
+        remedy = "; find_nearest takes a function as its goals"
+    return InvalidInputError(f"a cell is (row, column) in whole numbers, not {show(given)}{remedy}")

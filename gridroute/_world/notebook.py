@@ -7,5 +7,5 @@ painter: Callable[..., str]
 
 
 def notebook_svg(world: object, **layers: object) -> str:
-    """Draw a world with the arguments of ``gridroute.draw.svg``."""
+    """Draw a grid or a farm, with any ``paths``, at a bounded size."""
     return painter(world, **layers)  # noqa: F821

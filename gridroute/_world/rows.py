@@ -8,7 +8,8 @@ from string import ascii_letters
 from typing import Any
 
 from .._checks import as_number
-from .._errors import InvalidInputError, ParseError, show
+from .._door import is_table, table_rows
+from .._errors import InvalidInputError, ParseError, show, warn
 from . import arrays
 from .lattice import MAX_CELLS, MAX_COST, Costs, Lattice, fits_a_byte, pack, pad_text
 from .text import split_lines
@@ -54,7 +55,7 @@ def text_rows(source: Any) -> tuple[tuple[str, ...], int]:
         lines = split_lines(source)
         skipped = next((number for number, line in enumerate(lines) if line), 0)
         return tuple(lines[skipped:]), skipped + 1
-    rows = _listed(source, "a board")
+    rows = source if type(source) is list else _listed(_matrix(source), "a board")
     return tuple([row.rstrip("\r\n") if type(row) is str else _joined(row) for row in rows]), 1
 
 
@@ -72,7 +73,9 @@ def lattice_from_text(
             min(len(rows[number]), width) + 1,
         )
     check_size(height, width, first_line)
-    if not legend and (text := pad_text(rows, "#")).isascii():
+    if " " in rows[0][:2]:
+        _judge_spacing(rows, legend)
+    if legend is None and (text := pad_text(rows, "#")).isascii():
         costs = text.encode().translate(_ASCII_COSTS)
         if _UNKNOWN not in costs:
             return Lattice(height, width, costs, (1, 1))
@@ -83,25 +86,57 @@ def lattice_from_text(
     return Lattice.from_rows([array("d", map(meaning.__getitem__, row)) for row in rows])
 
 
+def _judge_spacing(rows: Sequence[str], legend: object) -> None:
+    """Spaces between cells or before them are open ground, which leads round any wall."""
+    if (isinstance(legend, Mapping) and " " in legend) or all(map(str.isspace, rows)):
+        return
+    if len(rows[0]) > 1 and all(row[1::2].strip(" ") == "" for row in rows):
+        slip = (
+            "every other column is blank, and is read as open cells; if the spaces only part cells"
+        )
+    elif all(row[0] == " " for row in rows):
+        slip = (
+            "the first column is blank, and is read as open cells; if the spaces only indent rows"
+        )
+    else:
+        return
+    warn(f"{slip}, remove them. To keep them, read the grid with legend={{' ': 1}}")
+
+
+def _matrix(given: Any) -> Any:
+    """The rows of a data frame, or whatever else was given; unless its shape is too large."""
+    shape = getattr(given, "shape", ())
+    if isinstance(shape, tuple) and len(shape) == 2:
+        check_size(shape[0], shape[1], 1)
+    return table_rows(given) if is_table(given) else given
+
+
 def lattice_from_costs(matrix: object) -> Lattice:
     """Read a matrix of entry costs."""
-    if arrays.is_matrix(matrix) and (lattice := _from_array(matrix, arrays.read_costs)):
+    matrix = _matrix(matrix)
+    if arrays.is_matrix(matrix) and (lattice := arrays.read_costs(matrix)):
         return lattice
-    return Lattice.from_rows(_number_rows(matrix, entry_cost))
+    return Lattice.from_rows(_number_rows(matrix_rows(matrix), entry_cost))
 
 
 def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
     """Read a matrix of truth values."""
-    if arrays.is_matrix(matrix) and (lattice := _from_array(matrix, arrays.read_mask, walkable)):
+    matrix = _matrix(matrix)
+    if arrays.is_matrix(matrix) and (lattice := arrays.read_mask(matrix, walkable)):
         return lattice
-    table = bytes([not walkable] + [bool(walkable)] * 255)
-    return Lattice.from_rows([bytes(row).translate(table) for row in _number_rows(matrix, _truth)])
+    rows = [
+        _unmasked(row, not walkable) for row in _listed(_unmasked(matrix, not walkable), "a matrix")
+    ]
+    rows = matrix_rows(rows)
+    truths = _number_rows(rows, _truth)
+    if not walkable and any(None in row for row in rows):
+        warn("None counts as false, which walkable=False makes open; write True or False for it")
+    table = bytes([not walkable] + [walkable] * 255)
+    return Lattice.from_rows([bytes(row).translate(table) for row in truths])
 
 
-def _from_array(matrix: Any, read: Callable[..., Lattice | None], *options: bool) -> Lattice | None:
-    height, width = matrix.shape
-    check_size(height, width, 1)
-    return read(matrix, *options)
+def _unmasked(values: Any, filler: bool) -> Any:
+    return values.filled(filler) if hasattr(values, "filled") else values
 
 
 def _truth(value: object, where: object) -> float:
@@ -111,9 +146,14 @@ def _truth(value: object, where: object) -> float:
     return number != 0
 
 
-def _number_rows(matrix: object, read: Callable[[object, object], float]) -> list[Costs]:
-    rows = [_listed(row, "each row of a matrix") for row in _listed(matrix, "a matrix")]
+def matrix_rows(matrix: object, name: str = "a matrix") -> list[list[Any]]:
+    """The rows of lists, an array or a data frame, as plain Python values."""
+    return [_listed(row, f"each row of {name}") for row in _listed(_matrix(matrix), name)]
+
+
+def _number_rows(rows: list[list[Any]], read: Callable[[object, object], float]) -> list[Costs]:
     width = len(rows[0]) if rows else 0
+    check_size(len(rows), max(map(len, rows), default=0), 1)
     packed: list[Costs] = []
     for number, row in enumerate(rows):
         if len(row) != width:
@@ -125,7 +165,6 @@ def _number_rows(matrix: object, read: Callable[[object, object], float]) -> lis
             packed.append(bytes(row))
         except (TypeError, ValueError):
             packed.append(pack([read(value, (number, column)) for column, value in enumerate(row)]))
-    check_size(len(rows), width, 1)
     return packed
 
 
@@ -146,7 +185,11 @@ def _listed(items: Any, what: str) -> list[Any]:
 def _joined(row: Any) -> str:
     if isinstance(row, str):
         return str(row)
+    if isinstance(row, bytes):
+        return "\n".join(split_lines(row))
     cells = _listed(row, "each row of a board")
+    if cells and isinstance(cells[0], bytes):
+        cells = [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in cells]
     try:
         text = "".join(cells)
         if len(text) == len(cells) and "" not in cells:
@@ -157,14 +200,19 @@ def _joined(row: Any) -> str:
     raise InvalidInputError(f"each cell must be one character, but a row is {show(row)}")
 
 
+def check_legend(legend: object) -> None:
+    """Refuse anything but ``None`` or a mapping from single characters."""
+    if legend is not None and not (
+        isinstance(legend, Mapping) and all(isinstance(it, str) and len(it) == 1 for it in legend)
+    ):
+        raise InvalidInputError(f"a legend maps single characters to costs, not {show(legend)}")
+
+
 def _meanings(
     rows: Sequence[str], legend: Mapping[str, float | None], first_line: int
 ) -> dict[str, float]:
     """The cost of each character that the rows use."""
-    if not isinstance(legend, Mapping) or any(
-        not isinstance(key, str) or len(key) != 1 for key in legend
-    ):
-        raise InvalidInputError(f"a legend maps single characters to costs, not {show(legend)}")
+    check_legend(legend)
     given = {char: entry_cost(cost, char) for char, cost in legend.items()}
     meaning: dict[str, float] = {}
     for number, row in enumerate(rows):

@@ -1,6 +1,8 @@
 """A grid as SVG: the cells as one embedded image, with lines on top."""
 
-from .._world import Cell, Grid
+from collections.abc import Callable
+
+from .._world import Cell, Grid, Path
 from ._layers import Layers, walks_straight
 from ._png import png_uri
 from ._scene import ALARM, INK, PAPER, Point, Scene, blend, heat_colour, route_colour
@@ -44,15 +46,31 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
         for a, b in sorted(grid.fences)
     ]
     scene.lines(fences, stroke=INK, stroke_width=max(unit / 7, 1))
-    radius = max(unit * 0.28, 5.0)
     for number, (path, caption) in enumerate(layers.routes):
-        scene.route(number, path, caption, walks_straight)
-        style = {"stroke": route_colour(number), "stroke_width": radius / 2.2}
-        scene.dot(path.states[0], radius, "start", fill="white", **style)
-        scene.dot(path.states[-1], radius, "end", fill=route_colour(number), **style)
+        draw_route(scene, number, path, caption, walks_straight)
     for cell in sorted(layers.rings):
-        scene.dot(cell, radius * 1.4, "bottleneck", fill="none", stroke=ALARM, stroke_width=2)
+        scene.dot(
+            cell, _radius(scene) * 1.4, "bottleneck", fill="none", stroke=ALARM, stroke_width=2
+        )
     return scene
+
+
+def draw_route(
+    scene: Scene,
+    number: int,
+    path: Path[Cell],
+    caption: str,
+    solid: Callable[[Cell, Cell, str], bool],
+) -> None:
+    """Draw a path from a ring to a dot, with dashes for the moves that are not ``solid``."""
+    scene.route(number, path, caption, solid)
+    style = {"stroke": route_colour(number), "stroke_width": _radius(scene) / 2.2}
+    scene.dot(path.states[0], _radius(scene), "start", fill="white", **style)
+    scene.dot(path.states[-1], _radius(scene), "end", fill=route_colour(number), **style)
+
+
+def _radius(scene: Scene) -> float:
+    return max(scene.unit * 0.28, 5.0)
 
 
 def _colours(grid: Grid, layers: Layers) -> list[bytes]:

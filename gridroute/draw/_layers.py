@@ -6,12 +6,15 @@ from math import inf
 from typing import Any, TypeAlias
 
 from .._checks import check_amount
+from .._door import ordered_items_of
 from .._errors import InvalidInputError, show
 from .._lemin import Farm, Schedule
 from .._rules import Edge
 from .._world import Graph, Grid, Path
+from .._world.rows import matrix_rows
 
 Drawable: TypeAlias = Grid | Farm | Graph[Any]
+Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
 
 
 @dataclass(frozen=True)
@@ -47,20 +50,41 @@ def check_states(world: Drawable, states: Iterable[Any]) -> None:
 def layers_of(
     world: Drawable,
     paths: Iterable[Path[Any] | None],
-    field: Mapping[Any, float] | None,
+    field: Field | None,
     schedule: Schedule[Any] | None,
 ) -> Layers:
     """Gather the arguments of a drawing call."""
-    given = [path for path in paths if path is not None] if isinstance(paths, Iterable) else [None]
+    if isinstance(paths, Path):
+        paths = [paths]
+    items = () if paths is None else ordered_items_of(paths, "paths", "Path")
+    given = [path for path in items if path is not None]
     if not all(isinstance(path, Path) for path in given):
         raise InvalidInputError(f"paths must be a list of Path, not {show(paths)}")
+    if not isinstance(schedule, Schedule | None):
+        raise InvalidInputError(
+            f"schedule must come from route_ants, not be {show(schedule)}; html draws a Plan"
+        )
     routes = [(path, f"cost {path.cost:g}") for path in given if path]
     if schedule:
         routes += [(path, f"{ants} ant{'s' * (ants != 1)}") for path, ants in schedule.routes]
-    costs = ((at, check_amount("a field's cost", cost)) for at, cost in (field or {}).items())
+    costs = ((at, check_amount("a field's cost", cost)) for at, cost in _costs_of(world, field))
     heat = {state: cost for state, cost in costs if cost < inf}
     check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
     return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
+
+
+def _costs_of(world: Drawable, field: Any) -> Iterable[tuple[Any, object]]:
+    """Each state with its cost, from a mapping or from rows as ``to_rows`` gives them."""
+    if field is None or isinstance(field, Mapping):
+        return (field or {}).items()
+    if not isinstance(world, Grid):
+        raise InvalidInputError(f"field must map states to costs, not be {show(field)}")
+    rows = matrix_rows(field, "field")
+    if (len(rows), *set(map(len, rows))) != (world.height, world.width):
+        raise InvalidInputError(
+            f"field must map cells to costs, or hold {world.height} rows of {world.width} costs"
+        )
+    return (((y, x), cost) for y, row in enumerate(rows) for x, cost in enumerate(row))
 
 
 def walks_straight(a: tuple[int, int], b: tuple[int, int], label: str) -> bool:

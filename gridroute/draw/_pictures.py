@@ -1,13 +1,13 @@
 """Still pictures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from .._lemin import Schedule
 from .._world import Grid, Path
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene
-from ._layers import Drawable, Layers, layers_of
+from ._layers import Drawable, Field, Layers, layers_of
 from ._scene import Scene
 from ._text import graph_text, grid_text
 
@@ -16,7 +16,7 @@ def text(
     world: Drawable,
     *,
     paths: Iterable[Path[Any] | None] = (),
-    field: Mapping[Any, float] | None = None,
+    field: Field | None = None,
     schedule: Schedule[Any] | None = None,
 ) -> str:
     """Draw a world as plain text. The arguments are those of :func:`svg`.
@@ -40,7 +40,7 @@ def svg(
     world: Drawable,
     *,
     paths: Iterable[Path[Any] | None] = (),
-    field: Mapping[Any, float] | None = None,
+    field: Field | None = None,
     schedule: Schedule[Any] | None = None,
 ) -> str:
     """Draw a world as an SVG document.
@@ -50,7 +50,7 @@ def svg(
             :class:`~gridroute.Graph`. Dearer cells of a grid are darker.
         paths: Paths to draw, each from a ring to a dot. ``None`` is skipped.
         field: Costs to show as a heat map, from yellow (low) to blue (high). A state
-            of infinite cost is left plain.
+            of infinite cost is left plain. On a grid they may be rows, as from ``to_rows``.
         schedule: Its routes are drawn, and its bottleneck is ringed in red.
 
     Raises:

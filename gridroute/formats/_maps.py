@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from .._errors import ParseError, show
 from .._world import Grid
-from .._world.rows import WALLS, check_size, lattice_from_text
+from .._world.rows import WALLS, check_legend, check_size, lattice_from_text
 from .._world.text import Source
 from ._lines import Line, board_rows, check_cells, filled_lines, read_lines, whole_number
 
@@ -35,6 +35,7 @@ def read_map(path: Source, *, legend: Legend | None = None) -> Grid:
         >>> read_map(io.StringIO("type octile\\nheight 1\\nwidth 3\\nmap\\n.T.")).to_rows()
         [[1, inf, 1]]
     """
+    check_legend(legend)
     lines = read_lines(path)
     filled = filled_lines(lines)
     if filled and _HEADER.fullmatch(filled[0][1]):
@@ -78,7 +79,9 @@ def _plain(lines: list[str], filled: list[Line], legend: Legend | None) -> Grid:
         rows = lines[first:end]
     else:
         rows = [row.rstrip() for row in rows]
-    return Grid(lattice_from_text(rows, legend, first + 1), tuple(rows))
+    return Grid(
+        lattice_from_text(rows, legend, first + 1), tuple(rows), _legend="".join(legend or ())
+    )
 
 
 def _spaces_trail(rows: list[str], first_line: int) -> bool:

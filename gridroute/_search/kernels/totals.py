@@ -1,6 +1,5 @@
 """The costs that a kernel finds, by index. Infinity means not reached."""
 
-import operator
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -39,8 +38,9 @@ class FlatCosts(Mapping[Cell, float]):
         try:
             row, column = cell
             inside = 0 <= row < lattice.height and 0 <= column < lattice.width
-            index = (operator.index(row) + 1) * lattice.stride + operator.index(column) + 1
-        except (TypeError, ValueError):
+            inside = inside and cell == (int(row), int(column))  # As in a dict, 4.0 finds 4.
+            index = (int(row) + 1) * lattice.stride + int(column) + 1
+        except (TypeError, ValueError, OverflowError):
             inside = False
         if inside and self.totals[index] < inf:
             return self.totals[index]
@@ -55,7 +55,7 @@ class FlatCosts(Mapping[Cell, float]):
 
     def to_rows(self, missing: float) -> list[list[float]]:
         """The costs as rows."""
-        if missing == inf:
+        if missing is inf:
             return list(self._rows())
         return [[total if total < inf else missing for total in row] for row in self._rows()]
 

@@ -15,7 +15,7 @@ from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
-from ...._costs import ROUNDING
+from ...._costs import ROUNDING, coarse, with_coarse_slack
 from ...._rules.base import Estimate
 from ...._rules.ruler import Ruler
 from ...._rules.step import OPEN_SIDES
@@ -29,7 +29,8 @@ from .ground import even_ground
 from .jump_tables import JumpTables, jump_tables
 
 _CELLS_PER_ODD = 50  # With more cells by fences and portals, the move table is quicker.
-_MAX_SPREAD = 1e12  # Beyond this ratio of costs, whole ones would not add exactly.
+# Costs are divided by the usual one. Within these bounds, whole ones still add as if exactly.
+_MAX_SPREAD, _MAX_UNEVEN_COST = 1e12, 1e11
 
 
 class _Chart(NamedTuple):
@@ -59,40 +60,40 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
     chart = space.cached(_survey)
     if chart is None:
         return DECLINED
-    corners = _search(space, chart, goals, start, max_cost / chart.usual * (1 + 1e-9))
+    corners = _search(space, chart, goals, start, with_coarse_slack(max_cost) / chart.usual)
     if corners is None:
         return None
     legs, cost = _unfold(space, chart, corners)
-    return space.path_of_legs(start, legs, cost) if cost <= max_cost else None
+    # A route that is only just too dear may have beaten a cheaper one by rounding.
+    return space.path_of_legs(start, legs, cost) if cost <= max_cost else DECLINED
 
 
 def _survey(space: TableSpace) -> _Chart | None:
     """Find the odd cells and make the tables; ``None`` if jumps cannot serve this space."""
     lattice, ground = space.lattice, space.tables.get(even_ground)
-    if space.plane is None or ground is None or lattice.dearest > lattice.cheapest * _MAX_SPREAD:
+    if space.plane is None or ground is None:
+        return None
+    if ground.exceptions and lattice.dearest > min(
+        lattice.cheapest * _MAX_SPREAD, _MAX_UNEVEN_COST
+    ):
         return None
     diagonals, diagonal_cost = space.plane
     if diagonals != "never" and not 1 <= diagonal_cost <= 2:
         return None
-    diagonal = 2 if diagonals == "never" else _coarse(diagonal_cost)
+    diagonal = 2 if diagonals == "never" else coarse(diagonal_cost)
     near_odd = lattice.around(ground.exceptions).union(map(lattice.index, space.odd_cells))
     odd = frozenset(filter(space.is_open, near_odd)) | _seams(space)
     shares = (lattice.costs[index] / ground.usual for index in ground.exceptions)
-    savings = sum((1 - share) * diagonal for share in shares if share < 1)
+    savings = with_coarse_slack(sum((1 - share) * diagonal for share in shares if share < 1))
     ruler = replace(space.ruler, per_long=1, per_short=diagonal - 1)
     tables = jump_tables(space.tables, diagonals, odd)
     return _Chart(tables, diagonals, diagonal_cost, diagonal, ground.usual, odd, ruler, savings)
 
 
-def _coarse(cost: float) -> float:
-    """With few binary places every sum is exact, so equal routes tie and noise plays no part."""
-    return round(cost * 2**36) / 2**36
-
-
 def _seams(space: TableSpace) -> frozenset[int]:
     """The cells from which a step may wrap round an edge."""
     table, lattice = space.table(offsets_only, reverse=False), space.lattice
-    rim = filter(space.is_open, table.kinds.rim()) if space.stencil.wraps else ()
+    rim = filter(space.is_open, table.kinds.rim()) if space.wraps else ()
     if min(lattice.height, lattice.width) < 3:
         return frozenset(rim)
     ordinary = lattice.around([0])
@@ -146,7 +147,11 @@ def _search(
         if origin in odd:
             price = space.lattice.costs[origin] / chart.usual
             for step, factor in space.table(pairs, reverse=True).row(origin):
-                index, total = origin + step, paid + (price if factor == 1 else price * diagonal)
+                is_usual_diagonal = price == 1 and factor != 1
+                index, total = (
+                    origin + step,
+                    paid + (diagonal if is_usual_diagonal else price * factor),
+                )
                 if total < reached(index, inf):
                     totals[index], left = total, estimate(divmod(index - corner, stride))
                     heappush(frontier, (total + left, left, index, total, step, origin))
