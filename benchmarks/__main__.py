@@ -4,7 +4,7 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, crowds, games, maps, options, overheads, report
+from . import classic, crowds, games, growth, maps, options, overheads, report
 from .harness import DATA
 
 SUITES = {
@@ -20,6 +20,7 @@ SUITES = {
         [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
     ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+    "growth": ("Growth", [growth.times, growth.held_by_paths]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
     "batches": ("Batches", [crowds.batches]),
 }

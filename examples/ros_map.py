@@ -35,7 +35,8 @@ class RosMap:
         occupancy = shade if int(meta.get("negate", 0)) else 1 - shade
         mode = meta.get("mode", "trinary").lower()
         if mode == "raw":  # A pixel is the occupancy in percent, and above 100 it is unknown.
-            is_free = np.round(shade * 255) == 0
+            percent = np.round(shade * 255)
+            is_free = (percent == 0) | (percent < min(free, 1) * 100)
         elif mode == "scale":  # A pixel that is not opaque is unknown.
             is_free = (occupancy < free) & is_opaque
         elif mode == "trinary":

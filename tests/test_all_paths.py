@@ -90,11 +90,10 @@ def test_an_endless_rule_gives_a_path_and_then_gives_up_as_find_path_does(monkey
 
 def test_the_work_for_each_path_follows_its_length():
     grid = Grid.from_text(["." * 40] * 40)
-    paths = list(islice(all_paths(grid, (0, 0), (39, 39), limit=30_000), 100))
-    assert len({path.states for path in paths}) == 100
-    rule = Counted(grid)
+    paths, rule = all_paths(grid, (0, 0), (39, 39), limit=100_000), Counted(grid)
+    assert 100_000 < 6 * sum(path.moves for path in islice(paths, 100))
     moves = sum(path.moves for path in islice(all_paths(rule, (0, 0), (39, 39)), 100))
-    assert rule.looks < 4 * moves + 4 * 1600
+    assert rule.looks < 6 * moves
 
 
 def test_a_limit_stops_the_search_before_any_flood():

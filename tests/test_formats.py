@@ -180,6 +180,7 @@ READERS += [(lambda file, it=it: read_farm(file, dialect=it), FARM) for it in ("
 
 @pytest.mark.filterwarnings("ignore:reading stopped")
 @pytest.mark.parametrize(("read", "text"), READERS)
+@pytest.mark.filterwarnings("ignore:.* is blank, and is read as open cells")
 def test_any_bytes_give_a_result_or_a_parse_error(read, text):
     @given(st.binary() | st.text().map(str.encode))
     def arbitrary(content):

@@ -121,11 +121,12 @@ class GridRule(StatedRule[Cell], HasLazy):
     def estimate(self, state: Cell, goal: Cell) -> float:
         """Return what the route would cost on the cheapest ground, if there were no walls."""
         try:
-            return self._estimates[goal](state)
-        except (KeyError, TypeError, ValueError):
+            estimate = self._estimates[goal]
+        except (KeyError, TypeError):
             if self.moves != self._stated_moves:
                 return super().estimate(state, goal)
-        return self._first_estimate(self.grid._check(state), self.grid._check(goal))
+            estimate = self._kept_estimate(self.grid._check(goal))
+        return estimate(self.grid._check(state))
 
     def _span(self, state: Any, successor: Any) -> tuple[int, int]:
         """The rows down and the columns right from one cell to another."""
@@ -142,12 +143,12 @@ class GridRule(StatedRule[Cell], HasLazy):
         twin.__dict__.update(vars(self), grid=grid)
         return twin
 
-    def _first_estimate(self, state: Cell, goal: Cell) -> float:
+    def _kept_estimate(self, goal: Cell) -> Estimate[Cell]:
         """A search asks about one goal many times, so its estimate is worked out only once."""
         if len(self._estimates) >= _ESTIMATES_KEPT:
             self._estimates.clear()
         estimate = self._estimates[goal] = self._estimate_to([goal])
-        return estimate(state)
+        return estimate
 
     @lazy
     def _estimates(self) -> dict[Cell, Estimate[Cell]]:

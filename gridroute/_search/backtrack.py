@@ -54,8 +54,7 @@ class Walk(Generic[S]):
                     in_vain, was_patient = 0, True
                     yield self.space.path_through([*trail, state], cost)
                 elif (is_guided := self._is_guided(state)) or self._may_try(state, cost, in_vain):
-                    # Without a survey, an endless rule could lead on for ever.
-                    in_vain += not (is_guided or self.is_surveyed)
+                    in_vain += not (is_guided or self._is_progress(state))
                     trail[state] = len(trail)
                     stack.append((iter(self._options(state, cost, is_guided)), cost))
                     break
@@ -112,6 +111,11 @@ class Walk(Generic[S]):
             return state in self.guide
         last = next(reversed(self.trail))
         return last in self.guide and self.guide[last] == state
+
+    def _is_progress(self, state: S) -> bool:
+        """Whether a move surely comes closer. Others may roam a whole map, or an endless rule."""
+        before = self.remaining(next(reversed(self.trail))) if self.trail else inf
+        return self.is_surveyed and self.remaining(state) < before
 
     def _may_try(self, state: S, cost: float, in_vain: int) -> bool:
         route = None if in_vain < _PATIENCE else self._way_on(state, cost, len(self.trail))

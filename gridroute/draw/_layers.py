@@ -54,8 +54,6 @@ def layers_of(
     schedule: Schedule[Any] | None,
 ) -> Layers:
     """Gather the arguments of a drawing call."""
-    if isinstance(paths, Path):
-        paths = [paths]
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
     given = [path for path in items if path is not None]
     if not all(isinstance(path, Path) for path in given):
