@@ -80,7 +80,7 @@ def tie_grain(least_cost: float) -> float:
     if not least_cost < _MAX_GRAIN >> 12:
         return 0
     grain = least_cost * 2**12
-    return int(grain) if grain >= 1 else grain
+    return grain - grain % 1 if grain >= 1 else grain
 
 
 def coarse(factor: float) -> float:

@@ -91,7 +91,7 @@ def test_an_endless_rule_gives_a_path_and_then_gives_up_as_find_path_does(monkey
 def test_the_work_for_each_path_follows_its_length():
     grid = Grid.from_text(["." * 40] * 40)
     paths, rule = all_paths(grid, (0, 0), (39, 39), limit=100_000), Counted(grid)
-    assert 100_000 < 6 * sum(path.moves for path in islice(paths, 100))
+    assert 6 * sum(path.moves for path in islice(paths, 100)) > 100_000
     moves = sum(path.moves for path in islice(all_paths(rule, (0, 0), (39, 39)), 100))
     assert rule.looks < 6 * moves
 

@@ -98,8 +98,11 @@ class BestFirst(Generic[S]):
                     try:
                         successor, price = move
                         if price is not vetted:
-                            is_plain = type(price) is float or type(price) is int
-                            vetted = price if is_plain and price >= 0 else move_cost(price)
+                            if type(price) is float and price >= 0.0:
+                                vetted = price
+                            else:
+                                is_whole = type(price) is int and price >= 0
+                                vetted = price if is_whole else move_cost(price)
                             total = cost + vetted
                         known = reached.get(successor)
                     except (TypeError, ValueError):
@@ -152,8 +155,9 @@ class BestFirst(Generic[S]):
         queue, priorities = self._queues[level], self._priorities
         if level > self._highest:
             self._highest = level
-            queue.reverse()  # Of equal costs, the oldest ends up on top.
-            queue.sort(key=self.reached.__getitem__)
+            if len(queue) > 1:
+                queue.reverse()  # Of equal costs, the oldest ends up on top.
+                queue.sort(key=self.reached.__getitem__)
         while queue and priorities[0] == level:
             state = queue.pop()
             self._older = older = len(queue)

@@ -7,7 +7,7 @@ cheaper than keeping order. No parents are kept: a route follows the falling tot
 
 from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
-from math import inf
+from math import floor, inf
 
 from ..._costs import ROUNDING, cheaper, is_exact
 from ..._space import TableSpace
@@ -75,27 +75,32 @@ def _tight(space: TableSpace, totals: Totals) -> TightMoves[int]:
     return moves
 
 
+def _by_float_factor(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
+    """Python is quicker with two floats than with a float and an int."""
+    return by_factor([(offset, float(factor)) for offset, factor in moves])
+
+
 def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Totals:
     """A* from the goals. The totals are exact on every cheapest route from the start.
 
     To save estimates, all the cells that one cell improves wait in one bucket: that of the least
     which a route through it and any of them may cost.
     """
-    lattice, table = space.lattice, space.table(by_factor, reverse=True)
+    lattice, table = space.lattice, space.table(_by_float_factor, reverse=True)
     is_local = _is_local(space, 1, max_cost)
     kinds = (table.local() if is_local else table.whole()).kinds
-    rows, ask = onward_moves(space, by_factor, reverse=True)
+    rows, ask = onward_moves(space, _by_float_factor, reverse=True)
     totals: Totals = sparse_totals() if is_local else [inf] * space.size
     # The offset of the move that improved a cell, until the cell is expanded; then 0.
     headings: list[int] | dict[int, int] = {} if is_local else [0] * space.size
     costs, width = lattice.costs, _width(space)
     estimate = space.ruler.away_from_index(start, lattice, measured=not is_local)
-    margin, cheapest, scale = space.noise_margin, lattice.cheapest, 1 / width
+    margin, cheapest, scale = float(space.noise_margin), float(lattice.cheapest), 1 / width
     per_surcharge = min(space.stencil.factors) * scale
     buckets: dict[int, list[int]] = {}
     for goal in goals:
         totals[goal], headings[goal] = 0.0, space.size
-        buckets.setdefault(int(estimate(goal) * scale), []).append(goal)
+        buckets.setdefault(floor(estimate(goal) * scale), []).append(goal)
     ranks = sorted(buckets)
     while ranks and ranks[0] * width <= min(totals[start], max_cost) * (1 + ROUNDING):
         current = heappop(ranks)
@@ -104,9 +109,9 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
             if not heading:
                 continue
             headings[index] = 0
-            total, here = totals[index], costs[index]
+            total, here = totals[index], costs[index] + 0.0
             least = total + estimate(index)
-            rank = int(least * scale + (here - cheapest) * per_surcharge)
+            rank = floor(least * scale + (here - cheapest) * per_surcharge)
             if rank not in buckets:
                 buckets[rank] = []
                 heappush(ranks, rank)
@@ -166,10 +171,10 @@ def _spread(
         totals[index] = 0
     while ranks:
         rank, improved = heappop(ranks), []
-        floor, ceiling = rank * width * (1 - ROUNDING), (rank + 1) * width
+        bottom, ceiling = rank * width * (1 - ROUNDING), (rank + 1) * width
         for index in set(buckets.pop(rank)):
             total = totals[index]
-            if total < floor:  # It was improved after it was queued, and has been expanded.
+            if total < bottom:  # It was improved after it was queued, and has been expanded.
                 continue
             here = reverse and costs[index]
             for offset, factor in rows[kinds[index]] or ask(index):
