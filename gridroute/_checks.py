@@ -85,8 +85,8 @@ def check_wrap(wrap: Any) -> tuple[bool, bool]:
 
 
 def is_absent(option: object) -> bool:
-    """Whether an option is turned off, by ``None``, ``False`` or 0."""
-    return option is None or (isinstance(option, int) and not option)
+    """Whether an option is turned off, by ``None``, ``False``, 0 or an empty sequence."""
+    return option is None or (isinstance(option, int | str | tuple | list) and not option)
 
 
 def check_progress(progress: Any) -> Callable[[int, int], object]:

@@ -149,3 +149,11 @@ def test_endless_output_is_streamed_and_ends_quietly(tmp_path, direct, status):
             process.stdout.read()
         process.stdout.close()
         assert (process.stderr.read(), process.wait(20)) == (b"", status)
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_warning_is_one_plain_line_on_standard_error(run):
+    status, out, err = run("path", stdin="S . .\n# # #\nG . .\n")
+    assert (status, out[:7]) == (0, "cost: 4")
+    assert err.startswith("gridroute: warning: every other column is blank")
+    assert err.count("\n") == 1

@@ -355,3 +355,10 @@ def test_long_legs_of_a_smoothed_path_are_clear(rng):
     corners = grid.smooth(find_path(grid, (0, 0), (299, 299)))
     assert (corners[0], corners[-1]) == ((0, 0), (299, 299))
     assert all(grid.line_of_sight(*leg) for leg in pairwise(corners))
+
+
+@pytest.mark.parametrize("nothing", [None, {}, (), []])
+def test_an_empty_legend_is_no_legend(nothing):
+    assert (
+        Grid.from_text(".█", legend=nothing) == Grid.from_text(".#", legend=nothing) == sketch(".#")
+    )

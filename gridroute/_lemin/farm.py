@@ -69,8 +69,6 @@ class Farm:
 def _checked_rooms(rooms: Mapping[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
     whole = operator.index
     try:
-        if not isinstance(rooms, Mapping):
-            raise TypeError
         return {str.__str__(name): (whole(x), whole(y)) for name, (x, y) in rooms.items()}
     except (AttributeError, TypeError, ValueError):
         raise InvalidInputError(

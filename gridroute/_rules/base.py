@@ -96,7 +96,7 @@ class StatedRule(MoveRule[S]):
         return super().moves_into(state)
 
     @property
-    def _key(self) -> tuple[object, ...]:
+    def _space_key(self) -> tuple[object, ...]:
         """Everything besides the world that decides the stated moves."""
         return ()
 
@@ -121,7 +121,7 @@ class GridRule(StatedRule[Cell], HasLazy):
     def estimate(self, state: Cell, goal: Cell) -> float:
         """Return what the route would cost on the cheapest ground, if there were no walls."""
         try:
-            estimate = self._estimates[goal]
+            estimate = self._estimates_by_goal[goal]
         except (KeyError, TypeError):
             if self.moves != self._stated_moves:
                 return super().estimate(state, goal)
@@ -145,13 +145,13 @@ class GridRule(StatedRule[Cell], HasLazy):
 
     def _kept_estimate(self, goal: Cell) -> Estimate[Cell]:
         """A search asks about one goal many times, so its estimate is worked out only once."""
-        if len(self._estimates) >= _ESTIMATES_KEPT:
-            self._estimates.clear()
-        estimate = self._estimates[goal] = self._estimate_to([goal])
+        if len(self._estimates_by_goal) >= _ESTIMATES_KEPT:
+            self._estimates_by_goal.clear()
+        estimate = self._estimates_by_goal[goal] = self._estimate_to([goal])
         return estimate
 
     @lazy
-    def _estimates(self) -> dict[Cell, Estimate[Cell]]:
+    def _estimates_by_goal(self) -> dict[Cell, Estimate[Cell]]:
         return {}
 
     def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:

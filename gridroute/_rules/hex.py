@@ -75,7 +75,7 @@ class Hex(NeighbourRule):
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the open hexagons around a cell."""
-        return self._targets(self.grid._check(state), self.grid._lattice.costs)
+        return self._priced_targets(self.grid._check(state), self.grid._lattice.costs)
 
     _stated_moves = moves
 
@@ -86,7 +86,7 @@ class Hex(NeighbourRule):
         cell = int(state[0]), int(state[1])
         return labels.get(self._offset(cell, (cell[0] + rows, cell[1] + columns))) or str(successor)
 
-    def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+    def _priced_targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
         lattice, stencil = self.grid._lattice, self._stencil
         index, stride = lattice.index(cell), lattice.stride
         if not prices[index]:
@@ -98,11 +98,11 @@ class Hex(NeighbourRule):
             if price and not (by_fence and fenced(self.grid.fences, cell, target)):
                 yield target, price
 
-    def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
-        return self._targets(cell, UnitPrices(self.grid._lattice.costs))
+    def _origins_with_factors(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+        return self._priced_targets(cell, UnitPrices(self.grid._lattice.costs))
 
     @property
-    def _key(self) -> tuple[object, ...]:
+    def _space_key(self) -> tuple[object, ...]:
         return Hex, self.layout
 
     @lazy

@@ -44,11 +44,11 @@ class NeighbourRule(GridRule):
     """
 
     @abstractmethod
-    def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+    def _priced_targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
         """Yield each cell that a move leads to, with the price of the move."""
 
     @abstractmethod
-    def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    def _origins_with_factors(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield each cell that a move comes from, with the factor of the move."""
 
     @property
@@ -81,7 +81,7 @@ class NeighbourRule(GridRule):
     def _moves_into(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         cell = self.grid._check(state)
         cost = self.grid.cost(cell) or 0
-        return ((origin, cost * factor) for origin, factor in self._origins(cell))
+        return ((origin, cost * factor) for origin, factor in self._origins_with_factors(cell))
 
     def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
         return self._ruler.to(goals)

@@ -59,7 +59,7 @@ class Slide(GridRule):
         return direction_name((rows > 0) - (rows < 0), (columns > 0) - (columns < 0))
 
     @property
-    def _key(self) -> tuple[object, ...]:
+    def _space_key(self) -> tuple[object, ...]:
         return Slide, self.stop, self.brakes
 
     def _ray(self, cell: Cell, direction: tuple[int, int]) -> Iterator[Cell]:

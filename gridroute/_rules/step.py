@@ -94,13 +94,13 @@ class Step(NeighbourRule):
         row, column = cell = self.grid._check(state)
         lattice, odd_cells = self.grid._lattice, self._odd_cells
         if self.wrap or self.offsets or (odd_cells and cell in odd_cells):
-            return self._targets(cell, lattice.costs)
+            return self._priced_targets(cell, lattice.costs)
         # A subclass calls this for every state. Cells with the same surroundings move alike.
-        read_block, size, learnt = self._memory
+        read_block, size, learnt = self._block_memory
         block = read_block(lattice.costs, (row * lattice.stride + column) * size)
         steps = learnt.get(block)
         if steps is None:
-            targets = self._targets(cell, lattice.costs)
+            targets = self._priced_targets(cell, lattice.costs)
             if len(learnt) >= _BLOCKS_KEPT:
                 return targets
             steps = learnt[block] = _relative_to(cell, targets)
@@ -122,29 +122,31 @@ class Step(NeighbourRule):
         options = [
             (factor, direction_name(way[0], way[1]))
             for way in self._ways
-            for target, factor in self._steps(cell, prices, [way])
+            for target, factor in self._steps_along(cell, prices, [way])
             if target == successor
         ]
         if self.portals and self.portals.get(cell) == successor:
             options.append((1, f"to {successor[0]},{successor[1]}"))
         return min(options, key=operator.itemgetter(0))[1] if options else name
 
-    def _targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
-        moves = self._steps(cell, prices, self._ways)
+    def _priced_targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+        moves = self._steps_along(cell, prices, self._ways)
         if self.portals and cell in self.portals:
             moves += self._through_portals(cell, prices, [self.portals[cell]])
         return iter(moves)
 
-    def _origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    def _origins_with_factors(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
         # Walls, corners and fences stop a step exactly when they stop the opposite one.
         opposites = [self._way(-way[0], -way[1], way[2], way[3]) for way in self._ways]
         prices = UnitPrices(self.grid._lattice.costs)
-        yield from self._steps(cell, prices, opposites)
+        yield from self._steps_along(cell, prices, opposites)
         yield from self._through_portals(cell, prices, self._entrances.get(cell, ()))
 
-    def _steps(self, cell: Cell, prices: Prices, ways: Iterable[_Way]) -> list[tuple[Cell, float]]:
+    def _steps_along(
+        self, cell: Cell, prices: Prices, ways: Iterable[_Way]
+    ) -> list[tuple[Cell, float]]:
         """Where each way leads and its price, unless a wall is there or at its corner."""
-        stride, margin, bottom, right_edge, by_fences = self._layout
+        stride, margin, bottom, right_edge, by_fences = self._inner_bounds
         row, column = cell
         index = (row + 1) * stride + column + 1
         moves: list[tuple[Cell, float]] = []
@@ -219,7 +221,7 @@ class Step(NeighbourRule):
         return straight + [self._way(*offset, self.diagonal_cost, sides) for offset in corners]
 
     @lazy
-    def _memory(self) -> tuple[Callable[[Costs, int], object], int, _Learnt]:
+    def _block_memory(self) -> tuple[Callable[[Costs, int], object], int, _Learnt]:
         """How to read a block of 3 x 3 costs at a byte, the bytes of a cost, and what is learnt."""
         lattice = self.grid._lattice
         size = memoryview(lattice.costs).itemsize
@@ -227,7 +229,7 @@ class Step(NeighbourRule):
         return Struct(rows).unpack_from, size, {}
 
     @lazy
-    def _layout(self) -> tuple[int, int, int, int, frozenset[Cell]]:
+    def _inner_bounds(self) -> tuple[int, int, int, int, frozenset[Cell]]:
         """The stride, the bounds within which no way leaves the board, and the fenced cells."""
         grid, reach = self.grid, max(max(abs(way[0]), abs(way[1])) for way in self._ways)
         margin = reach if self.wrap else reach - 1  # One step may land in the border of walls.
@@ -246,7 +248,7 @@ class Step(NeighbourRule):
         return sorted(self.portals.items()) if self.portals else []
 
     @property
-    def _key(self) -> tuple[object, ...]:
+    def _space_key(self) -> tuple[object, ...]:
         # The type of a factor is that of the costs in the answers, and their order breaks ties.
         leaps = self.offsets and repr(self.offsets)
         factor = self.diagonal_cost
@@ -332,7 +334,7 @@ def _checked_offsets(given: Any) -> Iterable[tuple[int, int]]:
     if values and all(map(is_number, values)):
         factors = (_checked_factor("the factor of an offset", value) for value in values)
         return FrozenMap(dict(zip(pairs, factors, strict=True)))
-    if any(map(is_number, values)):
+    if any(is_number(value) or value is False for value in values):
         warn(
             "the values of offsets are unused, as not all are numbers; make them so, or pass a list"
         )

@@ -18,7 +18,7 @@ from .table import Plane, TableSpace
 
 _BUILT_IN = (Step, Hex, Slide, Edge)
 _SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
-_BARE_GRID = Step(Grid.from_text("."))._key
+_BARE_GRID = Step(Grid.from_text("."))._space_key
 
 
 def space_of(world: object) -> Space[Any]:
@@ -51,7 +51,7 @@ def _users(rule: MoveRule[Any]) -> Space[Any]:
 def _built_in(rule: Any) -> KnownSpace[Any]:
     world = rule.graph if type(rule) is Edge else rule.grid
     spaces: dict[Hashable, KnownSpace[Any]] = world._spaces
-    key = rule._key
+    key = rule._space_key
     space = spaces.get(key)
     if space is None:
         space = spaces[key] = _compile(rule)

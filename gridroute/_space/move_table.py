@@ -87,7 +87,7 @@ class MoveTable(Generic[Row]):
         rule, lattice = self._rule, self._rule.grid._lattice
         cell = lattice.cell(index)
         if self._reverse:
-            moves = rule._origins(cell)
+            moves = rule._origins_with_factors(cell)
         else:
-            moves = rule._targets(cell, UnitPrices(lattice.costs))
+            moves = rule._priced_targets(cell, UnitPrices(lattice.costs))
         return self._shape([(lattice.index(other) - index, factor) for other, factor in moves])

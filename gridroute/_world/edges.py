@@ -31,10 +31,10 @@ def networkx_edges(graph: Any, weight: str | None) -> Iterable[Any]:
     """The edges of a networkx graph, each with its cost."""
     if weight is None:
         return ((a, b) for a, b, *_ in graph.edges)
-    if graph.number_of_edges() and not any(weight in data for *_, data in graph.edges(data=True)):
-        numeric = _numeric_attributes(data for *_, data in graph.edges(data=True))
-        if numeric or weight != "weight":
-            names = {name: None for *_, data in graph.edges(data=True) for name in data}
+    if not any(weight in data for *_, data in graph.edges(data=True)):
+        records = [data for *_, data in graph.edges(data=True)]
+        if records and (weight != "weight" or _numeric_attributes(records)):
+            names = {name: None for data in records for name in data}
             warn(
                 f"no edge has the attribute {weight!r}, so each costs 1; they have "
                 f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "

@@ -7,7 +7,7 @@ from numbers import Number
 from string import ascii_letters
 from typing import Any
 
-from .._checks import as_number
+from .._checks import as_number, is_absent
 from .._door import is_table, table_rows
 from .._errors import InvalidInputError, ParseError, show, warn
 from . import arrays
@@ -75,11 +75,12 @@ def lattice_from_text(
     check_size(height, width, first_line)
     if " " in rows[0][:2]:
         _judge_spacing(rows, legend)
-    if legend is None and (text := pad_text(rows, "#")).isascii():
+    if is_absent(legend) and (text := pad_text(rows, "#")).isascii():
         costs = text.encode().translate(_ASCII_COSTS)
         if _UNKNOWN not in costs:
             return Lattice(height, width, costs, (1, 1))
-    meaning = _meanings(rows, {} if legend is None else legend, first_line)
+    check_legend(legend)
+    meaning = _meanings(rows, legend or {}, first_line)
     if all(map(fits_a_byte, meaning.values())):
         table = {ord(char): int(cost) for char, cost in meaning.items()}
         return Lattice.from_rows([row.translate(table).encode("latin-1") for row in rows])
@@ -202,7 +203,7 @@ def _joined(row: Any) -> str:
 
 def check_legend(legend: object) -> None:
     """Refuse anything but ``None`` or a mapping from single characters."""
-    if legend is not None and not (
+    if not is_absent(legend) and not (
         isinstance(legend, Mapping) and all(isinstance(it, str) and len(it) == 1 for it in legend)
     ):
         raise InvalidInputError(f"a legend maps single characters to costs, not {show(legend)}")
@@ -212,7 +213,6 @@ def _meanings(
     rows: Sequence[str], legend: Mapping[str, float | None], first_line: int
 ) -> dict[str, float]:
     """The cost of each character that the rows use."""
-    check_legend(legend)
     given = {char: entry_cost(cost, char) for char, cost in legend.items()}
     meaning: dict[str, float] = {}
     for number, row in enumerate(rows):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, TypeAlias
 
-from .._checks import check_amount
+from .._checks import check_amount, is_absent
 from .._door import ordered_items_of
 from .._errors import InvalidInputError, show
 from .._lemin import Farm, Schedule
@@ -58,7 +58,7 @@ def layers_of(
     given = [path for path in items if path is not None]
     if not all(isinstance(path, Path) for path in given):
         raise InvalidInputError(f"paths must be a list of Path, not {show(paths)}")
-    if not isinstance(schedule, Schedule | None):
+    if not (is_absent(schedule) or isinstance(schedule, Schedule)):
         raise InvalidInputError(
             f"schedule must come from route_ants, not be {show(schedule)}; html draws a Plan"
         )
@@ -73,7 +73,7 @@ def layers_of(
 
 def _costs_of(world: Drawable, field: Any) -> Iterable[tuple[Any, object]]:
     """Each state with its cost, from a mapping or from rows as ``to_rows`` gives them."""
-    if field is None or isinstance(field, Mapping):
+    if is_absent(field) or isinstance(field, Mapping):
         return (field or {}).items()
     if not isinstance(world, Grid):
         raise InvalidInputError(f"field must map states to costs, not be {show(field)}")
