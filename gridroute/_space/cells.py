@@ -67,7 +67,7 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
 
     def number(self, state: Cell) -> int:
         """The index of a cell."""
-        return (state[0] + 1) * self.lattice.stride + state[1] + 1
+        return self.lattice.index(state)
 
     def states(self, numbers: Iterable[int]) -> Iterable[Cell]:
         """The cells at these indexes."""

@@ -22,7 +22,7 @@ def is_matrix(matrix: Any) -> bool:
 def read_costs(matrix: Any) -> Lattice | None:
     """Read entry costs. Masked cells are walls."""
     numpy = sys.modules["numpy"]
-    values = _unmasked(matrix, 0)
+    values = numpy.asarray(unmasked(matrix, 0))
     with numpy.errstate(over="ignore"):
         costs = _padded(values, "f8" if values.dtype.kind == "f" else values.dtype)
     if not values.min() > 0 or values.max() == inf:
@@ -42,7 +42,7 @@ def read_costs(matrix: Any) -> Lattice | None:
 
 def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
     """Read truth values. Masked cells are walls."""
-    values = _unmasked(matrix, not walkable)
+    values = sys.modules["numpy"].asarray(unmasked(matrix, not walkable))
     if values.dtype.kind == "f" and (values != values).any():
         return None
     is_open = values != 0 if walkable else values == 0
@@ -50,9 +50,9 @@ def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
     return Lattice(height, width, _padded(is_open, "u1").tobytes(), (1, 1))
 
 
-def _unmasked(matrix: Any, filler: float) -> Any:
-    filled = matrix.filled(filler) if hasattr(matrix, "filled") else matrix
-    return sys.modules["numpy"].asarray(filled)
+def unmasked(values: Any, filler: float) -> Any:
+    """A masked array with its masked cells filled in; anything else as it is."""
+    return values.filled(filler) if hasattr(values, "filled") else values
 
 
 def _padded(values: Any, dtype: object) -> Any:

@@ -125,19 +125,14 @@ def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
     matrix = _matrix(matrix)
     if arrays.is_matrix(matrix) and (lattice := arrays.read_mask(matrix, walkable)):
         return lattice
-    rows = [
-        _unmasked(row, not walkable) for row in _listed(_unmasked(matrix, not walkable), "a matrix")
-    ]
-    rows = matrix_rows(rows)
+    wall = not walkable
+    given = _listed(arrays.unmasked(matrix, wall), "a matrix")
+    rows = matrix_rows([arrays.unmasked(row, wall) for row in given])
     truths = _number_rows(rows, _truth)
     if not walkable and any(None in row for row in rows):
         warn("None counts as false, which walkable=False makes open; write True or False for it")
     table = bytes([not walkable] + [walkable] * 255)
     return Lattice.from_rows([bytes(row).translate(table) for row in truths])
-
-
-def _unmasked(values: Any, filler: bool) -> Any:
-    return values.filled(filler) if hasattr(values, "filled") else values
 
 
 def _truth(value: object, where: object) -> float:

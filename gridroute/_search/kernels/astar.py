@@ -113,7 +113,8 @@ def _search(
     kinds, (rows, ask) = table.local().kinds, onward_moves(space, _deepest_last, reverse)
     guesses = list(map(estimate, space.lattice.cells(sources)))
     grain = tie_grain(min(guesses))
-    totals: Totals = sparse_totals()
+    sparse = sparse_totals()
+    totals: Totals = sparse
     cheapest = space.lattice.cheapest
     parents: dict[int, int] = {}
     stacks: dict[float, list[tuple[int, float, int]]] = {}  # A cell, its total and its heading.
@@ -139,7 +140,7 @@ def _search(
         if expanded > patience:
             return DECLINED, expanded
         if expanded == crowded:
-            kinds, totals = table.whole().kinds, dense_totals(space.size, totals)
+            kinds, totals = table.whole().kinds, dense_totals(space.size, sparse)
         here = reverse and costs[index]
         for factor, offsets in rows[heading][kinds[index]] or ask(index, heading):
             at_best = (total + (here or cheapest) * factor) * margin

@@ -17,10 +17,10 @@ def sparse_totals() -> dict[int, float]:
     return defaultdict(repeat(inf).__next__)
 
 
-def dense_totals(size: int, totals: Totals) -> list[float]:
+def dense_totals(size: int, totals: dict[int, float]) -> list[float]:
     """The same totals as a list, which is quicker to read."""
     dense = [inf] * size
-    for index, total in totals.items() if isinstance(totals, dict) else enumerate(totals):
+    for index, total in totals.items():
         dense[index] = total
     return dense
 
