@@ -9,7 +9,7 @@ nitpicky = True
 html_theme = "furo"
 html_title = project
 html_show_copyright = False
-myst_heading_anchors = 2
+myst_heading_anchors = 3
 copybutton_prompt_text = r">>> |\.\.\. |\$ "
 copybutton_prompt_is_regexp = True
 

@@ -1,5 +1,6 @@
 """The errors that gridroute raises, and its warnings."""
 
+import re
 import reprlib
 import sys
 import warnings
@@ -47,6 +48,14 @@ def show(value: object) -> str:
         return " ".join(map(str.strip, _SHORT.repr(value).splitlines()))
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a huge number"
+
+
+_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters are spelled out, or become spaces."""
+    return _CONTROL.sub(lambda char: " " if char[0].isspace() else ascii(char[0])[1:-1], text)
 
 
 def warn(message: str) -> None:

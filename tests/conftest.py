@@ -1,12 +1,15 @@
+import io
 import os
 import pathlib
 import random
+import sys
 from functools import partial
 
 import pytest
 from hypothesis import settings
 
 from gridroute import Search, find_path
+from gridroute._cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,3 +42,19 @@ def find(request):
     if request.param == "counted":
         return partial(find_path, limit=199)
     return find_path if request.param == "kernels" else _searched
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Run the command line, and return its exit status, output and errors."""
+
+    def run(*arguments, stdin=""):
+        content = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as end:
+            status = end.code
+        return status, *capsys.readouterr()
+
+    return run

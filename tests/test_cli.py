@@ -1,5 +1,5 @@
-import io
 import json
+import os
 import pathlib
 import signal
 import subprocess
@@ -8,24 +8,10 @@ import sys
 import pytest
 from worlds import table
 
-from gridroute._cli import main
-
 MAPS = pathlib.Path(__file__).parent.parent / "examples/maps"
 PROGRAM = [sys.executable, "-m", "gridroute"]
+BUFFERED = {**os.environ, "PYTHONUNBUFFERED": ""}
 TWO_ROOMS = "{}\n##start\na 0 0\n##end\nb 1 0\na-b\n"
-
-
-@pytest.fixture
-def run(capsys, monkeypatch):
-    def run(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        try:
-            status = main(list(map(str, arguments)))
-        except SystemExit as end:
-            status = end.code
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_public_castles(run, data):
@@ -129,7 +115,7 @@ def test_agents(run, tmp_path):
         1,
         "gridroute: no plan exists\n",
     )
-    assert "time_limit" in run("agents", *files, "--time-limit", 0)[2]
+    assert "raise --time-limit" in run("agents", *files, "--time-limit", 0)[2]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -153,7 +139,17 @@ def test_endless_output_is_streamed_and_ends_quietly(tmp_path, direct, status):
 
 @pytest.mark.filterwarnings("default")
 def test_a_warning_is_one_plain_line_on_standard_error(run):
-    status, out, err = run("path", stdin="S . .\n# # #\nG . .\n")
+    status, out, err = run("path", stdin="S    \n# # #\nG    \n# # #\n")
     assert (status, out[:7]) == (0, "cost: 4")
     assert err.startswith("gridroute: warning: every other column is blank")
     assert err.count("\n") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a POSIX shell and /dev/full")
+@pytest.mark.parametrize("arguments", [["lem-in", MAPS / "farm.txt"], ["generate"], ["--help"]])
+@pytest.mark.parametrize(("redirect", "status"), [(">&-", 0), (">&- 2>&-", 0), (">/dev/full", 2)])
+def test_output_that_leads_nowhere_gives_no_traceback(arguments, redirect, status):
+    command = ["sh", "-c", f'"$@" {redirect}', "sh", *PROGRAM, *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, env=BUFFERED)
+    assert result.returncode == status
+    assert result.stderr.count("\n") == bool(status)

@@ -194,7 +194,12 @@ CALLS = {
     "formats.parse_farm": {"text": takes(LEM_IN), "dialect": DEFAULT},
     "formats.read_castle": {"path": file("1\n.\n0 0 0 0")},
     "formats.read_farm": {"path": file(LEM_IN), "dialect": DEFAULT},
-    "formats.read_map": {"path": file(".."), "legend": DEFAULT},
+    "formats.read_map": {
+        "path": file(".."),
+        "legend": DEFAULT,
+        "walls": takes(None, "None string"),
+        "costs": takes(False, FLAG),
+    },
     "formats.read_scenarios": {"path": file("version 1")},
     "draw.html": {"world": WORLD, "motion": takes(gr.route_ants(GRID, A, B, 1))},
     "draw.svg": PICTURE,

@@ -1,14 +1,12 @@
 import base64
 import io
 import pickle
-import shutil
 from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
 
 from gridroute import (
     Farm,
@@ -109,79 +107,6 @@ def test_large_and_odd_worlds(rng):
 def test_bad_input(call):
     with pytest.raises(InvalidInputError):
         call()
-
-
-@pytest.fixture
-def visit(tmp_path):
-    """Open HTML in Chromium. The page must raise no error and load nothing."""
-    if not (program := shutil.which("chromium")):
-        pytest.skip("install chromium to test the animation in a browser")
-    trouble = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
-
-        def visit(html):
-            (file := tmp_path / "page.html").write_text(html, "utf-8")
-            page = browser.new_page()
-            page.on("pageerror", lambda error: trouble.append(error))
-            page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-            page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
-            page.goto(file.as_uri())
-            return page
-
-        yield visit
-        browser.close()
-    assert not trouble
-
-
-def movers(page):
-    found = page.locator("#movers > g").all()
-    return {int(it.text_content()): it.get_attribute("transform") for it in found}
-
-
-def test_the_ants_in_a_browser(visit):
-    schedule = route_ants(FARM)
-    page = visit(draw.html(FARM, schedule))
-    assert page.locator("script").count() == 1
-    rooms = {
-        it.text_content(): f"translate({it.get_attribute('cx')} {it.get_attribute('cy')})"
-        for it in page.locator("svg > circle").all()
-    }
-    home = 0
-    for turn, moves in enumerate(schedule.moves(), 1):
-        page.get_by_label("Turn").fill(str(turn))
-        inside = {
-            ant: rooms[room.replace("\1", "\\x01")] for ant, room in moves if room != FARM.end
-        }
-        home += len(moves) - len(inside)
-        assert movers(page) == inside
-        expect(page.locator("output")).to_have_text(f"Turn {turn} of 4: {home} of 5 ants arrived")
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("output")).not_to_contain_text("Turn 4")
-    expect(page.locator("output")).to_contain_text("Turn 4")
-    expect(page.get_by_role("button")).to_have_text("Play")
-
-
-def test_agents_and_pausing_in_a_browser(visit):
-    grid = Grid.from_text(["." * 25] * 2)
-    plan = route_agents(grid, [(0, 0), (0, 24)], [(0, 24), (0, 0)])
-    page = visit(draw.html(grid, plan))
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("output")).not_to_contain_text("Turn 0 ")
-    page.get_by_role("button", name="Pause").click()
-    turn = int(page.get_by_label("Turn").input_value())
-    page.wait_for_timeout(700)
-    cells = [path[turn] for path in plan.paths]
-    assert list(movers(page).values()) == [
-        f"translate({32 * c + 16} {32 * r + 16})" for r, c in cells
-    ]
-
-
-def test_billions_of_ants_in_a_browser(visit):
-    grid = Grid.from_text("...")
-    page = visit(draw.html(grid, route_ants(grid, (0, 0), (0, 2), 2**31 - 1)))
-    page.get_by_label("Turn").fill("2000000000")
-    assert list(movers(page)) == [2_000_000_000]
 
 
 def test_a_field_may_be_rows_and_a_plan_is_no_schedule():

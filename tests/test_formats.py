@@ -178,7 +178,7 @@ READERS = [*SAMPLES, (parse_moves, FARM + "\nL1-部屋\nL1-e-x L2-部屋\nL2-e-x
 READERS += [(lambda file, it=it: read_farm(file, dialect=it), FARM) for it in ("42", "01-edu")]
 
 
-@pytest.mark.filterwarnings("ignore:reading stopped")
+@pytest.mark.filterwarnings("ignore:reading stopped", "ignore:.* is tagged both")
 @pytest.mark.parametrize(("read", "text"), READERS)
 @pytest.mark.filterwarnings("ignore:.* is blank, and is read as open cells")
 def test_any_bytes_give_a_result_or_a_parse_error(read, text):
@@ -201,6 +201,7 @@ def test_any_bytes_give_a_result_or_a_parse_error(read, text):
 NAMES = st.text("ab-L#1", min_size=1, max_size=4) | st.text(min_size=1, max_size=4)
 
 
+@pytest.mark.filterwarnings("ignore:.* is tagged both")
 @settings(max_examples=300)
 @given(st.dictionaries(NAMES, st.tuples(st.integers(), st.integers()), min_size=1), st.data())
 def test_a_written_farm_reads_back_equal(rooms, draw):
@@ -221,3 +222,17 @@ def test_a_farm_that_would_not_read_back_is_not_written(names):
     farm = Farm(1, names[0], names[0], dict.fromkeys(names, (0, 0)), [(names * 2)[:2]])
     with pytest.raises(InvalidInputError, match=r"cannot be written|two readings"):
         format_farm(farm)
+
+
+def test_a_room_that_is_both_ends():
+    text = "1\n##start\n##end\na 0 0"
+    with pytest.warns(UserWarning, match="'a' is tagged both"):
+        assert parse_farm(text).end == "a"
+    for dialect in "42", "01-edu":
+        with pytest.raises(ParseError, match=r"line 4: .* both ##start and ##end"):
+            parse_farm(text, dialect=dialect)
+
+
+def test_a_comment_may_be_latin_1():
+    for text in b"#caf\xe9\n" + FARM.encode(), FARM.encode().replace(b"1 0", b"1 0 # \xe9"):
+        assert parse_farm(text) == parse_farm(codecs.BOM_UTF8 + text) == parse_farm(FARM)

@@ -91,7 +91,7 @@ assert_type(formats.read_scenarios(io.BytesIO(b"version 1")), list[formats.Scena
 assert_type(draw.text(grid, paths=[path]) + draw.svg(grid, field=field), str)
 assert_type(draw.html(grid, plan) + draw.html(farm, schedule), str)
 try:
-    formats.read_map(io.StringIO("?"))
+    formats.read_map(io.StringIO("?"), walls=None, costs=False)
 except gr.ParseError as error:
     assert_type(error.line + error.column, int)
 except (gr.InvalidInputError, gr.SearchLimitError, gr.GridrouteError):

@@ -8,8 +8,9 @@ from .._agents import route_agents
 from .._checks import check_count
 from .._errors import InvalidInputError
 from .._world import Grid
-from ..formats import Scenario, read_map, read_scenarios
-from .common import NO_ROUTE, SUCCESS, AddParser, add_legend, command, complain, save, source
+from ..formats import Scenario, read_scenarios
+from .common import NO_ROUTE, SUCCESS, AddParser, add_map_options, command, map_of, save, source
+from .messages import complain
 
 
 def add_commands(add_parser: AddParser) -> None:
@@ -22,14 +23,14 @@ def add_commands(add_parser: AddParser) -> None:
     add("--improve", type=float, default=0, metavar="SECONDS", help="lower the cost for so long")
     add("--time-limit", type=float, default=60, metavar="SECONDS", help="default: 60")
     add("--seed", type=int, default=0, help="decides ties; default: 0")
-    add_legend(parser)
+    add_map_options(parser)
     add("--json", action="store_true", help="print JSON instead")
     add("--html", metavar="FILE", help="also save an animation")
 
 
 def _agents(options: argparse.Namespace) -> int:
     """Route many agents on a map with no collision."""
-    grid = read_map(source(options.file), legend=dict(options.legend))
+    grid = map_of(options).grid
     rows = _rows(grid, read_scenarios(source(options.scenario)), options.n)
     plan = route_agents(
         grid,

@@ -2,20 +2,21 @@
 
 import argparse
 import json
-import re
+from math import inf
 from typing import Any
 
 from .. import draw
 from .._errors import InvalidInputError
-from .._queries import find_path, minimum_moves
+from .._queries import distance_field, find_nearest, find_path, minimum_moves
 from .._rules import GridRule, Hex, Slide, Step
 from .._rules.hex import LAYOUTS
 from .._rules.step import OPEN_SIDES
 from .._world import Cell, Grid, Path
-from ..formats import read_castle, read_map
-from .common import NO_ROUTE, SUCCESS, AddParser, add_legend, command, complain, save, source
+from ..formats import read_castle
+from .common import NO_ROUTE, SUCCESS, AddParser, add_map_options, command, map_of, save, source
+from .ends import cells_named, ends_of
+from .messages import complain
 
-_CELL = re.compile(r"\(?\s*(-?[0-9]{1,30})\s*,\s*(-?[0-9]{1,30})\s*\)?")
 _RULE_OPTIONS = {
     "diagonals": ["step"],
     "diagonal_cost": ["step"],
@@ -30,15 +31,15 @@ def add_commands(add_parser: AddParser) -> None:
     command(add_parser, "castle", _castle, "FILE")
     parser = command(add_parser, "path", _path, "MAP")
     add = parser.add_argument
-    add("--from", dest="start", metavar="R,C", help="row,column or a letter; default: S")
-    add("--to", dest="goal", metavar="R,C", help="row,column or a letter; default: G, E or F")
+    add("--from", dest="start", metavar="R,C", help="row,column or a character; default: S or A")
+    add("--to", dest="goal", metavar="R,C", help="row,column or a character; default: G, E, F or B")
     add("--rule", choices=["step", "rook", "ice", "hex"], default="step", help="default: step")
     add("--diagonals", choices=list(OPEN_SIDES), help="for steps; default: never")
     add("--diagonal-cost", type=float, metavar="FACTOR", help="for steps; default: 1.414...")
     add("--wrap", action="store_const", const=True, help="for steps: join the opposite edges")
     add("--brake", action="append", metavar="R,C", help="a cell or letter that ends a slide")
     add("--layout", choices=LAYOUTS, help="for hex; default: odd-r")
-    add_legend(parser)
+    add_map_options(parser)
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
     add("--json", action="store_true", help="print JSON instead")
     add("--svg", metavar="FILE", help="also save a picture")
@@ -52,10 +53,13 @@ def _castle(options: argparse.Namespace) -> int:
 
 
 def _path(options: argparse.Namespace) -> int:
-    """Find a cheapest path on a text or Moving AI map."""
-    grid = read_map(source(options.file), legend=dict(options.legend))
-    start, goal = _end(grid, options.start, "--from", "S"), _end(grid, options.goal, "--to", "GEF")
-    path = find_path(_rule(grid, options), start, goal, fewest_turns=options.fewest_turns)
+    """Find a cheapest path on a map: text, a table, a maze with thin walls or a picture."""
+    drawn = map_of(options)
+    if options.wrap and drawn.rim:
+        raise InvalidInputError("--wrap would lead through the thin wall around this maze")
+    grid = drawn.grid
+    starts, goals = ends_of(drawn, options.start, options.goal)
+    path = _cheapest(_rule(grid, options), starts, goals, options.fewest_turns)
     if options.svg:
         save(options.svg, draw.svg(grid, paths=[path]))
     if options.json:
@@ -64,9 +68,24 @@ def _path(options: argparse.Namespace) -> int:
         directions = (" " if any(len(label) > 1 for label in path.labels) else "").join(path.labels)
         print(f"cost: {path.cost:.10g}\ndirections: {directions}\n{draw.text(grid, paths=[path])}")
     if path is None:
-        walls = "".join(f"; {cell} is a wall" for cell in (start, goal) if not grid.cost(cell))
-        complain(f"no route from {start} to {goal}{walls}")
+        ends = starts[0], goals[0]
+        walls = "".join(f"; {cell} is a wall" for cell in ends if not grid.cost(cell))
+        others = " or any other goal" * (len(goals) > 1)
+        complain(f"no route from {ends[0]} to {ends[1]}{others}{walls}")
     return SUCCESS if path else NO_ROUTE
+
+
+def _cheapest(
+    rule: GridRule, starts: list[Cell], goals: list[Cell], fewest_turns: bool
+) -> Path[Cell] | None:
+    """The cheapest path from any of some cells to any of some others."""
+    start = starts[0]
+    if len(starts) > 1:
+        field = distance_field(rule, goals, reverse=True)
+        start = min(starts, key=lambda cell: field.get(cell, inf))
+    if len(goals) > 1:
+        return find_nearest(rule, start, goals, fewest_turns=fewest_turns)
+    return find_path(rule, start, goals[0], fewest_turns=fewest_turns)
 
 
 def _as_json(path: Path[Cell] | None) -> dict[str, object]:
@@ -82,31 +101,7 @@ def _rule(grid: Grid, options: argparse.Namespace) -> GridRule:
             flag = name.replace("_", "-")
             raise InvalidInputError(f"--{flag} has no meaning with --rule {options.rule}")
     if options.rule in ("rook", "ice"):
-        brakes = [cell for text in given.get("brake", ()) for cell in _cells(grid, text, "--brake")]
+        named = given.get("brake", ())
+        brakes = [cell for text in named for cell in cells_named(grid, text, "--brake")]
         return Slide(grid, stop="wall" if options.rule == "ice" else "anywhere", brakes=brakes)
     return Hex(grid, **given) if options.rule == "hex" else Step(grid, **given)
-
-
-def _end(grid: Grid, text: str | None, flag: str, defaults: str) -> Cell:
-    cells = _marked(grid, defaults, flag) if text is None else _cells(grid, text, flag)
-    if len(cells) > 1:
-        raise InvalidInputError(
-            f"both {cells[0]} and {cells[1]} are marked; choose with {flag} R,C"
-        )
-    return cells[0]
-
-
-def _cells(grid: Grid, text: str, flag: str) -> list[Cell]:
-    if numbers := _CELL.fullmatch(text):
-        return [(int(numbers[1]), int(numbers[2]))]
-    if len(text) != 1:
-        raise InvalidInputError(f"{flag} takes row,column or one letter of the map, not {text!r}")
-    return _marked(grid, text, flag)
-
-
-def _marked(grid: Grid, letters: str, flag: str) -> list[Cell]:
-    """The cells that hold any of some letters; failing that, in the other case."""
-    for spelling in letters, letters.swapcase():
-        if cells := [cell for letter in spelling for cell in grid.find_all(letter)]:
-            return cells
-    raise InvalidInputError(f"the map has no {' or '.join(letters)}; give {flag} R,C")

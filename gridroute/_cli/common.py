@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from .._errors import InvalidInputError
 from .._world.text import Source
+from ..formats._maps.detect import DrawnMap, read_drawn_map
+from ..formats._maps.key import Key
 
 SUCCESS, NO_ROUTE, BAD_INPUT = 0, 1, 2
 
@@ -14,19 +16,31 @@ AddParser: TypeAlias = Callable[..., argparse.ArgumentParser]
 
 
 def command(
-    add_parser: AddParser, name: str, run: Callable[[argparse.Namespace], int], file: str
+    add_parser: AddParser, name: str, run: Callable[[argparse.Namespace], int], file: str = ""
 ) -> argparse.ArgumentParser:
-    """Add a command whose first argument is a file. Its help is the docstring of ``run``."""
+    """Add a command, with a file as its first argument if one is named. ``run`` gives its help."""
     parser = add_parser(name, help=run.__doc__, description=run.__doc__)
-    parser.add_argument(
-        "file", nargs="?", default="-", metavar=file, help="default: standard input"
-    )
+    if file:
+        parser.add_argument(
+            "file", nargs="?", default="-", metavar=file, help="default: standard input"
+        )
     parser.set_defaults(run=run)
     return parser
 
 
-def add_legend(parser: argparse.ArgumentParser) -> None:
-    """Add the option that gives characters of a map their meaning."""
+def add_farm_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that choose among the rules of lem-in."""
+    parser.add_argument("--dialect", choices=["42", "01-edu"], help="read as that school does")
+    parser.add_argument(
+        "--direct",
+        choices=["single", "all"],
+        default="single",
+        help="ants that a start-end tunnel carries in a turn; default: single",
+    )
+
+
+def add_map_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that give the cells of a map their meaning."""
     parser.add_argument(
         "--legend",
         type=_legend_entry,
@@ -35,6 +49,16 @@ def add_legend(parser: argparse.ArgumentParser) -> None:
         metavar="CHAR=COST",
         help="a character's cost, or 'wall'; may be repeated: --legend '~=5' --legend 0=wall",
     )
+    parser.add_argument(
+        "--walls", metavar="CHARS", help="the walls, or a table's values like 1,2; the rest is open"
+    )
+    parser.add_argument("--costs", action="store_true", help="numbers are costs, and 0 is a wall")
+
+
+def map_of(options: argparse.Namespace) -> DrawnMap:
+    """Read the map that the options name and explain."""
+    key = Key.checked(dict(options.legend), options.walls, options.costs)
+    return read_drawn_map(source(options.file), key)
 
 
 def _legend_entry(text: str) -> tuple[str, float | None]:
@@ -57,8 +81,3 @@ def save(name: str, content: str) -> None:
     """Write a picture."""
     with open(name, "w", encoding="utf-8") as file:
         file.write(content)
-
-
-def complain(message: object) -> None:
-    """Tell the user on standard error."""
-    print(f"gridroute: {message}", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The commands ``lem-in`` and ``check``."""
+"""The commands ``lem-in``, ``check`` and ``generate``."""
 
 import argparse
 import sys
@@ -6,44 +6,50 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .. import draw
-from .._errors import InvalidInputError, ParseError
+from .._errors import InvalidInputError, ParseError, printable
 from .._lemin import Farm, route_ants
-from .._lemin.judge import echoed_map
-from .._lemin.parse import Dialect, parse_lines
-from .._world.text import read_source, split_lines
-from ..formats import check_moves
-from .common import NO_ROUTE, SUCCESS, AddParser, command, complain, save, source
+from .._lemin.generate import KINDS, generate_farm
+from .._lemin.judge import MISSED_ERROR, Trial
+from .._lemin.parse import Dialect, farm_lines, parse_lines
+from .._lemin.replay import Replay
+from .._lemin.transcript import echoed_map, output_lines
+from .._lemin.write import format_farm
+from .._world.text import read_source
+from ..draw._animation import replay_page
+from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command, save, source
+from .messages import complain
 
 
 def add_commands(add_parser: AddParser) -> None:
     """Add these commands to the program."""
     solve = command(add_parser, "lem-in", _lem_in, "MAP")
+    add_farm_options(solve)
+    solve.add_argument("--turns", action="store_true", help="print only the number of turns")
+    solve.add_argument("--svg", metavar="FILE", help="also save a picture of the routes")
+    solve.add_argument("--html", metavar="FILE", help="also save an animation")
+
     check = command(add_parser, "check", _check, "MAP")
     check.add_argument(
         "moves",
         nargs="?",
-        default="-",
         metavar="MOVES",
-        help="default: standard input; if MAP is that too, the echoed map is used",
+        help="default: those in MAP, after its echo of the map; if it has none, standard input",
     )
-    for parser in solve, check:
-        parser.add_argument("--dialect", choices=["42", "01-edu"], help="read as that school does")
-        parser.add_argument(
-            "--direct",
-            choices=["single", "all"],
-            default="single",
-            help="ants that a start-end tunnel carries in a turn; default: single",
-        )
-    solve.add_argument("--turns", action="store_true", help="print only the number of turns")
-    solve.add_argument("--svg", metavar="FILE", help="also save a picture of the routes")
-    solve.add_argument("--html", metavar="FILE", help="also save an animation")
+    add_farm_options(check)
+    check.add_argument("--html", metavar="FILE", help="also animate the moves, up to any fault")
+
+    add = command(add_parser, "generate", _generate).add_argument
+    add("--rooms", type=int, default=100, metavar="N", help="ends included; default: 100")
+    add("--ants", type=int, default=50, metavar="N", help="default: 50")
+    add("--kind", choices=KINDS, default="plain", help="superposition defeats the greedy method")
+    add("--seed", type=int, default=0, metavar="S", help="default: 0")
 
 
 def _lem_in(options: argparse.Namespace) -> int:
     """Move the ants of a lem-in map in the fewest turns."""
     failure = "ERROR: invalid data format" if options.dialect == "01-edu" else "ERROR"
     try:
-        farm, lines = _read(_lines(options.file), options.dialect)
+        farm, lines = _read(farm_lines(_content(options.file)), options.dialect)
     except (InvalidInputError, OSError):
         print(failure)
         raise
@@ -59,7 +65,7 @@ def _lem_in(options: argparse.Namespace) -> int:
     if options.turns:
         print(schedule.turns)
     else:
-        print("\n".join(lines).strip(), end="\n\n")
+        print("\n".join(map(printable, lines)).strip(), end="\n\n")
         for turn in schedule._words():
             _write_line(turn)
     return SUCCESS
@@ -67,20 +73,64 @@ def _lem_in(options: argparse.Namespace) -> int:
 
 def _check(options: argparse.Namespace) -> int:
     """Judge any solver's moves for a lem-in map."""
-    lines = _lines(options.file)
-    both = options.file == options.moves == "-"
-    farm, _ = _read(echoed_map(lines) if both else lines, options.dialect)
+    map_text, output = _map_and_output(options.file, options.moves)
+    trial = Trial.of_map(map_text, options.dialect, options.direct)
+    if trial.stop:
+        complain(f"warning: reading stopped at {trial.stop}")
+    farm = trial.farm
+    replay = Replay(farm, options.direct, bool(options.html)) if isinstance(farm, Farm) else None
     try:
-        output = "\n".join(lines if both else _lines(options.moves))
-        verdict = check_moves(farm, output, direct=options.direct)
+        verdict = trial.judge(output_lines(output), replay)
     except ParseError as error:
-        raise InvalidInputError(f"in the moves, {error}") from None
+        besides = "" if replay else f"the map is bad: {farm}; and "
+        raise InvalidInputError(f"{besides}in the moves, {error}") from None
+    if verdict.rule == MISSED_ERROR:
+        raise InvalidInputError(f"{verdict.detail}; the only right answer is ERROR")
+    if options.html and replay:
+        save(options.html, replay_page(replay, verdict))
+    elif options.html:
+        complain("warning: a bad map has no picture, so --html wrote nothing")
     print(verdict)
     return SUCCESS if verdict.legal else NO_ROUTE
 
 
-def _lines(name: str) -> list[str]:
-    return split_lines(read_source(source(name)))
+def _map_and_output(map_name: str, moves_name: str | None) -> tuple[str | bytes, str | bytes]:
+    """The two texts, from two files or from one that holds a solver's output."""
+    text = _content(map_name)
+    is_alone = map_name == "-" and moves_name in ("-", None)
+    if not is_alone and (moves_name or not _holds_answer(text)):
+        return text, _content(moves_name or "-")
+    echo = "\n".join(echoed_map(output_lines(text)))
+    if not echo.strip():
+        raise InvalidInputError("there is no map before the answer; give both: check MAP MOVES")
+    return echo, text
+
+
+def _holds_answer(text: str | bytes) -> bool:
+    """Whether a file has moves or ``ERROR``, and not just links that look like them."""
+    try:
+        lines = output_lines(text)
+    except ParseError:
+        return False
+    if echoed_map(lines) == lines:
+        return False
+    try:
+        parse_lines(lines, None)
+    except ParseError:
+        return True
+    return False
+
+
+def _generate(options: argparse.Namespace) -> int:
+    """Print a lem-in map, with its fewest turns in a comment."""
+    farm = generate_farm(options.rooms, options.ants, options.kind, options.seed)
+    ants, _, rest = format_farm(farm).partition("\n")
+    print(f"{ants}\n# optimum: {Trial(farm, 'single').optimum} turns\n{rest}", end="")
+    return SUCCESS
+
+
+def _content(name: str) -> str | bytes:
+    return read_source(source(name))
 
 
 def _read(lines: list[str], dialect: Dialect) -> tuple[Farm, list[str]]:
@@ -96,6 +146,6 @@ def _write_line(words: Iterator[str]) -> None:
     """Write a turn in pieces: with ``--direct all`` it may hold billions of moves."""
     separator = ""
     while piece := " ".join(islice(words, 4096)):
-        sys.stdout.write(separator + piece)
+        sys.stdout.write(separator + printable(piece))
         separator = " "
     sys.stdout.write("\n")

@@ -12,11 +12,12 @@ from .links import LinkSplitter
 Dialect: TypeAlias = Literal["42", "01-edu"] | None
 
 _NUMBER = r"[+-]?[0-9]{1,4000}"  # Python converts no more than 4,300 digits.
-_COUNT = re.compile(_NUMBER)
-_ROOM = re.compile(rf"([^\s#]\S*)\s+({_NUMBER})\s+({_NUMBER})")
+COUNT = re.compile(_NUMBER)
+ROOM = re.compile(rf"([^\s#]\S*)\s+({_NUMBER})\s+({_NUMBER})")
 _SPACED_LINK = re.compile(r"\S++(?:\s++-\s*+|(?<=-)\s++)\S+")
 _COMMENT = re.compile(r"\s#")
-_TAGS = ("##start", "##end")
+_COMMENT_BYTES = re.compile(rb"(?:^|(?<=\s)|(?<=^\xef\xbb\xbf))#[^\r\n]*")
+TAGS = ("##start", "##end")
 
 
 def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
@@ -32,16 +33,34 @@ def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
         ParseError: A line is malformed, or the ants, the start or the end are missing.
 
     Warns:
-        UserWarning: Under ``dialect="42"``, reading stopped early. It names the line.
+        UserWarning: Under ``dialect="42"``, reading stopped early; it names the line. Or one
+            room is both the start and the end.
 
     Example:
         >>> parse_farm("2\\n##start\\na 0 0\\n##end\\nb 1 0\\na-b").links
         (('a', 'b'),)
     """
-    farm, stop = parse_lines(split_lines(text), dialect)
+    farm, stop = parse_lines(farm_lines(text), dialect)
     if stop:
         warn(f"reading stopped at {stop}")
     return farm
+
+
+def farm_lines(text: str | bytes) -> list[str]:
+    """The lines of lem-in text. A comment that is not UTF-8 is taken as Latin-1."""
+    try:
+        return split_lines(text)
+    except ParseError:
+        if not isinstance(text, bytes):
+            raise
+    return split_lines(_COMMENT_BYTES.sub(_as_utf8, text))
+
+
+def _as_utf8(comment: re.Match[bytes]) -> bytes:
+    try:
+        return comment[0].decode().encode()
+    except UnicodeDecodeError:
+        return comment[0].decode("latin-1").encode()
 
 
 def parse_lines(lines: list[str], dialect: Dialect) -> tuple[Farm, ParseError | None]:
@@ -54,13 +73,15 @@ def parse_lines(lines: list[str], dialect: Dialect) -> tuple[Farm, ParseError | 
         if dialect != "42" or not reader.ants:
             raise
         stop = fault
-    for what in "number of ants", *_TAGS:
-        if not (what in reader.tagged if what in _TAGS else reader.ants):
-            missing = f"the farm has no {what}{' room' * (what in _TAGS)}"
+    for what in "number of ants", *TAGS:
+        if not (what in reader.tagged if what in TAGS else reader.ants):
+            missing = f"the farm has no {what}{' room' * (what in TAGS)}"
             if stop:
                 raise ParseError(f"{stop.reason}; reading stopped here, and {missing}", stop.line)
             raise ParseError(missing, len(lines))
-    start, end = (reader.tagged[tag] for tag in _TAGS)
+    start, end = (reader.tagged[tag] for tag in TAGS)
+    if start == end:
+        warn(f"the room {show(start)} is tagged both ##start and ##end, so no ant has to move")
     return Farm(reader.ants, start, end, reader.rooms, reader.links), stop
 
 
@@ -102,7 +123,7 @@ class _Reader:
     def _line(self, raw: str) -> None:
         line = content(raw)
         if line.startswith("#"):
-            if line.lower() in _TAGS:
+            if line.lower() in TAGS:
                 self._tag(raw, line)
         elif not line:
             if self.dialect == "42":
@@ -112,7 +133,7 @@ class _Reader:
                 raise self._refused("a tab, extra space or trailing comment")
             if not self.ants:
                 self._count(line)
-            elif room := _ROOM.fullmatch(line):
+            elif room := ROOM.fullmatch(line):
                 self._room(*room.groups())
             else:
                 self._link(line)
@@ -128,7 +149,7 @@ class _Reader:
         self.waiting.append(tag)
 
     def _count(self, line: str) -> None:
-        if not _COUNT.fullmatch(line) or int(line) < 1:
+        if not COUNT.fullmatch(line) or int(line) < 1:
             raise self._fault(f"expected the number of ants, 1 or more, not {show(line)}")
         self.ants = int(line)
 
@@ -139,6 +160,8 @@ class _Reader:
             raise self._refused("a room after the links")
         if self.dialect and name.startswith("L"):
             raise self._refused("a room whose name begins with L")
+        if self.dialect and len(self.waiting) > 1:
+            raise self._refused("a room that is both ##start and ##end")
         self.rooms[name] = int(x), int(y)
         while self.waiting:
             self.tagged[self.waiting.pop()] = name

@@ -91,3 +91,14 @@ def _erode_walls(lattice: Lattice, size: int) -> Lattice:
             a if a > b else b for a, b in zip(dearest, dearest[shift:], strict=False)
         ]
     return Lattice(lattice.height, lattice.width, pack(list(map(mul, dearest, mask))))
+
+
+def sides(height: int, width: int) -> list[list[Cell]]:
+    """The cells along the top, right, bottom and left of a rectangle, clockwise."""
+    rows, columns = range(height), range(width)
+    return [
+        [(0, column) for column in columns],
+        [(row, width - 1) for row in rows],
+        [(height - 1, column) for column in reversed(columns)],
+        [(row, 0) for row in reversed(rows)],
+    ]

@@ -1,7 +1,7 @@
 """Rows of characters or numbers, checked and turned into a lattice."""
 
 from array import array
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from math import inf
 from numbers import Number
 from string import ascii_letters
@@ -212,12 +212,34 @@ def _meanings(
     meaning: dict[str, float] = {}
     for number, row in enumerate(rows):
         for char in sorted(set(row).difference(meaning), key=row.index):
-            if char not in given and char not in WALLS + FLOORS and not char.isalpha():
-                raise ParseError(
-                    f"{char!r} has no meaning; give it one with a legend, such as "
-                    f"legend={{{char!r}: 5}} for a cost or legend={{{char!r}: None}} for a wall",
-                    first_line + number,
-                    row.index(char) + 1,
-                )
-            meaning[char] = given.get(char, 0 if char in WALLS else 1)
+            cost = given.get(char, default_cost(char))
+            if cost is None:
+                reason = no_meaning(char, set().union(*rows))
+                raise ParseError(reason, first_line + number, row.index(char) + 1)
+            meaning[char] = cost
+    if meaning.get("|") == 0 and "-" in meaning and "-" not in given:
+        warn(
+            "'|' is a wall but '-' is open ground; if it is a wall too, add legend={'-': None}, "
+            "and if not, legend={'-': 1}"
+        )
     return meaning
+
+
+def default_cost(char: str) -> float | None:
+    """What a character costs where no legend names it: 0 for a wall, ``None`` if it is unknown."""
+    if len(char) == 1 and (char in WALLS + FLOORS or char.isalpha()):
+        return int(char not in WALLS)
+    return None
+
+
+def no_meaning(char: str, others: Collection[str]) -> str:
+    """Say that a character is unknown, and how to give it a meaning among the others of its map."""
+    if char in "+|" and "-" in others:
+        strokes = dict.fromkeys(stroke for stroke in "+-|" if stroke in others)
+        return f"{char!r} has no meaning; if the lines are walls, name them all: legend={strokes}"
+    if char == "|" and "_" in others:
+        return "'|' has no meaning; if '_' draws walls below the cells, redraw them as +--+"
+    return (
+        f"{char!r} has no meaning; give it one with a legend, such as "
+        f"legend={{{char!r}: 5}} for a cost or legend={{{char!r}: None}} for a wall"
+    )

@@ -1,26 +1,23 @@
-"""Ants and agents on the move, as one HTML page.
+"""Ants and agents on the move, as one HTML page."""
 
-Both are handed to the page's script as *streams*: a track, and a number of movers that set out
-along it one turn apart. An agent is a stream of one. So the page does not grow with the ants.
-"""
-
-import json
-from collections.abc import Sequence
-from importlib.resources import files
-from string import Template
+from itertools import groupby
 from typing import Any
 
 from .._agents import Plan
 from .._agents.problem import arrival
 from .._errors import InvalidInputError, show
-from .._lemin import Schedule
-from ._layers import Drawable, check_states, layers_of
+from .._lemin import Farm, Schedule
+from .._lemin.judge import Verdict
+from .._lemin.replay import Replay
+from .._world import Path
+from ._layers import Drawable, Layers, check_states, layers_of
 from ._pictures import scene_of
-from ._scene import Scene, route_colour
+from ._player import Motion, Stream, page
+from ._scene import INK, route_colour
 
 
 def html(world: Drawable, motion: Schedule[Any] | Plan[Any]) -> str:
-    """Animate ants or agents turn by turn, as a page with play, pause and a slider.
+    """Animate ants or agents turn by turn, as a page that plays, steps, zooms and pans.
 
     The page is self-contained and loads nothing. Save it as UTF-8.
 
@@ -38,40 +35,76 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any]) -> str:
         '<!DOCTYPE html>'
     """
     if isinstance(motion, Schedule):
-        scene = scene_of(world, layers_of(world, (), None, motion))
-        streams = [(path.states, ants) for path, ants in motion.routes]
-        return _page(scene, "ants", motion.turns, streams)
-    if not isinstance(motion, Plan):
-        raise InvalidInputError(f"expected a Schedule or a Plan to animate, not {show(motion)}")
-    check_states(world, {state for path in motion.paths for state in path})
+        return _schedule_page(world, motion)
+    if isinstance(motion, Plan):
+        return _plan_page(world, motion)
+    raise InvalidInputError(f"expected a Schedule or a Plan to animate, not {show(motion)}")
+
+
+def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
+    scene = scene_of(world, layers_of(world, (), None, schedule))
+    total = sum(ants for _, ants in schedule.routes)
+    first = schedule.routes[0][0].states
+    streams = [
+        Stream(path.states, route_colour(number), ants)
+        for number, (path, ants) in enumerate(schedule.routes)
+    ]
+    if schedule.turns <= 1 < total:  # All cross at once.
+        streams = [Stream(first, route_colour(0), name="all", weight=total)]
+    return page(scene, Motion(schedule.turns, total, streams, (first[0], first[-1])))
+
+
+def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
+    check_states(world, {state for path in plan.paths for state in path})
     scene = scene_of(world, layers_of(world, (), None, None))
-    for agent, path in enumerate(motion.paths):
+    streams = []
+    for agent, path in enumerate(plan.paths):
         style = {"fill": "none", "stroke": route_colour(agent), "stroke_width": scene.unit / 14}
         scene.dot(path[-1], scene.unit * 0.44, f"goal of agent {agent}", **style)
-    streams = [(path[: arrival(path) + 1], 1) for path in motion.paths]
-    return _page(scene, "agents", motion.makespan, streams)
+        streams.append(Stream(path[: arrival(path) + 1], route_colour(agent), name=str(agent)))
+    return page(scene, Motion(plan.makespan, len(streams), streams))
 
 
-def _page(scene: Scene, kind: str, turns: int, streams: Sequence[tuple[Sequence[Any], int]]) -> str:
-    data = {
-        "kind": kind,
-        "turns": turns,
-        "radius": max(
-            scene.unit * (0.38 if kind == "agents" else 0.45), 3 if kind == "agents" else 7
-        ),
-        "streams": [
-            {
-                "points": [[round(x, 1) for x in scene.place(state)] for state in states],
-                "count": count,
-                "colour": route_colour(number),
-            }
-            for number, (states, count) in enumerate(streams)
-        ],
-    }
-    folder = files("gridroute.draw")
-    return Template((folder / "player.html").read_text("utf-8")).substitute(
-        kind=kind,
-        picture=scene.document(),
-        data=json.dumps(data, separators=(",", ":")),
-        script=(folder / "player.js").read_text("utf-8"),
-    )
+def replay_page(replay: Replay, verdict: Verdict) -> str:
+    """Animate a solver's own moves. A turn with a fault is not played: it shows the fault."""
+    farm, fault = replay.farm, replay.fault
+    delays, tracks = _tracks(replay)
+    ways = {ant: tuple(room for room, _ in groupby(track)) for ant, track in tracks.items()}
+    lanes = _lanes(farm, list(ways.values()))
+    colours = {lane[1]: route_colour(number) for number, lane in enumerate(lanes)}
+    streams = [
+        Stream(track, colours.get(track[1], INK), name=str(ant), delay=delays[ant])
+        for ant, track in tracks.items()
+    ]
+    routes = [(Path(lane, len(lane) - 1, lane[1:]), "") for lane in lanes]
+    scene = scene_of(farm, Layers(routes, {}, frozenset()))
+    rooms = []
+    if fault and fault.ant is not None:
+        rooms.append(tracks.get(fault.ant, [farm.start])[-1])
+        rooms += [fault.room] if fault.room and fault.room in farm.rooms else []
+    text = "" if verdict.legal and verdict.optimum is not None else str(verdict)
+    motion = Motion(verdict.turns, farm.ants, streams, (farm.start, farm.end), text, rooms)
+    return page(scene, motion, red_rings="fault")
+
+
+def _tracks(replay: Replay) -> tuple[dict[int, int], dict[int, list[str]]]:
+    """For each ant that moved, the turns before it did, and its room after each turn since."""
+    delays: dict[int, int] = {}
+    tracks: dict[int, list[str]] = {}
+    for turn, moves in enumerate(replay.played):
+        for ant, room in moves:
+            track = tracks.setdefault(ant, [replay.farm.start])
+            waits = turn - delays.setdefault(ant, turn) - (len(track) - 1)
+            track += [*track[-1:] * waits, room]
+    return delays, tracks
+
+
+def _lanes(farm: Farm, ways: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """The ways that share no room with an earlier one, those that arrive first."""
+    lanes, taken = [], set[str]()
+    for way in sorted(dict.fromkeys(ways), key=lambda way: way[-1] != farm.end):
+        inner = set(way) - {farm.start, farm.end}
+        if taken.isdisjoint(inner) and len(set(way)) == len(way):
+            lanes.append(way)
+            taken |= inner
+    return lanes

@@ -1,5 +1,6 @@
 """A farm or a graph as SVG."""
 
+from math import sqrt
 from typing import Any
 
 from .._lemin import Farm
@@ -24,10 +25,12 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
         node: (_MARGIN + x * (width - 2 * _MARGIN), _MARGIN + y * (height - 2 * _MARGIN))
         for node, (x, y) in zip(graph.nodes, _layout(world, graph, layers), strict=True)
     }
-    scene = Scene(width, height, unit, places.__getitem__)
-    faint = min(0.35, max(0.08, 80 / (len(graph.nodes) + 1)))
-    links = ((places[a], places[b]) for a, b, _ in graph.edges())
-    scene.lines(links, stroke=INK, stroke_opacity=faint, stroke_width=1.5 if small else 0.6)
+    spacing = min(max(1.8 * unit, 26), (height - 2 * _MARGIN) / (len(layers.routes) or 1))
+    scene = Scene(width, height, unit, places.__getitem__, spacing)
+    links = [(places[a], places[b]) for a, b, _ in graph.edges()]
+    faint = min(0.35, max(0.08, 150 / (len(links) + 1)))
+    scene.lines(links, stroke=INK, stroke_opacity=faint, stroke_width=1.5 if small else 0.8)
+    speck = min(4.0, max(1.4, 50 / sqrt(len(places) + 1)))
     colours = {}
     for number, (path, caption) in enumerate(layers.routes):
         scene.route(number, path, caption, lambda *move: True)
@@ -54,7 +57,7 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
                 stroke_width=2,
             )
         else:
-            scene.dot(node, 2.5 if fill else 1.4, node, fill=fill or "#a9afb6")
+            scene.dot(node, max(speck, 2.5 * bool(fill)), node, fill=fill or "#9aa1aa")
         if node in layers.rings:
             scene.dot(
                 node, unit * 0.38 + 5, "bottleneck", fill="none", stroke=ALARM, stroke_width=2
@@ -66,10 +69,12 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
 
 def _name(scene: Scene, node: object, lift: float) -> None:
     (x, y), name = scene.place(node), str(node)
+    name = name if len(name) <= 14 else name[:13] + "…"
+    half = 4.5 * len(name)  # About half its width, to keep it in the picture.
     scene.add(
         "text",
-        as_text(name if len(name) <= 14 else name[:13] + "…"),
-        x=round(x, 1),
+        as_text(name),
+        x=round(min(max(x, half), scene.width - half), 1),
         y=round(y - lift, 1),
         font_size=13,
         text_anchor="middle",
@@ -92,6 +97,6 @@ def _layout(world: Farm | Graph[Any], graph: Graph[Any], layers: Layers) -> list
         return given
     routes = [list(map(graph._number, path.states)) for path, _ in layers.routes]
     crowded = len(links) > _SMALL and first != last
-    if crowded and routes and all((route[0], route[-1]) == (first, last) for route in routes):
-        return in_lanes(links, routes)
+    if crowded and routes and all(route[0] == first for route in routes):
+        return in_lanes(links, routes, last, set(map(graph._number, layers.rings)))
     return in_columns(links, first, last)

@@ -26,7 +26,7 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
     def place(cell: Cell) -> Point:
         return (cell[1] + 0.5) * unit, (cell[0] + 0.5) * unit
 
-    scene = Scene(grid.width * unit, grid.height * unit, unit, place)
+    scene = Scene(grid.width * unit, grid.height * unit, unit, place, spacing=unit)
     image = png_uri(_colours(grid, layers), _PALETTE, max(int(unit), 1))
     crisp = "pixelated" if unit > 1 else "auto"
     scene.add(

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import dist
+from math import ceil, dist, isqrt
 from random import Random
 
 from ._scene import Point
 
 Links = Sequence[Sequence[int]]
+
+_RINGS_IN_A_COLUMN = 24
 
 
 def as_given(points: Sequence[tuple[int, int]]) -> list[Point] | None:
@@ -45,20 +47,42 @@ def in_columns(links: Links, first: int, last: int | None) -> list[Point]:
     return places
 
 
-def in_lanes(links: Links, routes: Sequence[Sequence[int]]) -> list[Point]:
-    """A straight lane for each route between two shared ends, with the other nodes in between."""
+def in_lanes(
+    links: Links, routes: Sequence[Sequence[int]], last: int, ringed: set[int]
+) -> list[Point]:
+    """A straight lane for each route from one shared node, with the other nodes in between."""
     rng = Random(0)
     places = [(rng.random(), rng.random()) for _ in links]
     for lane, route in enumerate(routes):
-        for x, node in zip(_scaled(range(len(route) - 2)), route[1:-1], strict=True):
+        inner = [node for node in route[1:] if node != last]
+        for x, node in zip(_scaled(range(len(inner))), inner, strict=True):
             places[node] = 0.08 + 0.84 * x, (lane + 0.5) / len(routes)
-    places[routes[0][0]], places[routes[0][-1]] = (0, 0.5), (1, 0.5)
-    loose = sorted(set(range(len(links))).difference(*routes))
-    for _ in range(6):  # Enough to shorten the links, and too few to heap the nodes up.
+    places[routes[0][0]], places[last] = (0, 0.5), (1, 0.5)
+    loose = sorted(set(range(len(links))).difference([last], *routes))
+    for _ in range(6):  # Each moves towards its neighbours, which gives them an order.
         for node in loose:
             xs, ys = zip(places[node], *(places[other] for other in links[node]), strict=True)
             places[node] = sum(xs) / len(xs), sum(ys) / len(ys)
+    rings = [node for node in loose if node in ringed]
+    edge = 0.11 + min(0.4, 0.025 * ceil(len(rings) / _RINGS_IN_A_COLUMN))
+    rest = [node for node in loose if node not in ringed]
+    _spread(places, rings, (0.1, edge), min(len(rings), _RINGS_IN_A_COLUMN), len(routes))
+    _spread(places, rest, (edge, 0.92), isqrt(2 * len(rest) // 3), len(routes))
     return places
+
+
+def _spread(places: list[Point], nodes: list[int], span: Point, rows: int, lanes: int) -> None:
+    """Space nodes evenly over a span of x, in their present order, and off the lanes."""
+    rows = 2 * lanes * max(1, round(rows / 2 / lanes))
+    nodes = sorted(nodes, key=places.__getitem__)
+    columns = ceil(len(nodes) / rows)
+    for at in range(columns):
+        column = nodes[at * len(nodes) // columns : (at + 1) * len(nodes) // columns]
+        for rank, node in enumerate(sorted(column, key=lambda node: places[node][1])):
+            row = int((rank + 0.5) * rows / len(column))
+            stagger = 0.25 + 0.5 * (row % 2)  # So that links within a column do not overlap.
+            x = span[0] + (span[1] - span[0]) * (at + stagger) / columns
+            places[node] = x, (row + 0.5) / rows
 
 
 def _scaled(values: Sequence[int]) -> list[float]:

@@ -19,12 +19,16 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass
 class Scene:
-    """A picture in pixels. ``place`` gives a state's centre, and ``unit`` is a state's size."""
+    """A picture in pixels. ``place`` gives a state's centre, and ``unit`` is a state's size.
+
+    ``spacing`` is about the least distance between the states of two routes side by side.
+    """
 
     width: float
     height: float
     unit: float
     place: Callable[[Any], Point]
+    spacing: float
     parts: list[str] = field(default_factory=list)
 
     def add(self, tag: str, content: str = "", **attributes: object) -> None:

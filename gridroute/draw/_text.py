@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from .._errors import printable
 from .._lemin import Farm
 from .._world import Cell, Graph, Grid, Path
 from ._layers import Layers, walks_straight
@@ -48,4 +49,4 @@ def graph_text(world: Farm | Graph[Any], layers: Layers) -> str:
     if layers.rings:
         lines.append(f"bottleneck: {', '.join(sorted(map(str, layers.rings)))}")
     lines += [f"{state}: {cost:g}" for state, cost in layers.heat.items()]
-    return "\n".join(lines)
+    return "\n".join(map(printable, lines))

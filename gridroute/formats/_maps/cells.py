@@ -1,0 +1,133 @@
+"""Cutting the lines of a table into values: at a separator, by position, or within brackets."""
+
+import csv
+import re
+from collections.abc import Iterator
+from math import gcd
+
+from ..._errors import ParseError, show
+from .._lines import Line
+from .key import MARKS, Key, Row, number_of
+
+_IN_BRACKETS = re.compile(r"""\[|\]|'[^']*'|"[^"]*"|[^\s,\[\]]+""")
+_OPENS_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[")
+_AFTER_BRACKETS = re.compile(r"[\s,;]*(?:shape=\([\d, ]*\)[\s,]*)?(?:dtype=[\w'<>|]+)?\)?;?\s*")
+_NUMPY_SCALAR = re.compile(r"np\.\w+\((.*)\)|np\.(True|False)_")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})")  # 1,000 has two readings.
+_WORD = re.compile(r"\w+|.?")
+_SAMPLE = 8  # Lines, from the end of the file, where no title is.
+
+
+def is_value(text: str) -> bool:
+    """Whether text can be one cell: a number, a word, one character or nothing."""
+    return bool(_WORD.fullmatch(text)) or number_of(text) is not None
+
+
+def cleaned(text: str) -> str:
+    """A value without the spaces and quotes around it, and with a point for a decimal comma."""
+    text = text.strip()
+    if scalar := _NUMPY_SCALAR.fullmatch(text):
+        text = scalar[1] or scalar[2] or ""
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1].strip()
+    return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+
+def separator_in(lines: list[Line], key: Key) -> str | None:
+    """The tab, semicolon or comma that parts the values of most lines, unless it is a cell."""
+    sample = [line.rstrip(" ") for _, line in lines[-_SAMPLE:] if line.strip()]
+    for separator in "\t;,":
+        parted = [line for line in sample if separator in line.strip(" \t").removesuffix(";")]
+        if 2 * len(parted) >= len(sample) > 0 and not key.names(separator):
+            values = [cleaned(text) for text in parted[-1].removesuffix(";").split(separator)]
+            if 2 * sum(map(is_value, values)) > len(values):
+                return separator
+    return None
+
+
+def separated(lines: list[Line], separator: str) -> Iterator[Row]:
+    """Cut each line at a separator. A space stands for any run of blanks."""
+    for number, line in lines:
+        text = " ".join(line.split()) if separator == " " else line.rstrip(" ")
+        if separator != ";" and text.endswith(";") and not text.endswith(separator + ";"):
+            text = text[:-1]
+        try:
+            yield number, next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            raise ParseError(f"{show(line)} cannot be cut into cells", number) from None
+
+
+def is_spaced_out(lines: list[Line], key: Key) -> bool:
+    """Whether every odd column is blank, and the space is plainly not the map's open ground."""
+    rows = [line.rstrip() for _, line in lines]
+    if any(map(key.names, " ,;\t")) or any(char in key.legend for char in "+-|"):
+        return False
+    if max(len(row.strip()) for row in rows) < 3 or any(row[1::2].strip(" ") for row in rows):
+        return False
+    return any(
+        not key.is_wall(char) or (char.isdigit() and char not in key.legend)
+        for char in set().union(*rows).difference(MARKS, " ")
+    )
+
+
+def by_position(lines: list[Line]) -> Iterator[Row]:
+    """Take the evenly spaced columns that hold characters. A blank in them is a cell too."""
+    used = {at for _, line in lines for at, char in enumerate(line.rstrip()) if char != " "}
+    first, end = min(used), max(used) + 1
+    pitch = gcd(*(at - first for at in used)) or 1
+    for number, line in lines:
+        yield number, [char.strip() for char in line[first:end:pitch]]
+
+
+def is_parted_by_blanks(lines: list[Line], key: Key) -> bool:
+    """Whether the lines hold numbers, with blanks between them and not as open ground."""
+    if key.names(" "):
+        return False
+    rows = [line.split() for _, line in lines if line.strip()]
+    if min(map(len, rows)) < 2:
+        return False
+    values = {cleaned(text) for row in rows[1:] or rows for text in row}
+    has_numbers = any(number_of(value) is not None for value in values)
+    is_drawn = not key.costs and len(set().union(*values).difference(MARKS)) < 2
+    return has_numbers and not is_drawn and all(map(is_value, values))
+
+
+def has_brackets(lines: list[Line], key: Key) -> bool:
+    """Whether the lines are a list or an array, as Python or NumPy prints one."""
+    return bool(_OPENS_BRACKETS.match(lines[0][1])) and not key.names("[")
+
+
+def bracketed(lines: list[Line]) -> list[Row]:
+    """Each innermost pair of brackets is a row, over however many lines it runs."""
+    (first, text), *rest = lines
+    rows: list[tuple[int, list[str]]] = []
+    depth, in_row = 0, False
+    for number, line in (first, text[text.index("[") :]), *rest:
+        for token in _IN_BRACKETS.finditer(line):
+            if token[0] == "[":
+                if in_row and not rows[-1][1]:
+                    rows.pop()
+                rows.append((number, []))
+                depth, in_row = depth + 1, True
+                if depth > 2:
+                    raise ParseError("a map has rows and columns, but this nests deeper", number)
+            elif token[0] == "]" and depth:
+                depth, in_row = depth - 1, False
+            elif token[0] == "...":
+                raise ParseError("'...' stands for cells that were left out of the print", number)
+            elif in_row:
+                rows[-1][1].append(token[0])
+            elif not depth and _AFTER_BRACKETS.fullmatch(line, token.start()):
+                break
+            else:
+                raise ParseError(f"{show(token[0])} is outside the brackets of a row", number)
+    if depth:
+        raise ParseError("the map ends before its brackets close", lines[-1][0])
+    return _rows_of_strings(*rows[0]) if len(rows) == 1 else list(rows)
+
+
+def _rows_of_strings(number: int, values: list[str]) -> list[Row]:
+    """A lone list of quoted strings holds a row in each."""
+    if values and all(len(value) > 3 and value[0] in "'\"" for value in values):
+        return [(number, value[1:-1]) for value in values]
+    return [(number, values)]

@@ -1,0 +1,143 @@
+"""What the cells of a map mean, by the options of ``read_map``."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeAlias
+
+from ..._checks import check_flag
+from ..._errors import InvalidInputError, ParseError, show, warn
+from ..._world import Grid, Lattice
+from ..._world.lattice import MAX_COST, pack
+from ..._world.rows import WALLS, check_legend, check_size, default_cost, entry_cost, no_meaning
+
+Legend: TypeAlias = Mapping[str, float | None]
+Row: TypeAlias = tuple[int, Sequence[str]]  # A line's number, and the values on it.
+
+MARKS = "SGEFABsgefab"  # The letters that mark the ends of a route.
+
+_NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf(?:inity)?)")
+_TRUTHS = {"true": 1.0, "false": 0.0}
+_NO_LETTER = "\0"
+
+
+def number_of(value: str) -> float | None:
+    """The number that a value spells, if any. ``True`` and ``False`` are 1 and 0."""
+    lower = value.lower()
+    return float(lower) if _NUMBER.fullmatch(lower) else _TRUTHS.get(lower)
+
+
+def plain_form(value: str) -> str:
+    """One spelling for all the ways to write a value: ``1.0``, ``1e0`` and ``1`` are ``1``."""
+    number = number_of(value)
+    return value if number is None else repr(number + 0.0).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Key:
+    """The options that give cells their meaning. ``walls`` is empty if it was not given."""
+
+    legend: Legend
+    walls: str = ""
+    costs: bool = False
+
+    @classmethod
+    def checked(cls, legend: Legend | None, walls: str | None, costs: bool) -> Self:
+        """Refuse options that have no meaning, alone or together."""
+        check_legend(legend)
+        if walls is not None and not (isinstance(walls, str) and walls):
+            raise InvalidInputError(
+                f"name the walls by characters, as in walls='1', not {show(walls)}"
+            )
+        key = cls(legend or {}, walls or "", check_flag("costs", costs))
+        if key.costs and (key.legend or key.walls):
+            raise InvalidInputError(
+                "costs=True gives every number its meaning, so it takes no legend and no walls"
+            )
+        for char, cost in key.legend.items():
+            if entry_cost(cost, char) and char in key.wall_values:
+                raise InvalidInputError(f"{char!r} is one of the walls, but the legend opens it")
+        return key
+
+    @cached_property
+    def wall_values(self) -> frozenset[str]:
+        """The walls, as a table spells them."""
+        values = filter(None, map(str.strip, self.walls.split(",")))
+        return frozenset(map(plain_form, values))
+
+    def names(self, char: str) -> bool:
+        """Whether an option gives a character a meaning as a cell of its own."""
+        is_listed = len(self.wall_values) > 1 and char in ", "
+        return char in self.legend or (char in self.walls and not is_listed)
+
+    def is_wall(self, char: str) -> bool:
+        """Whether a character is known to be a wall."""
+        if char in self.legend:
+            return not entry_cost(self.legend[char], char)
+        return char in (self.walls or WALLS)
+
+    def cost(self, value: str, walls: Collection[str]) -> float | None:
+        """What a value in its plain form costs: 0 for a wall, and ``None`` if nothing says."""
+        if value in self.legend:
+            return entry_cost(self.legend[value], value)
+        if self.walls:
+            return int(value not in walls)
+        if self.costs:
+            return _as_cost(value)
+        return default_cost(value or " ")
+
+    def fault(self, value: str, values: Collection[str]) -> str:
+        """Why a value has no meaning among the others of its map, and how to give it one."""
+        if self.costs:
+            return f"{show(value)} is not a cost; write a number, with 0 for a wall"
+        if number_of(value) is None:
+            if len(value) == 1:
+                return no_meaning(value, values)
+            return f"{show(value)} has no meaning; name the walls, as in walls={value!r}"
+        remedies = [f"legend={{{value!r}: None}} if it is a wall"] * (len(value) == 1)
+        if not self.legend and not any(char in values for char in WALLS):
+            numbers = ("1", "0") if value in "01" or "1" in values else (value,)
+            remedies = [f"walls={number!r} if {number} is a wall" for number in numbers]
+        if not self.legend and all(_as_cost(other) is not None for other in values):
+            remedies.append("costs=True if the numbers are costs, with 0 for a wall")
+        elif len(value) == 1:
+            remedies.append(f"legend={{{value!r}: 5}} to give it a cost")
+        return f"the number {value} is ambiguous; use {', or '.join(remedies or ['walls alone'])}"
+
+    def grid(self, rows: Sequence[Row]) -> Grid:
+        """The grid for rows of values, which are equally long."""
+        check_size(len(rows), len(rows[0][1]), rows[0][0])
+        plain = {value: plain_form(value) for value in set().union(*(row for _, row in rows))}
+        values = set(plain.values())
+        self._judge_walls(values)
+        costs = {value: self.cost(form, self.wall_values) for value, form in plain.items()}
+        known = {value: cost for value, cost in costs.items() if cost is not None}
+        if len(known) < len(costs):
+            line, value = next((line, it) for line, row in rows for it in row if it not in known)
+            raise ParseError(self.fault(plain[value], values), line)
+        letter = {value: form if len(form) == 1 else _NO_LETTER for value, form in plain.items()}
+        return Grid(
+            Lattice.from_rows([pack([known[value] for value in row]) for _, row in rows]),
+            tuple("".join(map(letter.__getitem__, row)) for _, row in rows),
+            _legend="".join(self.legend) + self.walls,
+        )
+
+    def _judge_walls(self, values: set[str]) -> None:
+        for wall in sorted(self.wall_values - values):
+            if len(wall) > 1 and values.issuperset(wall):
+                warn(
+                    f"no cell holds {wall!r}; if each of its characters is a wall, "
+                    f"write walls={','.join(wall)!r}"
+                )
+
+
+def _as_cost(value: str) -> float | None:
+    """Beside numbers, a map of costs may hold ``#``, ``.``, ``None`` and the marks of ends."""
+    number = number_of(value)
+    if number is not None:
+        is_too_large = MAX_COST < number < float("inf")
+        return None if is_too_large else entry_cost(number, value)
+    if value == "None":
+        return 0
+    return default_cost(value) if len(value) == 1 and value in "#." + MARKS else None

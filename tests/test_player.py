@@ -1,0 +1,214 @@
+"""The animation, in a real browser."""
+
+import shutil
+from itertools import combinations
+from math import dist
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from test_draw import FARM
+
+from gridroute import Grid, draw, route_agents, route_ants
+from gridroute.formats import read_farm
+
+DESKTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 760}
+both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+LANES = "3\n##start\ns 0 0\na 1 0\nb 1 1\n##end\ne 2 0\ns-a\ns-b\na-e\nb-e\n"
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Open HTML in Chromium. The page must raise no error and load nothing."""
+    if not (program := shutil.which("chromium")):
+        pytest.skip("install chromium to test the animation in a browser")
+    trouble = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+        def visit(html, size=DESKTOP):
+            (file := tmp_path / "page.html").write_text(html, "utf-8")
+            page = browser.new_page(viewport=size, has_touch=size is PHONE)
+            page.on("pageerror", lambda error: trouble.append(error))
+            page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+            page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
+            page.goto(file.as_uri())
+            return page
+
+        yield visit
+        browser.close()
+    assert not trouble
+
+
+def movers(page):
+    found = page.locator("#movers > g").all()
+    return {int(it.text_content()): it.get_attribute("transform") for it in found}
+
+
+def test_the_ants_in_a_browser(visit):
+    schedule = route_ants(FARM)
+    page = visit(draw.html(FARM, schedule))
+    assert page.locator("script").count() == 1
+    rooms = {
+        it.text_content(): f"translate({it.get_attribute('cx')} {it.get_attribute('cy')})"
+        for it in page.locator("svg > circle").all()
+    }
+    home = 0
+    for turn, moves in enumerate(schedule.moves(), 1):
+        page.get_by_label("Turn").fill(str(turn))
+        inside = {
+            ant: rooms[room.replace("\1", "\\x01")] for ant, room in moves if room != FARM.end
+        }
+        home += len(moves) - len(inside)
+        assert movers(page) == inside
+        expect(page.locator("output")).to_have_text(f"Turn {turn} of 4: {home} of 5 ants arrived")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).not_to_contain_text("Turn 4")
+    expect(page.locator("output")).to_contain_text("Turn 4")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_agents_and_pausing_in_a_browser(visit):
+    grid = Grid.from_text(["." * 25] * 2)
+    plan = route_agents(grid, [(0, 0), (0, 24)], [(0, 24), (0, 0)])
+    page = visit(draw.html(grid, plan))
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("output")).not_to_contain_text("Turn 0 ")
+    page.get_by_role("button", name="Pause").click()
+    turn = int(page.get_by_label("Turn").input_value())
+    page.wait_for_timeout(700)
+    cells = [path[turn] for path in plan.paths]
+    assert list(movers(page).values()) == [
+        f"translate({32 * c + 16} {32 * r + 16})" for r, c in cells
+    ]
+
+
+def test_billions_of_ants_in_a_browser(visit):
+    grid = Grid.from_text("...")
+    page = visit(draw.html(grid, route_ants(grid, (0, 0), (0, 2), 2**31 - 1)))
+    page.get_by_label("Turn").fill("2000000000")
+    assert list(movers(page)) == [2_000_000_000]
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def view_box(page):
+    return list(map(float, page.locator("svg").get_attribute("viewBox").split()))
+
+
+@both_sizes
+def test_steps_keys_and_the_counts_at_the_ends(visit, size):
+    page = visit(draw.html(FARM, route_ants(FARM)), size)
+    assert texts(page, "#counts text") == ["5 waiting", "0 arrived"]
+    page.get_by_label("Step forward").click()
+    assert texts(page, "#counts text") == ["3 waiting", "1 arrived"]
+    for key, turn in ("ArrowRight", 2), ("ArrowLeft", 1), ("End", 4), ("ArrowRight", 4):
+        page.keyboard.press(key)
+        expect(page.locator("output")).to_contain_text(f"Turn {turn} of")
+    assert texts(page, "#counts text") == ["0 waiting", "5 arrived"]
+    page.get_by_label("Step back").click()
+    expect(page.locator("output")).to_contain_text("Turn 3 of")
+    page.get_by_label("Speed").select_option("1")
+    page.keyboard.press("Home")
+    for label in "Pause", "Play":
+        page.keyboard.press("Space")
+        expect(page.locator("#play")).to_have_text(label)
+    for control in page.locator("button, input, select").all():
+        box = control.bounding_box()
+        assert min(box["width"], box["height"]) >= 44
+        assert box["x"] + box["width"] <= size["width"]
+    expect(page.locator("#legend")).to_contain_text("bottleneck")
+
+
+@both_sizes
+def test_a_big_farm_is_legible_and_zooms_and_pans(visit, data, size):
+    farm = read_farm(data / "lemin/generator/big-3.map")
+    page = visit(draw.html(farm, route_ants(farm)), size)
+    page.get_by_label("Turn").fill("30")
+    on_screen = "it => it.getAttribute('font-size') * it.getScreenCTM().a"
+    for label in page.locator("#movers text").first, page.locator("#counts text").first:
+        expect(label).to_be_visible()
+        assert label.evaluate(on_screen) > 9.9
+    before = view_box(page)
+    page.get_by_label("Zoom in").click()
+    page.mouse.move(200, 400)
+    page.mouse.wheel(0, -100)
+    page.wait_for_timeout(200)
+    zoomed = view_box(page)
+    assert zoomed[2] < before[2] / 1.6
+    page.mouse.down()
+    page.mouse.move(100, 400)
+    page.mouse.up()
+    assert view_box(page)[0] - zoomed[0] == pytest.approx(100 * zoomed[2] / size["width"], 0.01)
+    page.get_by_role("button", name="Fit").click()
+    assert view_box(page)[2] >= 1200
+
+
+def test_two_fingers_zoom(visit):
+    page = visit(draw.html(FARM, route_ants(FARM)), PHONE)
+    before, session = view_box(page), page.context.new_cdp_session(page)
+    for kind, gap in ("touchStart", 40), ("touchMove", 60), ("touchMove", 80):
+        points = [{"x": 200 - gap, "y": 400}, {"x": 200 + gap, "y": 400}]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.wait_for_timeout(200)
+    assert view_box(page)[2] == pytest.approx(before[2] / 2, 0.01)
+
+
+@both_sizes
+def test_goals_have_numbers_and_a_mover_tells_its_route(visit, size):
+    grid = Grid.from_text(["..."] * 2)
+    plan = route_agents(grid, [(0, 0), (1, 0)], [(0, 2), (1, 2)], optimal=True)
+    page = visit(draw.html(grid, plan), size)
+    assert texts(page, "#goals text") == ["0", "1"]
+    mover = page.locator("#movers > g").last
+    mover.tap() if size is PHONE else mover.hover()
+    told = "Agent 1, in (1, 0) Route: (1, 0) → (1, 1) → (1, 2)"
+    expect(page.locator("#about")).to_have_text(told)
+    assert page.locator("#trail polyline").get_attribute("points") == "16,48 48,48 80,48"
+
+
+def test_names_stay_text_in_the_player(visit):
+    page = visit(draw.html(FARM, route_ants(FARM)))
+    page.keyboard.press("ArrowRight")
+    page.locator("#movers > g").first.hover()
+    expect(page.locator("#about")).to_contain_text(f"Route: {FARM.start} → ")
+
+
+@both_sizes
+def test_a_solvers_own_moves_stop_at_the_fault(visit, run, tmp_path, size):
+    moves = "L2-a\nL1-b\nL2-e\nL3-b\nL1-e\n"
+    assert run("check", "--html", tmp_path / "own.html", stdin=LANES + moves)[0] == 1
+    page = visit((tmp_path / "own.html").read_text(), size)
+    for inside, counts in [([2], "2 0"), ([2, 1], "1 0"), ([1], "1 1")]:
+        page.keyboard.press("ArrowRight")
+        assert list(movers(page)) == inside
+        assert [text.split()[0] for text in texts(page, "#counts text")] == counts.split()
+        expect(page.locator("#fault")).to_be_hidden()
+    page.keyboard.press("End")
+    expect(page.locator("output")).to_have_text("Turn 4 of 4: 1 of 3 ants arrived")
+    expect(page.get_by_role("alert")).to_contain_text("turn 4, ant 3: occupied room")
+    expect(page.locator("#faults circle")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("moves", ["", "ERROR", "L9-a", "L1-nowhere", "L1-a\nL1-s"])
+def test_any_fault_can_be_shown(visit, run, tmp_path, moves):
+    _, verdict, _ = run("check", "--html", tmp_path / "own.html", stdin=LANES + moves)
+    page = visit((tmp_path / "own.html").read_text())
+    page.keyboard.press("End")
+    expect(page.get_by_role("alert")).to_have_text(verdict)
+    assert texts(page, "#counts text") == ["3 waiting", "0 arrived"]
+
+
+@pytest.mark.parametrize(
+    "name", ["dfinnis/100_rooms_1000_links.map", "angieshu/42", "generator/big-superposition-1.map"]
+)
+def test_crowded_farms_are_spread_out(data, name):
+    farm = read_farm(data / "lemin" / name)
+    circles = ElementTree.fromstring(draw.svg(farm, schedule=route_ants(farm))).findall("{*}circle")
+    places = {it: (float(it.get("cx")), float(it.get("cy"))) for it in circles}
+    rings = [place for it, place in places.items() if it[0].text == "bottleneck"]
+    assert all(dist(a, b) > 12 for a, b in combinations(rings, 2))
+    squares = {(x // 150, y // 150) for x, y in places.values()}
+    assert len(squares) >= 24
