@@ -4,7 +4,7 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, crowds, games, growth, maps, options, overheads, report
+from . import classic, crowds, games, growth, maps, options, overheads, prepared, report
 from .harness import DATA
 
 SUITES = {
@@ -13,6 +13,8 @@ SUITES = {
     "8-way": ("Real maps, 8-way", [maps.eight_way]),
     "4-way": ("Real maps, 4-way", [maps.four_way]),
     "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),
+    "prepared": ("Prepared grids", [prepared.grids]),
+    "roads": ("Prepared roads", [prepared.roads, prepared.refusal]),
     "odd": ("A few odd cells", [options.few_odd_cells, options.on_terrain]),
     "options": ("Other options", [options.every_option]),
     "overheads": (
@@ -31,7 +33,7 @@ def main():
     parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
     parser.add_argument("--queries", type=int, default=20, help="queries on each map")
     parser.add_argument(
-        "--write", type=pathlib.Path, metavar="FOLDER", help="save tables and chart"
+        "--write", type=pathlib.Path, metavar="FOLDER", help="update the tables and the chart there"
     )
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
@@ -44,10 +46,14 @@ def main():
             sections.setdefault(title, []).append(result)
             print(report.line(result), file=sys.stderr, flush=True)
     results = [result for section in sections.values() for result in section]
-    print(tables := report.markdown(sections, arguments.queries))
+    tables = {title: report.table(section) for title, section in sections.items()}
+    print(report.markdown(tables, arguments.queries))
     if arguments.write:
-        (arguments.write / "results.md").write_text(tables)
-        report.chart(results, arguments.write / "speed.svg")
+        page = arguments.write / "results.md"
+        tables = report.tables_in(page.read_text() if page.exists() else "") | tables
+        in_order = {title: tables[title] for title, _ in SUITES.values() if title in tables}
+        page.write_text(report.markdown(in_order, arguments.queries))
+        report.chart(page.read_text(), arguments.write / "speed.svg")
     return not all(result.met for result in results)
 
 

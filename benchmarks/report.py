@@ -2,13 +2,14 @@
 
 import os
 import platform
+import re
 from importlib.metadata import version
 
 from matplotlib import pyplot
 
 from .harness import Fact, Row
 
-PACKAGES = ["pathfinding", "w9-pathfinding", "pyastar2d", "tcod", "networkx", "pymapf"]
+PACKAGES = ["pathfinding", "w9-pathfinding", "pyastar2d", "tcod", "networkx", "scipy", "pymapf"]
 
 
 def number(value):
@@ -29,29 +30,41 @@ def aim(result, bound):
     return "" if bound is None else f"{bound:.4g}{'' if result.met else ' (missed)'}"
 
 
-def markdown(sections, queries):
-    peers = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
-    lines = [
-        f"Measured with CPython {platform.python_version()} on {platform.system()}, "
-        f"{platform.machine()}, {os.cpu_count()} cores, with {queries} queries a map. "
-        f"Peers: {peers}."
-    ]
+def table(results):
+    """The tables of one section."""
     headers = {
         Row: ["Work", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Aim", "Note"],
         Fact: ["Measure", "Value", "Aim, at most"],
     }
-    for title, results in sections.items():
-        lines += ["", f"### {title}"]
-        for kind, header in headers.items():
-            if rows := [line(result) for result in results if isinstance(result, kind)]:
-                lines += ["", f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
-    return "\n".join(lines) + "\n"
+    lines = []
+    for kind, header in headers.items():
+        if rows := [line(result) for result in results if isinstance(result, kind)]:
+            lines += ["", f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
+    return "\n".join(lines).strip()
 
 
-def chart(results, file):
-    """Draw every ratio but those of single maps, which their families stand for."""
-    rows = [row for row in results if isinstance(row, Row)]
+def markdown(tables, queries):
+    peers = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
+    method = (
+        f"Measured with CPython {platform.python_version()} on {platform.system()}, "
+        f"{platform.machine()}, {os.cpu_count()} cores, with {queries} queries a map. "
+        f"Peers: {peers}."
+    )
+    return "\n\n".join([method, *(f"### {title}\n\n{it}" for title, it in tables.items())]) + "\n"
+
+
+def tables_in(text):
+    """The sections of an earlier page, by title."""
+    sections = (section.partition("\n") for section in text.split("\n### ")[1:])
+    return {title: body.strip() for title, _, body in sections}
+
+
+def chart(text, file):
+    """Draw a page's ratios to peers. A family of maps stands for its members."""
+    found = re.findall(r"^\| (.*?) \| (.*?) \|.*\*\*(.*)\*\*", text, re.MULTILINE)
+    rows = [Row(work, peer, 1, float(ratio.replace(",", ""))) for work, peer, ratio in found]
     rows = [row for row in rows if row.work[0] not in "48" or row.work.endswith("maps")]
+    rows = [row for row in rows if row.peer != "unprepared"]
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 9})
     figure, axes = pyplot.subplots(figsize=(9, 0.9 + 0.24 * len(rows)), layout="constrained")
     bars = axes.barh(

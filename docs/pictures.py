@@ -2,8 +2,9 @@
 
 import pathlib
 import random
+from math import inf
 
-from gridroute import Grid, Slide, Step, distance_field, draw, find_path, route_ants
+from gridroute import Grid, Slide, Step, distance_field, draw, find_path, prepare, route_ants
 from gridroute.formats import read_farm
 
 DOCS = pathlib.Path(__file__).parent
@@ -20,6 +21,17 @@ def landscape():
     return Grid.from_costs(costs)
 
 
+def dissected():
+    """The hubs of a prepared map by depth, with a route. It reaches into the index."""
+    grid = Grid.from_mask([[cost < inf for cost in row] for row in landscape().to_rows()])
+    prepared = prepare(grid)
+    index = prepared._index
+    levels = [len(lineage) for lineage in reversed(index.lineages)]
+    hubs = zip(grid._lattice.cells(index.hubs), levels, strict=False)
+    heat = {cell: max(levels) - level for cell, level in hubs}
+    return draw.svg(grid, field=heat, paths=[find_path(prepared, (3, 1), (16, 78))])
+
+
 def pictures():
     grid = Grid.from_text(LEVEL, legend={"~": 5})
     ends = grid.find("S"), grid.find("G")
@@ -30,6 +42,7 @@ def pictures():
     rule = Step(landscape(), diagonals="both-open")
     path, field = find_path(rule, (3, 1), (16, 78)), distance_field(rule, [(3, 1)], max_cost=80)
     yield "terrain", draw.svg(rule.grid, paths=[path], field=field)
+    yield "hubs", dissected()
     farm = read_farm(DOCS.parent / "examples/maps/farm.txt")
     yield "farm", draw.svg(farm, schedule=route_ants(farm))
 

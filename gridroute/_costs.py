@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 ROUNDING = 1e-12  # Sums that differ by less than this share are the same cost.
 NOISE = 2**-46  # A search does not go over its ground again for a saving below this share.
+INDEX_ERROR = 1e-9  # The costs from the index of a prepared rule are right to this share.
 
 _EXACT_FLOATS = 2**53
 _MAX_GRAIN = 2**40

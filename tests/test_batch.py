@@ -8,7 +8,16 @@ from dataclasses import dataclass
 import pytest
 from distributed import Client, LocalCluster
 
-from gridroute import Grid, InvalidInputError, MoveRule, Step, find_path, find_paths
+from gridroute import (
+    Grid,
+    InvalidInputError,
+    MoveRule,
+    Step,
+    distance_matrix,
+    find_path,
+    find_paths,
+    prepare,
+)
 
 
 @contextmanager
@@ -54,6 +63,18 @@ def test_gives_the_serial_answers(executor):
     assert reports[-1] == (600, 600)
     assert next(filter(None, paths))._repr_svg_()
     assert find_paths(rule, [], executor=executor) == []
+
+
+def test_a_prepared_world_and_its_matrix(executor):
+    (rule, pairs), reports = batch(50), []
+    prepared, (sources, targets) = prepare(rule), zip(*pairs, strict=True)
+    assert find_paths(prepared, pairs, executor=executor) == find_paths(prepared, pairs)
+    for world in rule, prepared:
+        rows = distance_matrix(
+            world, sources, targets, executor=executor, progress=lambda *it: reports.append(it)
+        )
+        assert rows == distance_matrix(world, sources, targets)
+        assert reports[-1] == (50, 50)
 
 
 @dataclass

@@ -162,6 +162,13 @@ CALLS = {
         "limit": takes("auto", "None"),  # A limit of 1 is too low here.
         "reverse": OFF,
     },
+    "distance_matrix": {
+        "world": WORLD,
+        "sources": takes([A], CELLS),
+        "targets": takes([B], CELLS + " None"),
+        "executor": DEFAULT,
+        "progress": takes(None, FUNCTION),
+    },
     "find_conflict": {**ENDS, "plan": takes([[A], [B]])},
     "find_nearest": {**SEARCH, "goals": GOALS},
     "find_path": {**SEARCH, "goal": takes(B)},
@@ -172,6 +179,11 @@ CALLS = {
         "progress": takes(None, FUNCTION),
     },
     "minimum_moves": {"grid": TEXT, "start": CELL, "goal": takes(A), "stop": takes("wall")},
+    "prepare": {
+        "world": WORLD,
+        "max_memory": takes(None, "None"),  # One byte is too little.
+        "progress": takes(None, FUNCTION),
+    },
     "route_agents": {
         **ENDS,
         "optimal": OFF,

@@ -22,7 +22,7 @@ from worlds import (
 from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_nearest, find_path
 from gridroute._search import dispatch
 from gridroute._search.budget import Budget
-from gridroute._search.kernels import DECLINED, astar
+from gridroute._search.kernels import DECLINED, Flood, astar
 from gridroute._search.kernels.plane import bit_flood, bit_rook, flood, jump, jump_tables
 from gridroute._space import space_of
 
@@ -101,7 +101,7 @@ def test_field_kernel(rng, worlds, run):
         space = space_of(rule)
         sources = list(dict.fromkeys(rng.choices(list(graph), k=rng.choice([1, 3]))))
         max_cost, reverse = rng.choice([None, None, 0, 2, 7.5]), rng.random() < 0.5
-        found = run(space, space.open_numbers(sources), bound_of(space, max_cost), reverse)
+        found = run(space, Flood(space.open_numbers(sources), bound_of(space, max_cost), reverse))
         if found is not DECLINED:
             answered += 1
             field = DistanceField(space, found, None, reverse)

@@ -16,6 +16,7 @@ ROWS = [
     ["_rules"],
     ["_space"],
     ["_search"],
+    ["_index"],
     ["_queries"],
     ["_flow"],
     ["_lemin"],

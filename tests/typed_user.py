@@ -65,6 +65,8 @@ assert_type(gr.Search(grid, start, goal).frontier, tuple[Cell, ...])
 search = gr.Search(Counter(), 0, [3])
 assert search.advance(9)
 assert_type(search.path, Path[int] | None)
+assert_type(gr.find_path(gr.prepare(grid), start, goal), Path[Cell] | None)
+assert_type(gr.distance_matrix(gr.prepare(graph), ["a"], ["c"]), list[list[float]])
 
 assert_type(gr.minimum_moves(["..."], (0, 0), (0, 2), stop="wall"), int | None)
 assert_type(gr.minimum_moves([[".", "."]], 0, 0, 0, 1), int | None)

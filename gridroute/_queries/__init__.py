@@ -4,6 +4,8 @@ from .all_paths import all_paths
 from .batches import find_paths
 from .classics import Solution, minimum_moves, solve_puzzle
 from .fields import DistanceField, distance_field
+from .matrices import distance_matrix
+from .preparing import prepare
 from .routes import Search, find_nearest, find_path
 
 __all__ = [
@@ -12,9 +14,11 @@ __all__ = [
     "Solution",
     "all_paths",
     "distance_field",
+    "distance_matrix",
     "find_nearest",
     "find_path",
     "find_paths",
     "minimum_moves",
+    "prepare",
     "solve_puzzle",
 ]

@@ -2,35 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Set
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Set
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, cast, overload
+from typing import Any, Generic, cast, overload
 
-from .._checks import check_progress, is_absent
+from .._checks import check_progress
 from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
+from .chunks import Pool, chunk_size, gathered
 from .routes import find_path
 
-if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
-    from concurrent.futures import Executor, Future
-    from multiprocessing.pool import Pool
-
-_MAX_SUBMITTED = 64
 _MIN_CHUNK, _MAX_CHUNK = 8, 256
-_CHUNKS_PER_CORE = 8  # Enough to even out the load. Each chunk builds the world's tables anew.
-
-
-class _Client(Protocol):
-    def get_executor(self) -> Executor: ...
-
-
-_Pool: TypeAlias = "Executor | Pool | _Client"
 
 
 @dataclass(frozen=True)
@@ -41,7 +27,7 @@ class _Chunk(Generic[S]):
     first: int
     pairs: list[tuple[S, S]]
 
-    def solve(self) -> list[Path[S] | None]:
+    def __call__(self) -> list[Path[S] | None]:
         paths = []
         for number, pair in enumerate(self.pairs, self.first):
             with _naming(number, pair):
@@ -54,7 +40,7 @@ def find_paths(
     rule: Grid | GridRule,
     pairs: Iterable[tuple[CellLike, CellLike]],
     *,
-    executor: _Pool | None = None,
+    executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[Cell] | None]: ...
 @overload
@@ -62,14 +48,14 @@ def find_paths(
     rule: World[S],
     pairs: Iterable[tuple[S, S]],
     *,
-    executor: _Pool | None = None,
+    executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[S] | None]: ...
 def find_paths(
     rule: Grid | World[Any],
     pairs: Iterable[tuple[Any, Any]],
     *,
-    executor: _Pool | None = None,
+    executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> list[Path[Any] | None]:
     """Answer many queries, and return what :func:`find_path` would for each, in order.
@@ -98,48 +84,15 @@ def find_paths(
         _checked(space, number, pair)
         for number, pair in enumerate(ordered_items_of(pairs, "pairs", "(start, goal)"))
     ]
-    size = len(queries) // min(_CHUNKS_PER_CORE * (os.cpu_count() or 1), _MAX_SUBMITTED)
-    size = min(max(size, _MIN_CHUNK), _MAX_CHUNK)
+    size = min(max(chunk_size(len(queries)), _MIN_CHUNK), _MAX_CHUNK)
     world = cast("World[Any]", rule)
-    chunks = (_Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size))
-    results: list[Path[Any] | None] = [None] * len(queries)
-    done, is_here = 0, is_absent(executor)
-    answers = ((it.first, it.solve()) for it in chunks) if is_here else _spread(chunks, executor)
-    with closing(answers):
-        for first, paths in answers:
-            results[first : first + len(paths)] = (_shown_on(space.grid, it) for it in paths)
-            done += len(paths)
-            report(done, len(queries))
-    return results
+    chunks = {at: _Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size)}
+    return [_shown_on(space.grid, it) for it in gathered(chunks, len(queries), executor, report)]
 
 
 def _shown_on(grid: Grid | None, path: Path[S] | None) -> Path[S] | None:
     """A path that came from another process has left its grid behind."""
     return path and Path._on(grid, path.states, path.cost, path.labels)
-
-
-def _spread(
-    chunks: Iterator[_Chunk[S]], pool: object
-) -> Generator[tuple[int, list[Path[S] | None]], None, None]:
-    """Yield the answers as they come. However it ends, nothing is left running."""
-    from concurrent import futures
-
-    from .executors import as_executor
-
-    executor = as_executor(pool)
-    pending: dict[Future[list[Path[S] | None]], int] = {}
-    try:
-        while True:
-            for chunk in islice(chunks, _MAX_SUBMITTED - len(pending)):
-                pending[executor.submit(_Chunk.solve, chunk)] = chunk.first
-            if not pending:
-                return
-            for future in futures.wait(pending, return_when=futures.FIRST_COMPLETED).done:
-                yield pending.pop(future), future.result()
-    finally:
-        # Other executors, Dask's among them, report a running task as cancelled and let it run.
-        truthful = isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor)
-        futures.wait([future for future in pending if not (truthful and future.cancel())])
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:

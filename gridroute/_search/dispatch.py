@@ -16,7 +16,7 @@ from .._space.base import KnownSpace
 from .._world import Cell, Path, S, Tables
 from .best_first import finish
 from .budget import Budget
-from .kernels import DECLINED, Declined, Found, Route, astar, buckets, graph, rings
+from .kernels import DECLINED, Declined, Flood, Found, Route, astar, buckets, graph, rings
 from .kernels.plane import bit_flood, bit_rook, flood, hadlock, jump, nearby, runs
 from .turns import TightMoves, straightest
 
@@ -41,10 +41,7 @@ class Kernel(Generic[_Query, _Answer]):
 PathKernels: TypeAlias = Sequence[
     Kernel[[_Space, int, Sequence[int], float], Route | Path[Cell] | None]
 ]
-# Given the open sources, the most that a cell may cost, and whether the field is reversed.
-FieldKernels: TypeAlias = Sequence[
-    Kernel[[_Space, Sequence[int], float, bool], Mapping[Cell, float]]
-]
+FieldKernels: TypeAlias = Sequence[Kernel[[_Space, Flood], Mapping[Cell, float]]]
 
 TABLE_PATHS: PathKernels[TableSpace] = (
     Kernel(flood.path, flood.is_tiny),
@@ -149,19 +146,20 @@ def straightest_path(
 
 
 def field(
-    space: Space[S], sources: Sequence[S], max_cost: float, reverse: bool
+    space: Space[S], sources: Sequence[S], max_cost: float, reverse: bool, targets: Sequence[S] = ()
 ) -> tuple[Mapping[S, float], Mapping[S, S] | None] | Declined:
     """The cost of each state from some open sources, and the parents if the kernel keeps them."""
     if not isinstance(space, KnownSpace):
         return DECLINED
-    seeds, max_cost = space.open_numbers(sources), space.bound(max_cost)
+    seeds, ends = space.open_numbers(sources), space.open_numbers(targets)
+    asked = Flood(seeds, space.bound(max_cost), reverse, ends)
     costs: Mapping[Cell, float] | Declined = DECLINED
     if isinstance(space, GraphSpace):
-        return graph.field(space, seeds, max_cost, reverse)
+        return graph.field(space, asked)
     if isinstance(space, TableSpace):
-        costs = first_answer(TABLE_FIELDS, space, seeds, max_cost, reverse)
+        costs = first_answer(TABLE_FIELDS, space, asked)
     elif isinstance(space, SlideSpace) and space.is_plain:
-        costs = first_answer(SLIDE_FIELDS, space, seeds, max_cost, reverse)
+        costs = first_answer(SLIDE_FIELDS, space, asked)
     return DECLINED if costs is DECLINED else (cast("Mapping[S, float]", costs), None)
 
 

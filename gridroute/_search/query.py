@@ -13,6 +13,7 @@ from .._world import Path, S
 from . import dispatch
 from .best_first import BestFirst, Steps, finish
 from .budget import Budget, Limit
+from .indexed import by_index
 from .kernels import DECLINED, Declined
 from .turns import straightest
 
@@ -37,7 +38,12 @@ def answer(
         and partial is fewest_turns is False
         and not callable(goals)
     ):
-        path = dispatch.cheapest(space, start, goals, check_amount("max_cost", max_cost))
+        bound = check_amount("max_cost", max_cost)
+        if space.index and len(goals) == 1:
+            path = by_index(space, start, goals[0], bound)
+            if path is not DECLINED:
+                return path
+        path = dispatch.cheapest(space, start, goals, bound)
         if path is not DECLINED:
             return path
     query = Query(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)

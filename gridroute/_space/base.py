@@ -6,19 +6,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise, starmap
 from math import inf
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from .._costs import Ceiling
 from .._door import keys_or_items_of, ordered_items_of
 from .._errors import InvalidInputError, show, warn
 from .._rules import MoveRule, overrides
 from .._rules.base import Estimate
+from .._rules.prepared import RouteIndex
 from .._world import Grid, Path, S
 from .vetting import Moves, checked_estimate, checked_moves
 
-__all__ = ["KnownSpace", "Moves", "Space", "invert"]
+__all__ = ["CostRow", "KnownSpace", "Moves", "Space", "invert"]
 
 _T = TypeVar("_T")
+# The moves of a state: what each adds to its number, and its cost.
+CostRow: TypeAlias = tuple[tuple[int, float], ...]
 
 # With more goals than this, the least estimate to any of them takes longer than it saves.
 _MAX_ESTIMATED_GOALS = 16
@@ -31,12 +34,14 @@ class Space(Generic[S]):
         moves: The rule's own moves, not yet checked.
         own_label, own_estimate, own_moves_into: The methods that the user wrote, if any.
         grid: The grid whose cells the states are, if there is one.
+        index: The routes of a prepared rule.
         most_states: A bound on the number of states, if the moves are known.
     """
 
     is_known: ClassVar[bool] = False  # Whether the moves are those of a built-in rule.
     grid: Grid | None = None
     most_states: float = inf
+    index: RouteIndex | None = None
     reversible = False  # Whether every move is known to have a way back.
     own_label: Callable[[S, S], str] | None = None
     own_estimate: Callable[[S, S], float] | None = None
@@ -215,6 +220,19 @@ class KnownSpace(Space[S], ABC):
         """The numbers of those states that are not walls."""
         return list(map(self.number, states))
 
+    def count_open(self) -> int:
+        """How many states are not walls."""
+        return self.size
+
+    def listed_moves(self, reverse: bool) -> list[CostRow]:
+        """For every number, what each move from it, or into it, adds to that, and its cost."""
+        moves, number = self.reverse_moves() if reverse else self.moves, self.number
+        numbers = list(filter(self.is_open, range(self.size)))
+        rows: list[CostRow] = [()] * self.size
+        for at, state in zip(numbers, self.states(numbers), strict=True):
+            rows[at] = tuple([(number(other) - at, cost) for other, cost in moves(state)])
+        return rows
+
     def path(self, numbers: Sequence[int], cost: float) -> Path[S]:
         """The path through the states with these numbers."""
         return self.path_through(self.states(numbers), cost)
@@ -241,10 +259,16 @@ class KnownSpace(Space[S], ABC):
         dressed._adopt_methods(rule)
         return dressed
 
+    def with_index(self, index: RouteIndex) -> Self:
+        """This space, tables and all, for a prepared rule."""
+        indexed = self._copy()
+        indexed.index = index
+        return indexed
+
     def detached(self) -> Self:
         """The same space without its tables, for a result to keep."""
         light = self._copy()
-        light._cache = {}
+        light._cache, light.index = {}, None
         return light
 
     def _copy(self) -> Self:

@@ -5,10 +5,11 @@ from itertools import islice, product
 from typing import Any, Self
 
 from .._door import check_not_from_where, keys_or_items_of
+from .._errors import InvalidInputError
 from .._rules import GridRule, Slide
 from .._rules.base import STRAIGHT, Estimate
 from .._world import Cell, Grid, Tables
-from .base import KnownSpace, Moves, Space
+from .base import CostRow, KnownSpace, Moves, Space
 
 
 class CellSpace(Space[Cell]):
@@ -82,6 +83,10 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
         costs, stride = self.lattice.costs, self.lattice.stride
         return [at for row, column in states if costs[at := (row + 1) * stride + column + 1]]
 
+    def count_open(self) -> int:
+        """How many cells are not walls."""
+        return self.tables.open.count(1)
+
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
         moves = self.rule.moves_into if reverse else self.moves
@@ -135,6 +140,15 @@ class SlideSpace(GridSpace):
             return super().neighbours(index, reverse)
         rays = (self.rule._ray(self.lattice.cell(index), direction) for direction in STRAIGHT)
         return [self.number(cell) for ray in rays for cell in islice(ray, 1)]
+
+    def listed_moves(self, reverse: bool) -> list[CostRow]:
+        """The slides on ice. A rook has too many."""
+        if self.reversible:
+            raise InvalidInputError(
+                "a rook has too many moves to prepare, and is fast without; to prepare it all the "
+                "same, list its moves as a Graph, with Graph.from_edges"
+            )
+        return super().listed_moves(reverse)
 
     def has_unit_costs(self) -> bool:
         """Every slide costs 1."""

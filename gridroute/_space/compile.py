@@ -6,10 +6,11 @@ refers to a twin of that world, so it does not keep the world alive, and nor doe
 
 from collections.abc import Hashable
 from dataclasses import fields
-from typing import Any
+from typing import Any, cast
 
 from .._errors import InvalidInputError, show
 from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, overrides
+from .._rules.prepared import Prepared
 from .._world import Graph, Grid
 from .base import KnownSpace, Space
 from .cells import CellSpace, SlideSpace
@@ -32,7 +33,17 @@ def space_of(world: object) -> Space[Any]:
             f"expected a Grid, a Graph or an instance of MoveRule, not {show(world)}; "
             "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
         )
-    return _built_in(world) if type(world) in _BUILT_IN else _users(world)
+    if type(world) in _BUILT_IN:
+        return _built_in(world)
+    return _prepared(world) if isinstance(world, Prepared) else _users(world)
+
+
+def _prepared(rule: Prepared[Any]) -> Space[Any]:
+    space: Space[Any] | None = rule._spaces.get(Prepared)
+    if space is None:
+        plain = cast("KnownSpace[Any]", space_of(rule._rule))
+        space = rule._spaces[Prepared] = plain.with_index(rule._index)
+    return space
 
 
 def _users(rule: MoveRule[Any]) -> Space[Any]:

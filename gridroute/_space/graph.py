@@ -1,13 +1,13 @@
 """Spaces whose states are the nodes of a graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .._costs import least_exact
 from .._errors import show
 from .._rules import Edge
-from .._world import S
+from .._world import Path, S
 from .._world.graph import Adjacency
-from .base import KnownSpace, Space
+from .base import CostRow, KnownSpace, Space
 
 
 class NodeSpace(Space[S]):
@@ -45,6 +45,19 @@ class GraphSpace(KnownSpace[S]):
     def states(self, numbers: Iterable[int]) -> Iterable[S]:
         """The nodes that have these numbers."""
         return map(self._graph.nodes.__getitem__, numbers)
+
+    def listed_moves(self, reverse: bool) -> list[CostRow]:
+        """For every node, what each edge from it, or into it, adds to its number, and its cost."""
+        rows = enumerate(self.backward if reverse else self.forward)
+        return [tuple([(other - node, cost) for other, cost in row]) for node, row in rows]
+
+    def path(self, numbers: Sequence[int], cost: float) -> Path[S]:
+        """The path through the nodes with these numbers."""
+        if self.own_label:
+            return super().path(numbers, cost)
+        nodes = self._graph.nodes
+        states = tuple([nodes[number] for number in numbers])
+        return Path._on(None, states, cost, tuple(map(str, states[1:])))
 
     def _telling_costs(self) -> Iterable[float]:
         return self.cached(_least_exact_cost)

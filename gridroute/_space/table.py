@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import compress, count
 from typing import NamedTuple, TypeAlias
 
 from .._costs import NOISE, is_exact, least_exact
@@ -11,9 +11,10 @@ from .._rules.base import DIAGONAL, STRAIGHT, direction_name
 from .._rules.neighbours import NeighbourRule
 from .._rules.ruler import Ruler
 from .._world import Cell, Path, Tables
+from .base import CostRow
 from .cells import GridSpace
 from .kinds import Kinds
-from .move_table import MoveTable, Row, Shape, offsets_only
+from .move_table import MoveTable, Row, Shape, offsets_only, pairs
 
 Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
 
@@ -70,6 +71,21 @@ class TableSpace(GridSpace):
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
         return [index + offset for offset in self.table(offsets_only, reverse).row(index)]
+
+    def listed_moves(self, reverse: bool) -> list[CostRow]:
+        """For every index, the offset and the cost of each move from it, or into it."""
+        costs, (kinds, rows, ask) = self.lattice.costs, self.table(pairs, reverse).whole()
+        is_uniform, by_kind = self.lattice.uniform, dict[int, CostRow]()
+        listed: list[CostRow] = [()] * self.size
+        for index in compress(count(), costs):
+            row = by_kind.get(kind := kinds[index])
+            if row is None:
+                here, moves = reverse and costs[index], rows[kind] or ask(index)
+                row = tuple([(to, (here or costs[index + to]) * factor) for to, factor in moves])
+                if kind and is_uniform:
+                    by_kind[kind] = row
+            listed[index] = row
+        return listed
 
     def _telling_costs(self) -> Iterable[float]:
         return [*self.stencil.factors, *self.tables.get(_least_exact_cost)]

@@ -6,7 +6,7 @@ once to the start: so the nearest of many goals takes a single search with a sin
 
 from collections.abc import Sequence
 from enum import Enum
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from ..._world import Cell, Path
 
@@ -21,3 +21,12 @@ DECLINED: Final = Declined.DECLINED
 
 Route: TypeAlias = tuple[Sequence[int], float]  # The numbers from the start on, and the cost.
 Found: TypeAlias = Route | Path[Cell] | Declined | None
+
+
+class Flood(NamedTuple):
+    """What a field kernel is asked. With ``targets``, it may stop once their totals are final."""
+
+    sources: Sequence[int]
+    max_cost: float
+    reverse: bool
+    targets: Sequence[int] = ()

@@ -14,9 +14,9 @@ from ..._space import TableSpace
 from ..._space.move_table import Lookup, Pairs, by_factor, pairs
 from ..._world import Cell
 from ..turns import TightMoves
-from . import DECLINED, Declined, Found
+from . import DECLINED, Declined, Flood, Found
 from .plane.headings import onward_moves
-from .totals import FlatCosts, Totals, sparse_totals
+from .totals import FlatCosts, Totals, are_final, sparse_totals
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
 _SHORT_TRIP = 11  # In steps over the dearest ground.
@@ -128,50 +128,48 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     return totals
 
 
-def is_small(space: TableSpace, sources: Sequence[int], max_cost: float, reverse: bool) -> bool:
-    """Whether a range is likely to cover only a small part of the board."""
-    return _is_local(space, len(sources), max_cost)
+def is_small(space: TableSpace, flood: Flood) -> bool:
+    """Whether a range, or the way to the targets, is likely to cover a small part of the board."""
+    lattice, reach = space.lattice, flood.max_cost
+    if flood.targets:
+        source = lattice.cell(flood.sources[0])
+        farthest = max(space.gap(source, target) for target in lattice.cells(flood.targets))
+        reach = min(reach, farthest * lattice.dearest)
+    return _is_local(space, len(flood.sources), reach)
 
 
-def small_field(
-    space: TableSpace, sources: Sequence[int], max_cost: float, reverse: bool
-) -> Mapping[Cell, float] | Declined:
+def small_field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
     """The field as a dict."""
     if not _width(space):
         return DECLINED
     totals = sparse_totals()
-    _spread(space, space.table(pairs, reverse).local(), totals, sources, max_cost, reverse)
+    _spread(space, space.table(pairs, flood.reverse).local(), totals, flood)
     cell = space.lattice.cell
     return {cell(index): total for index, total in sorted(totals.items()) if total < inf}
 
 
-def field(
-    space: TableSpace, sources: Sequence[int], max_cost: float, reverse: bool
-) -> Mapping[Cell, float] | Declined:
+def field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
     """The field as a list."""
     if not _width(space):
         return DECLINED
     totals = [inf] * space.size
-    _spread(space, space.table(pairs, reverse).whole(), totals, sources, max_cost, reverse)
+    _spread(space, space.table(pairs, flood.reverse).whole(), totals, flood)
     return FlatCosts(space.lattice, totals)
 
 
-def _spread(
-    space: TableSpace,
-    table: Lookup[Pairs],
-    totals: Totals,
-    sources: Sequence[int],
-    max_cost: float,
-    reverse: bool,
-) -> None:
+def _spread(space: TableSpace, table: Lookup[Pairs], totals: Totals, flood: Flood) -> None:
     """Fill in the totals. In reverse a move costs what the cell that it leaves does."""
     costs, width, (kinds, rows, ask) = space.lattice.costs, _width(space), table
+    sources, max_cost, reverse, targets = flood
+    waiting = list(targets)
     ranks, buckets = [0.0], {0.0: list(sources)}
     for index in sources:
         totals[index] = 0
     while ranks:
         rank, improved = heappop(ranks), []
         bottom, ceiling = rank * width * (1 - ROUNDING), (rank + 1) * width
+        if waiting and are_final(waiting, totals, ceiling):
+            break
         for index in set(buckets.pop(rank)):
             total = totals[index]
             if total < bottom:  # It was improved after it was queued, and has been expanded.

@@ -1,16 +1,24 @@
 """Dijkstra's algorithm over a graph's node numbers: from both ends for a path."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
+from itertools import repeat
 from math import inf
 
 from ..._space import GraphSpace
 from ..._world import S
 from ..best_first import ancestry
-from . import Route
+from . import DECLINED, Declined, Flood, Route
 
 
-def path(space: GraphSpace[S], first: int, goals: Sequence[int], max_cost: float) -> Route | None:
+def path(
+    space: GraphSpace[S],
+    first: int,
+    goals: Sequence[int],
+    max_cost: float,
+    patience: int = sys.maxsize,
+) -> Route | Declined | None:
     """Advance the side with the smaller frontier, until no meeting can beat the best one."""
     ends = sorted(goals)
     ahead: dict[int, float] = {first: 0}
@@ -23,7 +31,9 @@ def path(space: GraphSpace[S], first: int, goals: Sequence[int], max_cost: float
         (backward, space.backward, behind, after, ahead),
     )
     best, meeting = inf, -1
-    while forward and backward:
+    for _ in repeat(None, patience):
+        if not (forward and backward):
+            break
         least = forward[0][0] + backward[0][0]
         if least >= best or least > max_cost:
             break
@@ -39,15 +49,17 @@ def path(space: GraphSpace[S], first: int, goals: Sequence[int], max_cost: float
                 heappush(frontier, (onward, neighbour))
                 if neighbour in opposite and onward + opposite[neighbour] < best:
                     best, meeting = onward + opposite[neighbour], neighbour
+    else:
+        return DECLINED
     if meeting < 0 or best > max_cost:
         return None
     return ancestry(before, meeting)[::-1] + ancestry(after, meeting)[1:], best
 
 
-def field(
-    space: GraphSpace[S], sources: Sequence[int], max_cost: float, reverse: bool
-) -> tuple[Mapping[S, float], Mapping[S, S]]:
+def field(space: GraphSpace[S], flood: Flood) -> tuple[Mapping[S, float], Mapping[S, S]]:
     """The costs and the parents."""
+    sources, max_cost, reverse, targets = flood
+    waiting = set(targets)
     edges = space.backward if reverse else space.forward
     totals: dict[int, float] = dict.fromkeys(sources, 0)
     parents: dict[int, int] = {}
@@ -56,6 +68,10 @@ def field(
         total, node = heappop(frontier)
         if total > totals[node]:
             continue
+        if node in waiting:
+            waiting.remove(node)
+            if not waiting:
+                break
         for neighbour, cost in edges[node]:
             onward = total + cost
             if (neighbour not in totals or onward < totals[neighbour]) and onward <= max_cost:

@@ -15,8 +15,8 @@ from math import inf
 from ..._space import TableSpace
 from ..._space.move_table import offsets_only
 from ..._world import Cell
-from . import DECLINED, Declined, Found
-from .totals import FlatCosts
+from . import DECLINED, Declined, Flood, Found
+from .totals import FlatCosts, are_final
 
 
 def _prices(space: TableSpace) -> tuple[bytes, float, int] | None:
@@ -29,7 +29,7 @@ def _prices(space: TableSpace) -> tuple[bytes, float, int] | None:
     return (lattice.costs, 1, int(lattice.dearest)) if type(lattice.costs) is bytes else None
 
 
-class _Flood:
+class _Front:
     """One end of a search. ``ring[n]`` holds the cells whose label is n above the radius.
 
     A label is the price of the way to a cell, both ends included, or 0 until it is reached.
@@ -78,8 +78,8 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
     if pricing is None:
         return DECLINED
     prices, unit, highest = pricing
-    ahead = _Flood(space, prices, highest, [start], reverse=False)
-    behind = _Flood(space, prices, highest, goals, reverse=True)
+    ahead = _Front(space, prices, highest, [start], reverse=False)
+    behind = _Front(space, prices, highest, goals, reverse=True)
     while True:
         side, other = (ahead, behind) if ahead.waiting <= behind.waiting else (behind, ahead)
         if any(map(other.labels.__getitem__, side.ring[0])):
@@ -107,18 +107,17 @@ def _detour(space: TableSpace, index: int, ends: Sequence[Cell]) -> int:
     return sum((row - a) ** 2 + (column - b) ** 2 for a, b in ends)
 
 
-def field(
-    space: TableSpace, sources: Sequence[int], max_cost: float, reverse: bool
-) -> Mapping[Cell, float] | Declined:
+def field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
     """The field of the whole board."""
     pricing = _prices(space)
     if pricing is None:
         return DECLINED
     prices, unit, highest = pricing
+    sources, max_cost, reverse, _ = flood
     pays_first = reverse and highest > 1
     seeds = {source: prices[source] if pays_first else 0 for source in sources}
     bound = max_cost + highest if pays_first else max_cost
-    totals = _spread(space, list(prices), seeds, unit, highest, bound, reverse)
+    totals = _spread(space, list(prices), seeds, unit, highest, flood._replace(max_cost=bound))
     if pays_first:
         totals = [it if it <= max_cost else inf for it in map(operator.sub, totals, prices)]
     return FlatCosts(space.lattice, totals)
@@ -130,11 +129,11 @@ def _spread(
     seeds: dict[int, int],
     unit: float,
     highest: int,
-    bound: float,
-    reverse: bool,
+    flood: Flood,
 ) -> list[float]:
     """The total at each index. A cell's price in ``unseen`` becomes 0 once it is in the ring."""
-    table, stride = space.table(offsets_only, reverse), space.lattice.stride
+    table, stride = space.table(offsets_only, flood.reverse), space.lattice.stride
+    bound, waiting = flood.max_cost, list(flood.targets)
     totals, radius = [inf] * len(unseen), 0
     ring: list[list[int]] = [[] for _ in range(highest + 1)]
     for index, begun in seeds.items():
@@ -164,6 +163,8 @@ def _spread(
                     if price := unseen[neighbour := index + offset]:
                         unseen[neighbour] = 0
                         ring[price].append(neighbour)
+        if waiting and are_final(waiting, totals, inf):
+            break
         del ring[0]
         ring.append([])
         radius += 1

@@ -25,6 +25,15 @@ def dense_totals(size: int, totals: dict[int, float]) -> list[float]:
     return dense
 
 
+def are_final(waiting: list[int], totals: Totals, bound: float) -> bool:
+    """Whether there were targets, and all have totals below a bound. Those that do are dropped."""
+    while waiting and totals[waiting[-1]] < bound:
+        waiting.pop()
+        if not waiting:
+            return True
+    return False
+
+
 @dataclass(frozen=True, eq=False)
 class FlatCosts(Mapping[Cell, float]):
     """A list of costs by index, seen as a mapping from cells."""

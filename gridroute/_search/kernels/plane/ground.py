@@ -47,7 +47,12 @@ def _other_than(lattice: Lattice, usual: float) -> Iterator[int]:
 
 
 def is_cluttered(tables: Tables) -> bool:
-    """Whether walls have many corners for the open ground, in a sample of the rows."""
+    """Whether walls have many corners for the open ground."""
+    return tables.get(corner_share) * _CELLS_PER_CORNER > 1
+
+
+def corner_share(tables: Tables) -> float:
+    """The corners of walls for each open cell, in a sample of the rows."""
     flags, lattice = tables.open, tables.lattice
     spacing = max(lattice.height // _BANDS, _ROWS_PER_BAND)
     corners = open_cells = 0
@@ -61,7 +66,7 @@ def is_cluttered(tables: Tables) -> bool:
         found = _both(upper) & _one(lower) | _one(upper) & _both(lower)
         corners += found.bit_count()
         open_cells += upper.bit_count()
-    return corners * _CELLS_PER_CORNER > open_cells
+    return corners / (open_cells or 1)
 
 
 def _both(cells: int) -> int:

@@ -11,7 +11,7 @@ from math import inf
 
 from ...._space import SlideSpace
 from ...._world import Cell, Tables
-from .. import Found
+from .. import Flood, Found
 from ..totals import FlatCosts
 
 
@@ -27,18 +27,16 @@ def path(space: SlideSpace, start: int, goals: Sequence[int], max_cost: float) -
     return route, len(route) - 1
 
 
-def field(
-    space: SlideSpace, seeds: Sequence[int], max_cost: float, reverse: bool
-) -> Mapping[Cell, float]:
+def field(space: SlideSpace, flood: Flood) -> Mapping[Cell, float]:
     """Paint the runs with their levels, the nearest last. Both directions are the same."""
     runs = _Runs(space.tables)
-    runs.search(seeds, max_cost, -1)
+    runs.search(flood.sources, flood.max_cost, -1)
     totals = [inf] * space.size
     for run in reversed(range(len(runs.entries))):
         first, length = runs.firsts[run], runs.ends[run] - runs.firsts[run]
         index, step = runs.index(first), 1 if first < runs.size else runs.stride
         totals[index : index + length * step : step] = [runs.levels[run]] * length
-    for seed in seeds:
+    for seed in flood.sources:
         totals[seed] = 0
     return FlatCosts(space.lattice, totals)
 

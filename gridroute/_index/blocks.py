@@ -1,0 +1,69 @@
+"""The table of a block: from each of its states to each exit, the distance and the next state.
+
+All exits are solved at once, with a lane for each, by Bellman and Ford's method: sweep back and
+forth over the states, and pass each vector that has changed on to the states that lead to it. While
+it runs, a lane has one more byte below its nearness, which holds the next state.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .lanes import Lanes, Vector, from_bytes
+from .network import Row
+
+OUT = 255  # As a next state: the exit itself.
+
+
+class Table(NamedTuple):
+    """A row for each state and then for each exit, and in it a lane for each exit.
+
+    The routes keep to the block between their ends.
+    """
+
+    nearness: Vector
+    onward: bytes
+
+
+def table_of(states: Sequence[int], exits: Sequence[int], into: Sequence[Row], bits: int) -> Table:
+    """Fill a table. The exits are given as states, and ``into`` has the moves into each state."""
+    lanes, size = Lanes(bits + 8, len(exits)), len(states)
+    ones, tops, top_bit = lanes.ones, lanes.tops, bits + 7
+    local = {state: at for at, state in enumerate([*states, *exits])}
+    # Adding a toll to a vector and taking another away leaves a top bit where the first wins.
+    weights = {weight for row in set(map(into.__getitem__, local)) for _, weight in row}
+    tolls = {weight: tops - ((weight << 8) + 1) * ones for weight in weights}
+    origins = [
+        [(local[state + step], tolls[weight]) for step, weight in into[state]] for state in states
+    ]
+    for state in exits:
+        moves = ((local.get(state + step, size), tolls[weight]) for step, weight in into[state])
+        origins.append([move for move in moves if move[0] < size])
+    vectors, changed = [0] * len(local), bytearray(len(local))
+    without_onward = lanes.full - 255 * ones
+
+    def pass_on(at: int, vector: int, onward: int) -> None:
+        for origin, toll in origins[at]:
+            gains = vector + toll - vectors[origin]
+            if wins := gains & tops:
+                vectors[origin] += gains + onward & wins - (wins >> top_bit)
+                changed[origin] = 1
+
+    for lane in range(len(exits)):
+        pass_on(size + lane, lanes.only(lane, 0), (OUT + 1) * ones)
+    sweep = range(size)
+    while changed.find(1, 0, size) >= 0:
+        for at in sweep:
+            if changed[at]:
+                changed[at] = 0
+                pass_on(at, vectors[at] & without_onward, (at + 1) * ones)
+        sweep = sweep[::-1]
+    return _split(vectors, lanes)
+
+
+def _split(vectors: list[int], lanes: Lanes) -> Table:
+    """Part the lanes' low bytes from the rest."""
+    lane_bytes = lanes.bits // 8
+    data = bytearray().join([it.to_bytes(lanes.count * lane_bytes, "little") for it in vectors])
+    onward = bytes(data[::lane_bytes])
+    del data[::lane_bytes]
+    return Table(from_bytes(lanes.bits - 8, data), onward)

@@ -1,0 +1,172 @@
+"""Building an index, step by step."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from .._space.base import KnownSpace
+from .blocks import Table, table_of
+from .dissection import Dissection, dissect
+from .hops import hops_of
+from .index import Index, Room, Side
+from .labels import Arcs, labels_of, shortcuts_of
+from .lanes import Vector, near_of
+from .memory import Allowance, check_listing
+from .network import Row, network_of
+
+_REPORTS = 300  # About how many times progress is reported.
+
+
+class _Progress:
+    """Reports the work of some stages that take about equally long."""
+
+    def __init__(self, report: Callable[[int, int], object], stages: int) -> None:
+        self._report, self._per_stage = report, _REPORTS // stages
+        self._total, self._stage, self._done = self._per_stage * stages, -1, 0
+
+    def stage(self, work: int) -> Callable[[int], None]:
+        """Begin the next stage, and return the function to tell of each piece of its work."""
+        self._stage += 1
+        done = 0
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            done += amount
+            self._reach(self._per_stage * self._stage + self._per_stage * done // (work + 1))
+
+        return advance
+
+    def finish(self) -> None:
+        self._reach(self._total)
+
+    def _reach(self, done: int) -> None:
+        if done > self._done:
+            self._done = done
+            self._report(done, self._total)
+
+
+def build_index(
+    space: KnownSpace[Any], max_memory: float, report: Callable[[int, int], object]
+) -> Index:
+    """Index a space, or refuse it before the long work."""
+    states, progress = space.count_open(), _Progress(report, stages=3)
+    check_listing(states, max_memory)
+    network = network_of(space)
+    units, bits = network.units, network.units.bits
+    directions = [network.out] if network.into is network.out else [network.out, network.into]
+    allowance = Allowance(max_memory, space.size, states, bits, len(directions))
+    dissection = dissect(network, allowance, progress.stage(states))
+    del network
+
+    advance = progress.stage(len(directions) * len(dissection.blocks))
+    tables = [list(_tables(dissection, into, bits, advance)) for into in reversed(directions)]
+    links = [_links(dissection, out) for out in directions]
+    doors = _doors(dissection)
+    shortcuts = [
+        _shortcuts(dissection, doors, *side, bits) for side in zip(links, tables, strict=True)
+    ]
+
+    advance = progress.stage((1 + 2 * len(directions)) * len(dissection.states))
+    labels = labels_of(dissection, shortcuts, bits, advance)
+    outward, *inward = map(partial(_side, dissection, doors, bits, advance), labels, links, tables)
+    progress.finish()
+    return Index(
+        units,
+        *_homes(dissection, space.size),
+        hubs=array("I", dissection.states),
+        lineages=[block.lineage for block in dissection.blocks] + dissection.lineages[::-1],
+        doors=doors,
+        outward=outward,
+        inward=inward[0] if inward else outward,
+        states=states,
+        size=allowance.used,
+    )
+
+
+def _side(
+    dissection: Dissection,
+    doors: Sequence[Arcs],
+    bits: int,
+    advance: Callable[[int], None],
+    labels: list[Vector],
+    links: list[Arcs],
+    tables: list[Table],
+) -> Side:
+    rooms = [
+        Room(*table, [labels[hub] for hub in exits], exits, states)
+        for table, (states, exits, _) in zip(tables, dissection.blocks, strict=True)
+    ]
+
+    def choices(hub: int) -> Arcs:
+        hops = list(links[hub])
+        for block, row in doors[hub]:
+            weights = map(near_of(bits).__sub__, rooms[block].row(row))
+            hops += zip(rooms[block].exits, weights, strict=True)
+        return hops
+
+    hops = list(hops_of(labels, map(choices, range(len(labels))), bits, advance))
+    return Side(labels, hops, [tuple([hub for hub, _ in arcs]) for arcs in links], rooms)
+
+
+def _tables(
+    dissection: Dissection, into: Sequence[Row], bits: int, advance: Callable[[int], None]
+) -> Iterator[Table]:
+    for states, exits, _ in dissection.blocks:
+        yield table_of(states, [dissection.states[hub] for hub in exits], into, bits)
+        advance(1)
+
+
+def _links(dissection: Dissection, out: Sequence[Row]) -> list[Arcs]:
+    """The moves from each hub straight to another."""
+    hub_at = dissection.hub_at
+    return [
+        tuple(
+            [
+                (hub_at[state + step], weight)
+                for step, weight in out[state]
+                if state + step in hub_at
+            ]
+        )
+        for state in dissection.states
+    ]
+
+
+def _doors(dissection: Dissection) -> list[Arcs]:
+    """The blocks that each hub is an exit of, with its row in their tables."""
+    doors: list[list[tuple[int, int]]] = [[] for _ in dissection.states]
+    for number, (states, exits, _) in enumerate(dissection.blocks):
+        for row, hub in enumerate(exits, len(states)):
+            doors[hub].append((number, row))
+    return list(map(tuple, doors))
+
+
+def _shortcuts(
+    dissection: Dissection,
+    doors: Sequence[Arcs],
+    links: Sequence[Arcs],
+    tables: Sequence[Table],
+    bits: int,
+) -> list[int]:
+    """For each hub, the routes to its ancestors that take one move or cross one block."""
+    depths, near, vectors = dissection.depths, near_of(bits), []
+    for hub, depth in enumerate(depths):
+        routes = [(depths[other], near - weight) for other, weight in links[hub] if other < hub]
+        for block, row in doors[hub]:
+            states, exits, _ = dissection.blocks[block]
+            after, first = row - len(states) + 1, row * len(exits)
+            shallower = tables[block].nearness[first + after : first + len(exits)]
+            routes += zip(map(depths.__getitem__, exits[after:]), shallower, strict=True)
+        vectors.append(shortcuts_of(depth, routes, bits))
+    return vectors
+
+
+def _homes(dissection: Dissection, size: int) -> tuple["array[int]", bytes]:
+    """For each state its block and its number there; for a hub, the complement of its number."""
+    homes, slots = array("i", [0]) * size, bytearray(size)
+    for number, block in enumerate(dissection.blocks):
+        for slot, state in enumerate(block.states):
+            homes[state], slots[state] = number, slot
+    for hub, state in enumerate(dissection.states):
+        homes[state] = ~hub
+    return homes, bytes(slots)

@@ -1,0 +1,120 @@
+"""Vectors of distances, each packed into one integer, so that C does the work on every lane.
+
+A lane holds *nearness*: ``near`` less the distance. So a larger lane is better, and 0, which is
+what an integer has above its top digit, stands for no route. A route of ``near`` or more counts as
+none. The top bit of a lane is always clear, and catches the borrow of a subtraction.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+Vector: TypeAlias = "array[int]"  # The same lanes unpacked, where one can be read at once.
+
+WIDTHS = (16, 32, 64)
+_IS_LITTLE = sys.byteorder == "little"
+_TYPE_CODES = {16: "H", 32: "I", 64: "Q"}
+
+
+def near_of(bits: int) -> int:
+    """The nearness of a distance of 0, in lanes of so many bits."""
+    return 1 << bits - 2
+
+
+class Lanes:
+    """The operations on vectors of up to ``count`` lanes of ``bits`` bits.
+
+    Attributes:
+        ones, tops, full: The vectors with 1, with the top bit, and with every bit in each lane.
+    """
+
+    __slots__ = ("bits", "count", "full", "near", "ones", "tops")
+
+    def __init__(self, bits: int, count: int) -> None:
+        self.bits, self.count, self.near = bits, count, near_of(bits)
+        self.ones = int.from_bytes((1).to_bytes(bits // 8, "little") * count, "little")
+        self.tops = self.ones << bits - 1
+        self.full = (1 << bits * count) - 1
+
+    def relaxed(self, best: int, other: int, cost: int) -> int:
+        """In each lane the better of ``best``, and ``other`` at a further ``cost``."""
+        gains = other + self.tops - cost * self.ones - best
+        wins = gains & self.tops
+        return best + (gains & wins - (wins >> self.bits - 1)) if wins else best
+
+    def best_of(self, vectors: Sequence[Vector], nearnesses: Iterable[int]) -> Vector:
+        """In each lane the best of some vectors, each at a further distance that has a nearness.
+
+        It is ``relaxed`` in a loop, which a query spends much of its time in.
+        """
+        count, ones, tops, top_bit = self.count, self.ones, self.tops, self.bits - 1
+        best, base, pack = 0, tops - self.near * ones, int.from_bytes
+        for vector, nearness in zip(vectors, nearnesses, strict=False):
+            if nearness:
+                lanes = vector[:count] if _IS_LITTLE else _swapped(vector[:count])
+                gains = pack(lanes, "little") + nearness * ones + base - best
+                if wins := gains & tops:
+                    best += gains & wins - (wins >> top_bit)
+        return self.unpacked(best)
+
+    def unbeaten(self, vector: int, other: int, cost: int) -> int:
+        """A vector's first ``count`` lanes, less those where ``other`` at a cost is as good."""
+        leads = vector + self.tops + (cost - 1) * self.ones - other & self.tops
+        return vector & leads - (leads >> self.bits - 1)
+
+    def matched(self, vector: int, other: int, cost: int) -> int:
+        """1 in each lane where ``other``, at a further ``cost``, is as good as the vector."""
+        return (other + self.tops - cost * self.ones - vector & self.tops) >> self.bits - 1
+
+    def last(self, vector: int) -> tuple[int, int]:
+        """The highest lane that has a route, and its distance."""
+        lane = (vector.bit_length() - 1) // self.bits
+        return lane, self.near - (vector >> lane * self.bits)
+
+    def within(self, vector: int) -> int:
+        """The first ``count`` lanes of a vector that may have more."""
+        return vector & self.full
+
+    def only(self, lane: int, distance: int) -> int:
+        """The vector with a route in just one lane."""
+        return self.near - distance << lane * self.bits
+
+    def unpacked(self, vector: int) -> Vector:
+        """All ``count`` lanes of a vector."""
+        return from_bytes(self.bits, vector.to_bytes(self.count * self.bits // 8, "little"))
+
+
+def vector_of(bits: int, values: Iterable[int]) -> Vector:
+    """Lanes with these values."""
+    return array(_TYPE_CODES[bits], values)
+
+
+def empty(bits: int, count: int) -> Vector:
+    """Lanes with no route."""
+    return vector_of(bits, [0]) * count
+
+
+def from_bytes(bits: int, data: bytes | bytearray) -> Vector:
+    """Lanes from their little-endian bytes."""
+    return _swapped(array(_TYPE_CODES[bits], data))[:]  # A slice has no spare room.
+
+
+def narrowed(lanes: Vector, bound: int) -> Sequence[int]:
+    """Lanes whose values are below a bound, as bytes if they fit."""
+    return _swapped(lanes).tobytes()[:: lanes.itemsize] if bound <= 256 else lanes
+
+
+def packed(lanes: Vector) -> int:
+    """Lanes as one integer."""
+    return int.from_bytes(_swapped(lanes), "little")
+
+
+def _swapped(lanes: Vector) -> Vector:
+    """Lanes in this machine's byte order as little-endian ones, or the other way round."""
+    if not _IS_LITTLE:
+        lanes = lanes[:]
+        lanes.byteswap()
+    return lanes

@@ -1,0 +1,123 @@
+"""A whole space, listed: its states by number, and its moves with whole weights."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from heapq import nlargest
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
+
+from .._space.base import CostRow, KnownSpace
+from .units import Units, weigh
+
+# The moves of one state: what each adds to its number, and its weight. States alike share a row.
+Row: TypeAlias = tuple[tuple[int, int], ...]
+Neighbours: TypeAlias = Sequence[Sequence[int]]
+Levels: TypeAlias = list[set[int]]
+
+_FEW_MOVES = 16  # With no more at any state, 16 bits can number the hops of every hub.
+
+
+@dataclass(frozen=True)
+class Network:
+    """``into`` is the very same list as ``out`` if every move has a way back of the same weight.
+
+    Attributes:
+        neighbours: The states that a move joins to each, in either direction.
+        components: The sets of states that moves join, each by its levels from some state.
+    """
+
+    out: Sequence[Row]
+    into: Sequence[Row]
+    neighbours: Neighbours
+    components: list[Levels]
+    units: Units
+
+
+def network_of(space: KnownSpace[Any]) -> Network:
+    """List a space."""
+    out, into = space.listed_moves(reverse=False), space.listed_moves(reverse=True)
+    rows = _distinct([out] if out == into else [out, into])
+    offsets = [frozenset([offset for offset, _ in row]) - {0} for row in rows.distinct]
+    ahead, behind = (list(map(offsets.__getitem__, rows.sides[it])) for it in (0, -1))
+    if ahead == behind:
+        forward = backward = neighbours = _absolute(ahead)
+    else:
+        forward, backward = _absolute(ahead), _absolute(behind)
+        neighbours = _absolute(list(map(frozenset.union, ahead, behind)))
+    components = list(components_of(neighbours, set(filter(space.is_open, range(space.size)))))
+    most_moves = max((_most_moves(it, forward, backward) for it in components), default=0)
+    least_bits = 16 if max(map(len, neighbours), default=0) <= _FEW_MOVES else 32
+    uses = [(rows.distinct[row], states) for row, states in Counter(rows.sides[0]).items()]
+    units, weights = _weigh(uses, most_moves, least_bits)
+    weighed = [
+        tuple(sorted([(to, weights[cost]) for to, cost in row if to])) for row in rows.distinct
+    ]
+    rows_out, rows_into = (list(map(weighed.__getitem__, rows.sides[it])) for it in (0, -1))
+    rows_into = rows_out if rows_into == rows_out else rows_into
+    return Network(rows_out, rows_into, neighbours, components, units)
+
+
+class _Rows(NamedTuple):
+    """The distinct rows, and for each direction the place among them of each state's."""
+
+    distinct: list[CostRow]
+    sides: list[list[int]]
+
+
+def _distinct(sides: list[list[CostRow]]) -> _Rows:
+    places: dict[CostRow, int] = {}
+    numbered = [[places.setdefault(row, len(places)) for row in rows] for rows in sides]
+    return _Rows(list(places), numbered)
+
+
+def _weigh(
+    rows: list[tuple[CostRow, int]], most_moves: int, least_bits: int
+) -> tuple[Units, dict[float, int]]:
+    """Weigh the costs of some rows, each with the number of states that have it."""
+    costs, dearest, free_moves = set[float](), Counter[float](), 0
+    for row, states in rows:
+        its_costs = [cost for _, cost in row]
+        costs.update(its_costs)
+        dearest[max(its_costs, default=0)] += states
+        free_moves += states * (0 in its_costs)
+    longest = Fraction(0)
+    for cost in nlargest(most_moves, dearest):  # A route leaves no state twice.
+        longest += Fraction(cost) * min(dearest[cost], most_moves)
+        most_moves = max(most_moves - dearest[cost], 0)
+    return weigh(costs, longest, free_moves, least_bits)
+
+
+def _absolute(offsets: Sequence[frozenset[int]]) -> Neighbours:
+    numbers = list(range(len(offsets)))  # One object for each number saves time and memory.
+    return [tuple([numbers[at + it] for it in row]) for at, row in enumerate(offsets)]
+
+
+def levels_from(neighbours: Neighbours, root: int, unseen: set[int]) -> Levels:
+    """The states at 0, 1, 2... moves from a root, among the unseen, which then lack them."""
+    levels, level, around = [], {root}, neighbours.__getitem__
+    while level:
+        levels.append(level)
+        unseen -= level
+        level = unseen.intersection(chain.from_iterable(map(around, level)))
+    return levels
+
+
+def components_of(neighbours: Neighbours, states: set[int]) -> Iterator[Levels]:
+    """Take a set of states apart."""
+    while states:
+        yield levels_from(neighbours, states.pop(), states)
+
+
+def _most_moves(component: Levels, forward: Neighbours, backward: Neighbours) -> int:
+    """Any route within a component can be replaced by one of at most so many moves.
+
+    Among the states that lead to a root and back, go by the root. Count all the others.
+    """
+    if forward is backward:
+        return 2 * len(component)
+    root = min(component[len(component) // 2])
+    unreached, unreaching = set().union(*component), set().union(*component)
+    there, back = levels_from(forward, root, unreached), levels_from(backward, root, unreaching)
+    return len(there) + len(back) + len(unreached | unreaching)
