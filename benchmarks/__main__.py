@@ -4,7 +4,7 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, crowds, games, growth, maps, options, overheads, prepared, report
+from . import classic, crowds, fields, games, growth, maps, options, overheads, prepared, report
 from .harness import DATA
 
 SUITES = {
@@ -22,6 +22,8 @@ SUITES = {
         [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
     ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+    "rasters": ("Rasters from NumPy", [fields.rasters]),
+    "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
     "batches": ("Batches", [crowds.batches]),

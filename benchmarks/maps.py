@@ -57,8 +57,8 @@ def costs_of(grid):
     return np.nan_to_num(np.array(grid.to_rows(), float), posinf=0)
 
 
-def step(grid, ways):
-    return Step(grid, diagonals="both-open" if ways == 8 else "never")
+def step(grid, ways, **options):
+    return Step(grid, diagonals="both-open" if ways == 8 else "never", **options)
 
 
 def race(work, grid, ways, pairs, peers, published=None):

@@ -9,7 +9,16 @@ from matplotlib import pyplot
 
 from .harness import Fact, Row
 
-PACKAGES = ["pathfinding", "w9-pathfinding", "pyastar2d", "tcod", "networkx", "scipy", "pymapf"]
+PACKAGES = [
+    "pathfinding",
+    "w9-pathfinding",
+    "pyastar2d",
+    "tcod",
+    "networkx",
+    "scipy",
+    "scikit-image",
+    "pymapf",
+]
 
 
 def number(value):

@@ -2,6 +2,8 @@
 
 import pathlib
 import random
+import subprocess
+import sys
 from math import inf
 
 from gridroute import Grid, Slide, Step, distance_field, draw, find_path, prepare, route_ants
@@ -50,3 +52,6 @@ def pictures():
 if __name__ == "__main__":
     for name, svg in pictures():
         (DOCS / "images" / f"{name}.svg").write_text(svg, "utf-8")
+    for name, example in ("campaign", "hex_campaign"), ("hills", "least_cost"):
+        script = DOCS.parent / f"examples/{example}.py"
+        subprocess.run([sys.executable, script, DOCS / f"images/{name}.svg"], check=True)

@@ -1,4 +1,4 @@
-"""Plan on a ROS occupancy map: python ros_map.py [MAP.yaml X1 Y1 X2 Y2], in metres.
+"""Plan on a ROS occupancy map: python ros_map.py [MAP.yaml X1 Y1 X2 Y2 RADIUS], in metres.
 
 A cell is open only if the map calls it free, so a robot keeps out of unknown cells too. With
 `free_thresh: 0.25` the usual grey for unknown, 205, counts as free, here as in ROS.
@@ -11,6 +11,7 @@ import sys
 import numpy as np
 import yaml
 from PIL import Image
+from scipy.ndimage import distance_transform_edt
 
 from gridroute import Grid, Step, find_path
 
@@ -44,6 +45,25 @@ class RosMap:
         else:
             raise ValueError(f"mode must be trinary, scale or raw, not {mode!r}")
         self.grid = Grid.from_mask(is_free)
+        # From the centre of each cell to the side of the nearest wall, or to the edge of the map.
+        to_walls = distance_transform_edt(np.pad(is_free, 1))[1:-1, 1:-1]
+        self.clearance = (to_walls - 0.5) * self.resolution
+
+    def for_robot(self, radius, caution=4):
+        """The places for a round robot's centre. Those by a wall cost up to 1 + caution.
+
+        `Grid.eroded` will not do: it places a square by its corner, so it shifts every route.
+        """
+        spare = np.maximum(self.clearance - radius, 0) / max(radius, self.resolution)
+        return Grid.from_costs(np.where(self.clearance >= radius, 1 + caution * np.exp(-spare), 0))
+
+    def plan(self, start, goal, radius):
+        """The corners of a route between two points, in metres; or None."""
+        grid, ends = self.for_robot(radius), (self.cell(*start), self.cell(*goal))
+        if not all(end in grid for end in ends):
+            raise ValueError("the start and the goal must be on the map")
+        path = find_path(Step(grid, diagonals="both-open", charge="mean"), *ends)
+        return path and [self.point(*cell) for cell in grid.smooth(path, keep_cost=True)]
 
     def cell(self, x, y):
         """The origin is the image's bottom left corner, and y points up."""
@@ -52,14 +72,20 @@ class RosMap:
         point /= self.resolution
         return self.grid.height - 1 - math.floor(point.imag), math.floor(point.real)
 
+    def point(self, row, column):
+        """The centre of a cell."""
+        left, bottom, yaw = self.origin
+        point = complex(column + 0.5, self.grid.height - row - 0.5) * self.resolution
+        point *= complex(math.cos(yaw), math.sin(yaw))
+        return left + point.real, bottom + point.imag
+
 
 if __name__ == "__main__":
     office = pathlib.Path(__file__).parent / "maps/office.yaml"
-    file, *numbers = sys.argv[1:] or [office, -1.25, 1.25, 3.25, 1.25]
-    x1, y1, x2, y2 = map(float, numbers)
-    ros = RosMap(file)
-    path = find_path(Step(ros.grid, diagonals="both-open"), ros.cell(x1, y1), ros.cell(x2, y2))
-    if path:
-        print(f"{path.cost * ros.resolution:.2f} m, by the cells", *ros.grid.smooth(path))
+    file, *numbers = sys.argv[1:] or [office, -1.25, 1.25, 3.25, 1.25, 0.2]
+    x1, y1, x2, y2, radius = map(float, numbers)
+    if corners := RosMap(file).plan((x1, y1), (x2, y2), radius):
+        length = sum(map(math.dist, corners, corners[1:]))
+        print(f"{length:.2f} m, by", *(f"({x:.2f}, {y:.2f})" for x, y in corners))
     else:
         print("no route")

@@ -27,10 +27,16 @@ def cheaper(cost: float, other: float, share: float = ROUNDING) -> bool:
     return cost < other * (1 - share) or (cost < other and is_exact(cost) and is_exact(other))
 
 
+def seeded_bound(max_cost: float, lowest_seed: float) -> float:
+    """A bound on values that began below 0, whose noise goes by their seed and not by them."""
+    is_fine = -_FINE_SLACK < lowest_seed < 0 and abs(max_cost) < _FINE_SLACK
+    return max_cost - lowest_seed * ROUNDING if is_fine else max_cost
+
+
 def with_slack(bound: float) -> float:
     """A bound that no sum which ought to be within it exceeds, so that 0.1 + 0.2 is within 0.3."""
     try:
-        return bound * (1 + ROUNDING)
+        return bound * (1 + ROUNDING if bound > 0 else 1 - ROUNDING)
     except OverflowError:  # An integer beyond any float.
         return bound
 
@@ -53,7 +59,7 @@ class Ceiling:
 
     def __init__(self, max_cost: float) -> None:
         self.generous = with_slack(max_cost)
-        self.is_strict = _FINE_SLACK <= max_cost < self.generous
+        self.is_strict = abs(max_cost) >= _FINE_SLACK and max_cost < self.generous
         self.value = max_cost if self.is_strict else self.generous
 
     def allow_for(self, cost: float) -> None:

@@ -68,9 +68,11 @@ def file(text):
 
 
 WORLD, CELL = takes(GRID), takes(A)
+RULE_FOR_LATER = takes(GRID, "function")  # A function is a rule until it is asked for its moves.
 MAX_COST, LIMIT = takes(None, OPTIONAL_NUMBER), takes("auto", OPTIONAL_NUMBER)
 OFF, DEFAULT = takes(False, FLAG), takes(None, "None")
 TEXT = takes(["..", ".."], "string")
+AVOID = takes(None, CELLS + " mapping None")
 SEARCH = {
     "rule": WORLD,
     "start": CELL,
@@ -79,6 +81,7 @@ SEARCH = {
     "limit": LIMIT,
     "partial": OFF,
     "fewest_turns": OFF,
+    "avoid": AVOID,
 }
 GOALS = takes([B], CELLS + " function")
 LABEL = {"state": CELL, "successor": takes(B)}
@@ -93,7 +96,10 @@ DIRECT = takes("single")
 
 # For each name: what it is called on, if it is a method; then each parameter's kind.
 CALLS = {
-    "DistanceField.next_step": (BACK, {"state": CELL}),
+    "DistanceField.next_step": (BACK, {"state": CELL, "avoid": AVOID}),
+    "DistanceField.cheapest_states": (FIELD, {"state": CELL}),
+    "DistanceField.count_paths": (FIELD, {"state": CELL}),
+    "DistanceField.source_of": (FIELD, {"state": CELL}),
     "DistanceField.path_from": (BACK, {"state": CELL}),
     "DistanceField.path_to": (FIELD, {"state": CELL}),
     "DistanceField.to_rows": (FIELD, {"missing": takes(-1, ANYTHING)}),
@@ -121,10 +127,10 @@ CALLS = {
     "Grid.from_mask": {"matrix": takes([[1]], MATRIX), "walkable": takes(True, FLAG)},
     "Grid.from_text": {"text_or_rows": TEXT, "legend": DEFAULT},
     "Grid.line_of_sight": (GRID, {"a": CELL, "b": CELL}),
-    "Grid.smooth": (GRID, {"path": takes([A, B], CELLS)}),
+    "Grid.smooth": (GRID, {"path": takes([A, B], CELLS), "keep_cost": OFF}),
     "Grid.with_cells": (GRID, {"cells": takes({}, "mapping")}),
     "Grid.with_fences": (GRID, {"pairs": takes([(A, B)])}),
-    "Hex": {"grid": WORLD, "layout": takes("odd-r")},
+    "Hex": {"grid": WORLD, "layout": takes("odd-r"), "wrap": OFF, "links": DEFAULT},
     "Hex.label": (gr.Hex(GRID), LABEL),
     "Hex.moves": (gr.Hex(GRID), {"state": CELL}),
     "MoveRule.check": (Line(), {"state": takes(0, HASHABLE)}),
@@ -132,7 +138,7 @@ CALLS = {
     "MoveRule.label": (Line(), {"state": takes(0, ANYTHING), "successor": takes(0, ANYTHING)}),
     "MoveRule.moves": (Line(), {"state": takes(0, ANYTHING)}),
     "MoveRule.moves_into": (gr.Step(GRID), {"state": CELL}),
-    "Search": {**SEARCH, "goals": GOALS},
+    "Search": {**SEARCH, "rule": RULE_FOR_LATER, "goals": GOALS},
     "Search.advance": (gr.Search(GRID, A, B), {"states": takes(1, NUMBER)}),
     "Slide": {"grid": WORLD, "stop": takes("wall"), "brakes": takes((), CELLS + " None")},
     "Slide.label": (gr.Slide(GRID), LABEL),
@@ -143,12 +149,14 @@ CALLS = {
         "diagonal_cost": takes(2**0.5, NUMBER),
         "wrap": OFF,
         "portals": DEFAULT,
+        "links": DEFAULT,
+        "charge": takes("mean"),
         "offsets": takes(None, CELLS + " mapping None"),
     },
     "Step.label": (gr.Step(GRID, wrap=True), LABEL),
     "Step.moves": (gr.Step(GRID), {"state": CELL}),
     "all_paths": {
-        "rule": WORLD,
+        "rule": RULE_FOR_LATER,
         "start": CELL,
         "goal": CELL,
         "shortest": OFF,
@@ -161,6 +169,8 @@ CALLS = {
         "max_cost": MAX_COST,
         "limit": takes("auto", "None"),  # A limit of 1 is too low here.
         "reverse": OFF,
+        "seeded": takes(False, "None"),  # A list of sources has no seeds.
+        "avoid": AVOID,
     },
     "distance_matrix": {
         "world": WORLD,
@@ -169,7 +179,7 @@ CALLS = {
         "executor": DEFAULT,
         "progress": takes(None, FUNCTION),
     },
-    "find_conflict": {**ENDS, "plan": takes([[A], [B]])},
+    "find_conflict": {**ENDS, "rule": RULE_FOR_LATER, "plan": takes([[A], [B]])},
     "find_nearest": {**SEARCH, "goals": GOALS},
     "find_path": {**SEARCH, "goal": takes(B)},
     "find_paths": {

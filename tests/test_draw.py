@@ -1,6 +1,8 @@
 import base64
 import io
+import math
 import pickle
+import re
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -12,12 +14,14 @@ from gridroute import (
     Farm,
     Graph,
     Grid,
+    Hex,
     InvalidInputError,
     Slide,
     Step,
     distance_field,
     draw,
     find_path,
+    prepare,
     route_agents,
     route_ants,
 )
@@ -134,3 +138,25 @@ def test_a_notebook_shows_a_large_world_scaled_down_and_says_so():
         picture = shown._repr_svg_()
         assert note in "".join(ElementTree.fromstring(picture).itertext())
         assert len(picture) < 500_000
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+def test_hexagons_are_drawn_with_their_neighbours_all_round(layout):
+    rule = Hex(Grid.from_text(["....."] * 5), layout=layout)
+    paths = [find_path(rule, (2, 2), cell) for cell, _ in rule.moves((2, 2))]
+    cells, *moves = (it.get("d") for it in elements(draw.svg(rule, paths=paths), "path"))
+    assert cells.count("z") == 25
+    for move in moves:
+        x1, y1, x2, y2 = map(float, re.findall(r"[\d.]+", move))
+        assert math.hypot(x2 - x1, y2 - y1) == pytest.approx(40, abs=0.2)
+    assert paths[0]._repr_svg_() == draw.svg(prepare(rule), paths=paths[:1])
+    assert rule._repr_svg_() == draw.svg(rule) != draw.svg(Step(rule.grid)) == draw.svg(rule.grid)
+    assert cells in draw.html(rule, route_agents(rule, [(0, 0)], [(4, 4)]))
+
+
+def test_the_corners_of_a_smoothed_path_are_drawn():
+    grid = Grid.from_text(["....."] * 3)
+    corners = grid.smooth(find_path(grid, (0, 0), (2, 4)))
+    line = elements(draw.svg(grid, paths=[corners]), "path")[-1]
+    assert (line.get("d"), line.get("stroke-dasharray")) == ("M16 16L144 80", "none")
+    assert draw.text(grid, paths=[corners]) == "S*...\n..*..\n...*G"

@@ -8,6 +8,7 @@ import numpy as np
 import pygame
 import pytest
 from PIL import Image
+from scipy.spatial import KDTree
 
 from gridroute import Hex, Step, find_path
 
@@ -38,6 +39,11 @@ def test_public_ros_maps(data, name, darkest_free, start, goal):
         assert np.array_equal(np.array(ros.grid.to_rows()) < inf, np.asarray(image) >= darkest_free)
     path = find_path(Step(ros.grid, diagonals="both-open"), ros.cell(*start), ros.cell(*goal))
     assert 0.98 < path.cost * 0.05 / np.hypot(*np.subtract(start, goal)) < 1.3
+    corners = np.array(ros.plan(start, goal, radius=0.15))
+    assert np.allclose(corners[[0, -1]], [start, goal], atol=0.05)
+    walls = KDTree([ros.point(*cell) for cell in np.argwhere(np.array(ros.grid.to_rows()) == inf)])
+    on_the_way = np.linspace(corners[:-1], corners[1:], 50).reshape(-1, 2)
+    assert walls.query(on_the_way)[0].min() > 0.15
 
 
 def open_cells_of(grid):

@@ -151,7 +151,7 @@ def test_an_array_reads_as_its_lists_do(rng):
         rows = [rng.choices(some, k=width) for _ in range(rng.randint(1, 4))]
         ours, listed = Grid.from_costs(np.array(rows)), Grid.from_costs(rows)
         assert repr(ours._lattice.__reduce__()[1][:3]) == repr(listed._lattice.__reduce__()[1][:3])
-        assert ours._lattice.__reduce__() == listed._lattice.__reduce__()
+        assert ours._lattice.__reduce__()[1][:4] == listed._lattice.__reduce__()[1][:4]
         assert Grid.from_mask(np.array(rows)) == Grid.from_mask(rows)
     for read in Grid.from_costs, Grid.from_mask:
         with pytest.raises(InvalidInputError, match=r"\(0, 1\)"):
@@ -242,12 +242,50 @@ def test_line_of_sight_and_smoothing(rng):
             assert all(clear(rows, fences, *leg) for leg in pairwise(corners))
 
 
-def test_smoothing_straightens_and_refuses_a_squeeze():
+def test_smoothing_keeps_a_squeeze_and_refuses_a_leap():
     grid = Grid.from_text(["." * 9] * 5)
     assert grid.smooth(find_path(grid, (0, 0), (4, 8))) == ((0, 0), (4, 8))
-    grid = Grid.from_text([".#", "#."])
+    grid = Grid.from_text(["...#..", "###..."])
+    path = find_path(Step(grid, diagonals="always"), (0, 0), (1, 5))
+    assert grid.smooth(path) == ((0, 0), (0, 2), (1, 3), (1, 5))
     with pytest.raises(InvalidInputError, match="cannot be smoothed"):
-        grid.smooth(find_path(Step(grid, diagonals="always"), (0, 0), (1, 1)))
+        grid.smooth([(0, 2), (0, 4)])
+
+
+@pytest.mark.parametrize("keep_cost", [False, True])
+def test_no_corner_is_removable_and_no_leg_is_dearer(rng, keep_cost):
+    for _ in range(80):
+        rows = random_costs(rng, 16, [1, 1, 1, 3, 9])
+        grid, ends = Grid.from_costs(rows), rng.choices(list(open_cells(rows)), k=2)
+        if not (path := find_path(Step(grid, diagonals="always"), *ends)):
+            continue
+        corners = grid.smooth(path, keep_cost=keep_cost)
+        assert [corners[0], corners[-1]] == ends
+
+        def is_allowed(a, b, rows=rows, states=path.states):
+            stretch = states[states.index(a) : states.index(b) + 1] if keep_cost else ()
+            dearest = max((rows[r][c] for r, c in stretch), default=9)
+            return clear([[cost * (cost <= dearest) for cost in row] for row in rows], (), a, b)
+
+        def are_known(*cells, states=path.states):
+            return not keep_cost or set(cells) <= set(states)
+
+        for a, b in pairwise(corners):
+            assert not are_known(a, b) or is_allowed(a, b) or (a, b) in pairwise(path.states)
+        for a, b in zip(corners, corners[2:], strict=False):
+            assert not (are_known(a, b) and is_allowed(a, b))
+
+
+def test_which_cells_are_on_the_board():
+    grid = Grid.from_text(".#")
+    assert [it in grid for it in [(0, 1), [0, 0], (0, 2), (-1, 0), "ab", None]] == [
+        1,
+        1,
+        0,
+        0,
+        0,
+        0,
+    ]
 
 
 def test_a_closed_door(find):
@@ -342,11 +380,11 @@ def test_smoothing_takes_cells_and_refuses_no_path():
 
 @pytest.mark.parametrize("slope", [0, 0.3])
 def test_smoothing_looks_at_cells_in_step_with_the_path(monkeypatch, slope):
-    looks, is_open = [], Grid._is_open
-    monkeypatch.setattr(Grid, "_is_open", lambda *it: looks.append(1) or is_open(*it))
+    looks = []
+    monkeypatch.setattr("gridroute._world.smoothing.fenced", lambda *it: looks.append(1))
     cells = [(int(slope * column), column) for column in range(4000)]
     assert Grid.from_mask(np.ones((1200, 4000))).smooth(cells) == (cells[0], cells[-1])
-    assert len(looks) < 10 * len(cells)
+    assert len(cells) < len(looks) < 10 * len(cells)
 
 
 def test_long_legs_of_a_smoothed_path_are_clear(rng):

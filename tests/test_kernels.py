@@ -4,26 +4,33 @@ from collections import deque
 from math import inf
 
 import networkx as nx
+import numpy as np
 import pytest
 from worlds import (
     COSTS,
     DIAGONALS,
     SIDES,
+    avoiding,
     distances,
     open_cells,
+    random_avoid,
     random_costs,
     random_fences,
     random_grid_world,
+    random_links,
     replay,
+    seeded_distances,
     slide_graph,
     step_graph,
 )
 
 from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_nearest, find_path
+from gridroute._queries.avoiding import extras_of
 from gridroute._search import dispatch
 from gridroute._search.budget import Budget
 from gridroute._search.kernels import DECLINED, Flood, astar
 from gridroute._search.kernels.plane import bit_flood, bit_rook, flood, jump, jump_tables
+from gridroute._search.slopes import Slopes
 from gridroute._space import space_of
 
 
@@ -41,7 +48,8 @@ def table_worlds(rng):
             rows = random_costs(rng, rng.choice([4, 12, 20]), costs)
             factor = rng.choice([2**0.5, 2**0.5, 1, 1.4, 2, 0.5, 3])
             options = {"diagonals": diagonals, "diagonal_cost": factor}
-            yield Step(Grid.from_costs(rows), **options), step_graph(rows, **options)
+            grid = Grid.from_costs(rng.choice([list, np.array])(rows))
+            yield Step(grid, **options), step_graph(rows, **options)
     for _ in range(60):
         rule, graph, _ = random_grid_world(rng, 12)
         if len(graph) and not isinstance(rule, Slide):
@@ -101,10 +109,11 @@ def test_field_kernel(rng, worlds, run):
         space = space_of(rule)
         sources = list(dict.fromkeys(rng.choices(list(graph), k=rng.choice([1, 3]))))
         max_cost, reverse = rng.choice([None, None, 0, 2, 7.5]), rng.random() < 0.5
-        found = run(space, Flood(space.open_numbers(sources), bound_of(space, max_cost), reverse))
+        seeds, bound = dict.fromkeys(sources, 0), bound_of(space, max_cost)
+        found = run(space, Flood(space.numbered(seeds), bound, reverse))
         if found is not DECLINED:
             answered += 1
-            field = DistanceField(space, found, None, reverse)
+            field = DistanceField(Slopes(space, seeds, *found, reverse), reverse)
             known = distances(graph.reverse() if reverse else graph, sources)
             bound = inf if max_cost is None else max_cost + 1e-9
             assert dict(field) == pytest.approx({at: it for at, it in known.items() if it <= bound})
@@ -113,6 +122,33 @@ def test_field_kernel(rng, worlds, run):
             assert path.states[-1 if reverse else 0] in sources
             replay(rule, path, path.states[0], sources if reverse else [state])
     assert answered >= 5
+
+
+@pytest.mark.parametrize("kernel", dispatch.TABLE_PATHS, ids=lambda it: it.run.__module__)
+def test_path_kernel_with_avoid(rng, kernel):
+    for rule, graph in table_worlds(rng):
+        if len(graph) > 1:
+            (start, goal), avoid = rng.sample(list(graph), 2), random_avoid(rng, list(graph))
+            space = space_of(rule)
+            space = space.avoiding(extras_of(space, avoid, [start, goal].__contains__))
+            found = kernel.run(space, space.number(start), [space.number(goal)], inf)
+            if found is not DECLINED:
+                path = space.path(*found) if isinstance(found, tuple) else found
+                best = distances(avoiding(graph, avoid, [start, goal]), [start]).get(goal, inf)
+                assert (path.cost if path else inf) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("kernel", dispatch.TABLE_FIELDS, ids=lambda it: it.run.__module__)
+def test_field_kernel_with_seeds_and_avoid(rng, kernel):
+    for rule, graph in table_worlds(rng):
+        seeds = {it: rng.choice([0, 0, -3, 1.5]) for it in rng.choices(list(graph), k=3)}
+        avoid, reverse = random_avoid(rng, list(graph)), rng.random() < 0.5
+        space = space_of(rule)
+        space = space.avoiding(extras_of(space, avoid, seeds.__contains__))
+        found = kernel.run(space, Flood(space.numbered(seeds), inf, reverse))
+        if found is not DECLINED:
+            known = seeded_distances(avoiding(graph, avoid, seeds), seeds, reverse)
+            assert dict(found[0]) == pytest.approx(known, abs=1e-9)
 
 
 def classic_route(cells, source, destination):
@@ -180,6 +216,8 @@ def test_jumps_among_odd_cells_and_edits(rng, monkeypatch, diagonals):
         options = {"diagonals": diagonals, "diagonal_cost": rng.choice([1, 2**0.5, 2])}
         options["wrap"] = rng.random() < 0.3
         options["portals"] = dict(rng.sample(cells, 2) for _ in range(rng.choice([0, 1, 4, 20])))
+        options["links"] = random_links(rng, cells, [1]) if rng.random() < 0.4 else None
+        options["charge"] = rng.choice(["enter", "mean"])
         rule = Step(grid.with_fences(fences), **options)
         graph = step_graph(rows, fences, **options)
         trips = [(start, rng.sample(list(graph), 25)) for start in rng.sample(list(graph), 2)]

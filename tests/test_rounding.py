@@ -65,7 +65,7 @@ def test_paths_and_fields_at_any_magnitude(rng, costs):
 @each_magnitude
 def test_a_bound_that_is_only_just_too_low_is_too_low(rng, costs):
     for rule, graph, start, goal, known in trips(rng, costs, 25, [4, 18]):
-        if start != goal:
+        if known[goal]:
             is_exact = costs[0] == int(costs[0]) and all(type(it) is int for it in costs)
             is_exact &= all(it % 1 == 0 for it in factors_of(rule))
             too_low = known[goal] - 1 if is_exact else known[goal] * (1 - 1e-11)
@@ -76,11 +76,13 @@ def test_a_bound_that_is_only_just_too_low_is_too_low(rng, costs):
 
 
 def factors_of(rule):
+    tolls = [*filter(None, (getattr(rule, "links", None) or {}).values())]
     if not isinstance(rule, Step):
-        return []
+        return tolls
+    others = tolls + [0.5] * (rule.charge == "mean")
     if isinstance(rule.offsets, dict):
-        return rule.offsets.values()
-    return [rule.diagonal_cost] * (rule.diagonals != "never")
+        return [*rule.offsets.values(), *others]
+    return [rule.diagonal_cost] * (rule.diagonals != "never") + others
 
 
 @each_magnitude

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise, product
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step
@@ -68,11 +69,15 @@ def random_fences(rng, rows):
     return {pair for pair in pairs if rng.random() < 0.15}
 
 
-def _graph(cells, moves):
+def _graph(cells, moves, links=None):
     graph = nx.DiGraph()
     graph.add_nodes_from(cells)
     for a, b, cost in moves:
         if a != b and b in cells and cost < graph.edges.get((a, b), {"weight": math.inf})["weight"]:
+            graph.add_edge(a, b, weight=cost)
+    for (a, b), cost in (links or {}).items():
+        graph.remove_edges_from([(a, b)])
+        if cost is not None and a in cells and b in cells:
             graph.add_edge(a, b, weight=cost)
     return graph
 
@@ -82,12 +87,23 @@ def axes(wrap):
 
 
 def step_graph(
-    rows, fences=(), diagonals="never", diagonal_cost=2**0.5, wrap=False, portals=None, offsets=None
+    rows,
+    fences=(),
+    diagonals="never",
+    diagonal_cost=2**0.5,
+    wrap=False,
+    portals=None,
+    offsets=None,
+    links=None,
+    charge="enter",
 ):
     cells = open_cells(rows)
 
     def at(r, c):
         return r % len(rows) if axes(wrap)[0] else r, c % len(rows[0]) if axes(wrap)[1] else c
+
+    def ground(a, b):
+        return (cells[a] + cells.get(b, 0)) / 2 if charge == "mean" else cells.get(b, 0)
 
     def free(r, c, dr, dc):
         pair = at(r, c), (at(r, c)[0] + dr, at(r, c)[1] + dc)
@@ -95,7 +111,7 @@ def step_graph(
 
     def moves():
         for (r, c), (dr, dc) in product(cells, offsets or SIDES + CORNERS * (diagonals != "never")):
-            cost = cells.get(at(r + dr, c + dc), 0)
+            cost = ground((r, c), at(r + dr, c + dc))
             cost *= offsets[dr, dc] if isinstance(offsets, dict) else 1
             if (dr, dc) in CORNERS:
                 ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
@@ -104,9 +120,9 @@ def step_graph(
                     yield (r, c), at(r + dr, c + dc), cost * (1 if offsets else diagonal_cost)
             elif free(r, c, dr, dc):
                 yield (r, c), at(r + dr, c + dc), cost
-        yield from ((a, b, cells.get(b, 0)) for a, b in (portals or {}).items() if a in cells)
+        yield from ((a, b, ground(a, b)) for a, b in (portals or {}).items() if a in cells)
 
-    return _graph(cells, moves())
+    return _graph(cells, moves(), links)
 
 
 def slide_graph(rows, fences=(), stop="anywhere", brakes=()):
@@ -128,14 +144,50 @@ def slide_graph(rows, fences=(), stop="anywhere", brakes=()):
     return _graph(cells, moves())
 
 
-def hex_graph(rows, fences, layout):
+def hex_graph(rows, fences, layout, wrap=False, links=None):
     def centre(cell):
         line, place = cell if layout.endswith("r") else cell[::-1]
         return line * 3**0.5 / 2, place + (line % 2 == layout.startswith("odd")) / 2
 
     cells = open_cells(rows)
-    pairs = [(a, b) for a, b in product(cells, repeat=2) if math.dist(centre(a), centre(b)) < 1.1]
-    return _graph(cells, [(a, b, cells[b]) for a, b in pairs if not {(a, b), (b, a)} & fences])
+    sizes = map(operator.mul, (len(rows), len(rows[0])), axes(wrap))
+    moves = [
+        (a, b, cells[b])
+        for a, b, down, right in product(cells, cells, *({-size, 0, size} for size in sizes))
+        if math.dist(centre(a), centre(image := (b[0] + down, b[1] + right))) < 1.1
+        and not {(a, image), (image, a)} & fences
+    ]
+    return _graph(cells, moves, links)
+
+
+def random_links(rng, cells, costs):
+    """Between neighbours, as roads and rivers are, and between any two cells."""
+    links, scale = {}, rng.choice(costs)
+    prices = [None, *rng.choice([[1], [0, 1, 3], [scale / 4, scale * 3], [scale / 2]])]
+    for a in rng.choices(cells, k=rng.choice([1, 4, 60])):
+        near = [b for b in cells if 0 < math.dist(a, b) < 2]
+        if near and (b := rng.choice(near if rng.random() < 0.8 else cells)) != a:
+            links[a, b] = rng.choice(prices)
+    return links
+
+
+def avoiding(graph, avoid, exempt):
+    """The graph in which entering an avoided state is barred, or costs extra."""
+    graph = graph.copy()
+    for state in set(avoid).intersection(graph).difference(exempt):
+        for origin in list(graph.pred[state]):
+            if isinstance(avoid, dict) and avoid[state] < math.inf:
+                graph.edges[origin, state]["weight"] += avoid[state]
+            else:
+                graph.remove_edge(origin, state)
+    return graph
+
+
+def random_avoid(rng, states):
+    avoided = rng.choices(states, k=rng.choice([1, 3, len(states) // 3]))
+    if rng.random() < 0.5:
+        return {state: rng.choice([0, 1, 2.5, 10, math.inf]) for state in avoided}
+    return rng.choice([set, list])(avoided)
 
 
 def eroded_costs(rows, fences, size, wrap):
@@ -158,23 +210,31 @@ def eroded_costs(rows, fences, size, wrap):
 
 def random_grid_world(rng, size=7, costs=None):
     """A rule with a random mix of every feature, its graph, and all its cells."""
-    rows = random_costs(rng, size, costs or rng.choice(list(COSTS.values())))
+    rows = random_costs(rng, size, costs := costs or rng.choice(list(COSTS.values())))
     fences = random_fences(rng, rows) if rng.random() < 0.3 else set()
-    grid, cells = Grid.from_costs(rows).with_fences(fences), cells_of(rows)
+    grid, cells = (
+        Grid.from_costs(rng.choice([list, np.array])(rows)).with_fences(fences),
+        cells_of(rows),
+    )
     kind, wrap = (
         rng.choice(["step"] * 4 + ["slide", "hex"]),
         rng.random() < 0.3 and rng.choice(WRAPS),
     )
     if rng.random() < 0.15:
         grid, rows, fences = grid.eroded(2, wrap=wrap), eroded_costs(rows, fences, 2, wrap), set()
+    links = random_links(rng, cells, costs) if rng.random() < 0.25 else None
     if kind == "hex":
         layout = rng.choice(["odd-r", "even-r", "odd-q", "even-q"])
-        return Hex(grid, layout=layout), hex_graph(rows, fences, layout), cells
+        lines = len(rows) if layout.endswith("r") else len(rows[0])
+        if lines % 2 and wrap:
+            wrap = layout.endswith("q"), layout.endswith("r")
+        options = {"layout": layout, "wrap": wrap, "links": links}
+        return Hex(grid, **options), hex_graph(rows, fences, **options), cells
     if kind == "slide":
         options = {"stop": rng.choice(["anywhere", "wall"])}
         options["brakes"] = rng.choices(cells, k=rng.choice([0, 0, 3]))
         return Slide(grid, **options), slide_graph(rows, fences, **options), cells
-    options = {"wrap": wrap}
+    options = {"wrap": wrap, "links": links, "charge": rng.choice(["enter"] * 3 + ["mean"])}
     if rng.random() < 0.25:
         options["portals"] = {rng.choice(cells): rng.choice(cells) for _ in range(3)}
     if rng.random() < 0.2:
@@ -217,11 +277,19 @@ def distances(graph, sources):
     return nx.multi_source_dijkstra_path_length(graph, sources) if sources else {}
 
 
+def seeded_distances(graph, seeds, reverse):
+    graph, values = graph.reverse() if reverse else graph, {}
+    for source, seed in seeds.items():
+        for state, cost in distances(graph, [source]).items():
+            values[state] = min(values.get(state, math.inf), seed + cost)
+    return values
+
+
 @cache
 def _open_ground(height, width, layout, diagonals, wrap):
     rows = [[1] * width] * height
     graph = (
-        hex_graph(rows, set(), layout)
+        hex_graph(rows, set(), layout, wrap)
         if layout
         else step_graph(rows, diagonals=diagonals, wrap=wrap)
     )
@@ -231,8 +299,10 @@ def _open_ground(height, width, layout, diagonals, wrap):
 def closeness(rule, a, b):
     """The length of the walk between two cells on a board without walls, portals or terrain."""
     if isinstance(rule, Hex):  # Two more rows and columns all round let a walk cut a notch.
-        size = rule.grid.height + 4, rule.grid.width + 4
-        return _open_ground(*size, rule.layout, None, False)[a[0] + 2, a[1] + 2][b[0] + 2, b[1] + 2]
+        margins = [0 if wraps else 2 for wraps in axes(rule.wrap)]
+        size = rule.grid.height + 2 * margins[0], rule.grid.width + 2 * margins[1]
+        a, b = (tuple(map(operator.add, cell, margins)) for cell in (a, b))
+        return _open_ground(*size, rule.layout, None, rule.wrap)[a][b]
     options = getattr(rule, "diagonals", "never"), getattr(rule, "wrap", False)
     return _open_ground(rule.grid.height, rule.grid.width, None, *options)[a][b]
 

@@ -20,7 +20,7 @@ from .messages import complain
 _RULE_OPTIONS = {
     "diagonals": ["step"],
     "diagonal_cost": ["step"],
-    "wrap": ["step"],
+    "wrap": ["step", "hex"],
     "brake": ["rook", "ice"],
     "layout": ["hex"],
 }
@@ -36,7 +36,12 @@ def add_commands(add_parser: AddParser) -> None:
     add("--rule", choices=["step", "rook", "ice", "hex"], default="step", help="default: step")
     add("--diagonals", choices=list(OPEN_SIDES), help="for steps; default: never")
     add("--diagonal-cost", type=float, metavar="FACTOR", help="for steps; default: 1.414...")
-    add("--wrap", action="store_const", const=True, help="for steps: join the opposite edges")
+    add(
+        "--wrap",
+        action="store_const",
+        const=True,
+        help="for steps and hex: join the opposite edges",
+    )
     add("--brake", action="append", metavar="R,C", help="a cell or letter that ends a slide")
     add("--layout", choices=LAYOUTS, help="for hex; default: odd-r")
     add_map_options(parser)
@@ -59,9 +64,10 @@ def _path(options: argparse.Namespace) -> int:
         raise InvalidInputError("--wrap would lead through the thin wall around this maze")
     grid = drawn.grid
     starts, goals = ends_of(drawn, options.start, options.goal)
-    path = _cheapest(_rule(grid, options), starts, goals, options.fewest_turns)
+    rule = _rule(grid, options)
+    path = _cheapest(rule, starts, goals, options.fewest_turns)
     if options.svg:
-        save(options.svg, draw.svg(grid, paths=[path]))
+        save(options.svg, draw.svg(rule, paths=[path]))
     if options.json:
         print(json.dumps(_as_json(path)))
     elif path:

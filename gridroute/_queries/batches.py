@@ -87,12 +87,13 @@ def find_paths(
     size = min(max(chunk_size(len(queries)), _MIN_CHUNK), _MAX_CHUNK)
     world = cast("World[Any]", rule)
     chunks = {at: _Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size)}
-    return [_shown_on(space.grid, it) for it in gathered(chunks, len(queries), executor, report)]
+    paths = gathered(chunks, len(queries), executor, report)
+    return [_shown_on(space.backdrop, path) for path in paths]
 
 
-def _shown_on(grid: Grid | None, path: Path[S] | None) -> Path[S] | None:
+def _shown_on(backdrop: object, path: Path[S] | None) -> Path[S] | None:
     """A path that came from another process has left its grid behind."""
-    return path and Path._on(grid, path.states, path.cost, path.labels)
+    return path and Path._on(backdrop, path.states, path.cost, path.labels)
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:

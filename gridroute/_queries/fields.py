@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import inf
-from typing import Any, overload
+from typing import Any, Generic, TypedDict, Unpack, cast, overload
 
-from .._checks import check_amount, check_flag
+from .._checks import as_number, check_amount, check_flag
+from .._costs import seeded_bound
 from .._door import KeysSuffice
-from .._errors import InvalidInputError
+from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
 from .._search.budget import Budget, Limit
 from .._search.flooding import flood
 from .._search.kernels.totals import FlatCosts
-from .._space import Space, space_of
+from .._search.slopes import Slopes
+from .._space import CellSpace, Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
+from .._world.arrays import is_matrix, padded_seeds, unpadded
+from .._world.lattice import MAX_COST
+from .avoiding import Avoid, extras_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,14 +32,20 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         reverse: Whether the costs are those of getting to the sources, not from them.
     """
 
-    _space: Space[S]
-    _costs: Mapping[S, float]
-    _parents: Mapping[S, S] | None  # Grid kernels keep none: the costs alone show the way.
+    _slopes: Slopes[S]
     reverse: bool
+
+    @property
+    def _space(self) -> Space[S]:
+        return self._slopes.space
+
+    @property
+    def _costs(self) -> Mapping[S, float]:
+        return self._slopes.values
 
     def __getitem__(self, state: S) -> float:
         try:
-            return self._costs[state]
+            return self._slopes.values[state]
         except TypeError:  # A cell given as a list or an array.
             return self._costs[self._space.check(state)]
 
@@ -44,6 +55,10 @@ class DistanceField(Mapping[S, float], KeysSuffice):
     def __len__(self) -> int:
         return len(self._costs)
 
+    def items(self) -> ItemsView[S, float]:
+        """Return a view of the states with their costs."""
+        return _Items(self)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """What ``numpy.asarray`` gives: a grid's costs as :meth:`to_rows` has them, or the keys."""
         if copy is False:
@@ -51,7 +66,10 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         numpy = sys.modules["numpy"]  # Only NumPy calls this.
         if self._space.grid is None:
             return numpy.array(list(self), dtype)
-        return numpy.array(self.to_rows(), float if dtype is None else dtype)
+        dtype = float if dtype is None else dtype
+        if isinstance(self._costs, FlatCosts):
+            return unpadded(self._costs.totals, self._costs.lattice).astype(dtype)
+        return numpy.array(self.to_rows(), dtype)
 
     def __repr__(self) -> str:
         return f"<DistanceField of {len(self)} states>"
@@ -65,7 +83,11 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         if self.reverse:
             raise InvalidInputError("a field with reverse=True leads to its sources: use path_from")
         states = self._descend(state)
-        return self._space.path_through(states[::-1], self[states[0]]) if states else None
+        return (
+            self._space.path_through(states[::-1], self._slopes.cost_along(states))
+            if states
+            else None
+        )
 
     def path_from(self, state: S) -> Path[S] | None:
         """Return a cheapest path from ``state`` to a source, or ``None`` if the field lacks it.
@@ -75,19 +97,65 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         """
         self._need_reverse("path_from")
         states = self._descend(state)
-        return self._space.path_through(states, self[states[0]]) if states else None
+        return self._space.path_through(states, self._slopes.cost_along(states)) if states else None
 
-    def next_step(self, state: S) -> S | None:
+    def next_step(self, state: S, *, avoid: Avoid[S] = None) -> S | None:
         """Return where to move from ``state`` to reach a source most cheaply.
 
-        At a source that is the source itself. It is ``None`` if the field lacks the state.
+        It is the state itself if no move leads to a lower value, as at a source. It is ``None``
+        if the field lacks the state.
+
+        Args:
+            state: Where the mover is.
+            avoid: As for :func:`find_path`, for this one move: so a mover can step round others,
+                or wait for them. Sources are exempt, unless another undercuts their seed.
 
         Raises:
             InvalidInputError: The field was not made with ``reverse=True``.
         """
         self._need_reverse("next_step")
+        space, slopes, values = self._space, self._slopes, self._costs
+        state = space.check(state)
+        extras = extras_of(
+            space, avoid, lambda it: it in slopes.seeds and it in values and slopes.is_source(it)
+        )
+        if state not in values:
+            return None
+        if not extras and (below := slopes.below(state)) != state:
+            return below
+        value, best, least = values[state], state, inf
+        for other, cost in space.avoiding({**space.extras, **extras}).checked_moves(state):
+            if (rest := values.get(other, inf)) < value and cost + rest < least:
+                best, least = other, cost + rest
+        return best
+
+    def source_of(self, state: S) -> S | None:
+        """Return the source that serves a state, or ``None`` if the field lacks the state.
+
+        Of several that tie, it is the one at the end of :meth:`path_to` or :meth:`path_from`.
+        """
+        states = self._descend(state)
+        return states[-1] if states else None
+
+    def cheapest_states(self, state: S) -> set[S]:
+        """Return the states on any cheapest route between a state and the sources, ends included.
+
+        Example:
+            >>> field = distance_field(Grid.from_text(["...", "..."]), [(0, 0)])
+            >>> sorted(field.cheapest_states((1, 1))), field.count_paths((1, 1))
+            ([(0, 0), (0, 1), (1, 0), (1, 1)], 2)
+        """
         state = self._space.check(state)
-        return self._parent(state) if state in self._costs else None
+        return self._slopes.cheapest_states(state) if state in self._costs else set()
+
+    def count_paths(self, state: S) -> int:
+        """Return how many cheapest routes there are between a state and the sources.
+
+        Raises:
+            InvalidInputError: A cycle of free moves makes them endless.
+        """
+        state = self._space.check(state)
+        return self._slopes.count_paths(state) if state in self._costs else 0
 
     def to_rows(self, missing: float = inf) -> list[list[float]]:
         """Return a grid's field as rows that ``numpy.array`` takes.
@@ -119,39 +187,41 @@ class DistanceField(Mapping[S, float], KeysSuffice):
     def _descend(self, state: S) -> list[S]:
         """The states from this one to a source; none if it is not in the field."""
         state = self._space.check(state)
-        states = [state] if state in self._costs else []
-        while states and (state := self._parent(state)) != states[-1]:
-            states.append(state)
-        return states
+        return self._slopes.descent(state) if state in self._costs else []
 
-    def _parent(self, state: S) -> S:
-        """The neighbour on the way to a source, or a source itself."""
-        costs = self._costs
-        if self._parents is not None:
-            return self._parents.get(state, state)
-        if costs[state] == 0:
-            return state
-        links = self._space.moves if self.reverse else self._space.reverse_moves()
-        return min(links(state), key=lambda link: costs.get(link[0], inf) + link[1])[0]
+
+class _Items(ItemsView[S, float]):
+    """Goes over a field without looking each state up."""
+
+    _mapping: DistanceField[S]
+
+    def __iter__(self) -> Iterator[tuple[S, float]]:
+        costs = self._mapping._costs
+        values = costs.reached_totals() if isinstance(costs, FlatCosts) else costs.values()
+        return zip(costs, values, strict=True)
+
+
+class _Options(TypedDict, Generic[S], total=False):
+    """The options of a field, for the overloads."""
+
+    max_cost: float | None
+    limit: Limit
+    reverse: bool
+    seeded: bool
+    avoid: Avoid[S]
 
 
 @overload
 def distance_field(
     rule: Grid | GridRule,
     sources: CellLike | Iterable[CellLike],
-    *,
-    max_cost: float | None = None,
-    limit: Limit = "auto",
-    reverse: bool = False,
+    **options: Unpack[_Options[Cell]],
 ) -> DistanceField[Cell]: ...
 @overload
 def distance_field(
     rule: World[S],
     sources: S | Iterable[S],
-    *,
-    max_cost: float | None = None,
-    limit: Limit = "auto",
-    reverse: bool = False,
+    **options: Unpack[_Options[S]],
 ) -> DistanceField[S]: ...
 def distance_field(
     rule: Grid | World[Any],
@@ -160,6 +230,8 @@ def distance_field(
     max_cost: float | None = None,
     limit: Limit = "auto",
     reverse: bool = False,
+    seeded: bool = False,
+    avoid: Avoid[Any] = None,
 ) -> DistanceField[Any]:
     """Find the cost from the nearest source to every reachable state.
 
@@ -170,6 +242,12 @@ def distance_field(
             follows the range, not the size of the world.
         limit: As for :func:`find_path`.
         reverse: Find the cost of getting *to* the nearest source instead.
+        seeded: The sources are a mapping, from each to the value that it begins with, which may be
+            negative. A state's value is then the least of a seed plus a route, and ``max_cost``
+            bounds that. The cost of a path leaves the seed out. On a grid the seeds may be a NumPy
+            array of its shape, in which infinite and masked cells are no sources.
+        avoid: As for :func:`find_path`; the sources are exempt. A reverse field has the cost from
+            an avoided state, but leads nothing through it.
 
     Raises:
         InvalidInputError: A source is not in the world, or ``reverse`` is asked of a rule of
@@ -177,7 +255,7 @@ def distance_field(
         SearchLimitError: The search reached ``limit``.
 
     Warns:
-        UserWarning: The sources are a mapping, whose numbers are unused.
+        UserWarning: The sources are a mapping, whose numbers are unused without ``seeded``.
 
     Example:
         >>> field = distance_field(Grid.from_text("....."), [(0, 0)], max_cost=2)
@@ -187,6 +265,36 @@ def distance_field(
         ('R', 'R')
     """
     space, reverse = space_of(rule), check_flag("reverse", reverse)
-    bound, budget = check_amount("max_cost", max_cost), Budget(limit, not space.is_known)
-    costs, parents = flood(space, space.states_of(sources, "sources"), bound, budget, reverse)
-    return DistanceField(space.detached(), costs, parents, reverse)
+    budget = Budget(limit, not space.is_known)
+    if check_flag("seeded", seeded):
+        seeds, bound = _seeds(space, sources), _signed_bound(max_cost)
+        if bound < inf:
+            bound = seeded_bound(bound, min(seeds.values(), default=0))
+    else:
+        bound = check_amount("max_cost", max_cost)
+        seeds = dict.fromkeys(space.states_of(sources, "sources"), 0)
+    space = space.avoiding(extras_of(space, avoid, seeds.__contains__))
+    costs, parents = flood(space, seeds, bound, budget, reverse)
+    return DistanceField(Slopes(space.detached(), seeds, costs, parents, reverse), reverse)
+
+
+def _seeds(space: Space[S], sources: Any) -> Mapping[S, float]:
+    """Each source with its seed. One of infinity is no source."""
+    if isinstance(space, CellSpace) and is_matrix(sources):
+        totals, are_whole = padded_seeds(sources, space.lattice), sources.dtype.kind != "f"
+        return cast("Mapping[S, float]", FlatCosts(space.lattice, totals, are_whole))
+    if not isinstance(sources, Mapping):
+        raise InvalidInputError(f"seeded=True takes {{state: start_cost}}, not {show(sources)}")
+    check, seeds = space.check, {}
+    for state, given in sources.items():
+        seed = given if type(given) is float else as_number(given)
+        if -MAX_COST <= seed <= MAX_COST:
+            seeds[check(state)] = seed
+        elif seed != inf:
+            raise InvalidInputError(f"the seed of {show(state)} must be finite, not {show(given)}")
+    return seeds
+
+
+def _signed_bound(max_cost: object) -> float:
+    number = as_number(max_cost)
+    return number if number < 0 else check_amount("max_cost", max_cost)

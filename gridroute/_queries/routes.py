@@ -13,6 +13,7 @@ from .._search.budget import Limit
 from .._search.query import Goals, Query, answer
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
+from .avoiding import Avoid, extras_of
 
 
 class _Options(TypedDict, Generic[S], total=False):
@@ -23,6 +24,7 @@ class _Options(TypedDict, Generic[S], total=False):
     limit: Limit
     partial: bool
     fewest_turns: bool
+    avoid: Avoid[S]
 
 
 @overload
@@ -49,11 +51,13 @@ def find_path(
     limit: Limit = "auto",
     partial: bool = False,
     fewest_turns: bool = False,
+    avoid: Avoid[Any] = None,
 ) -> Path[Any] | None:
     """Find a cheapest path between two states.
 
     Args:
-        rule: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.
+        rule: A :class:`MoveRule`; or a :class:`Grid`, a :class:`Graph` or a function that yields
+            ``(state, cost)`` for each move, which stand for one.
         start: The first state.
         goal: The last state.
         heuristic: A cost from a state to the goal that is never too high. It may be
@@ -66,6 +70,9 @@ def find_path(
             it, with :attr:`Path.partial` set. Closeness is the heuristic, else the rule's own
             ``estimate``, else the distance across a grid without walls.
         fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
+        avoid: States where no move may end; or a mapping from states to an extra cost of 0 or
+            more for entering them, which counts in the path's cost. The start and the goal are
+            exempt.
 
     Returns:
         The path, or ``None`` if there is none within ``max_cost``. A start or goal on a wall
@@ -81,6 +88,8 @@ def find_path(
     """
     space = space_of(rule)
     goal, start = space.check(goal), space.check(start)
+    if avoid is not None:
+        space = _avoiding(space, avoid, start, [goal])
     try:
         path = answer(space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns)
     except SearchLimitError:
@@ -115,6 +124,7 @@ def find_nearest(
     limit: Limit = "auto",
     partial: bool = False,
     fewest_turns: bool = False,
+    avoid: Avoid[Any] = None,
 ) -> Path[Any] | None:
     """Find a cheapest path to any of several goals, in one search.
 
@@ -132,6 +142,7 @@ def find_nearest(
     space = space_of(rule)
     goals = _goals(space, goals)
     start = space.check(start)
+    space = _avoiding(space, avoid, start, goals)
     return answer(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
 
 
@@ -179,11 +190,14 @@ class Search(Generic[S]):
         limit: Limit = "auto",
         partial: bool = False,
         fewest_turns: bool = False,
+        avoid: Avoid[Any] = None,
     ) -> None:
         space = space_of(rule)
         goals = _goals(space, goals)
+        start = space.check(start)
+        space = _avoiding(space, avoid, start, goals)
         self._query: Query[S] = Query(
-            space, space.check(start), goals, heuristic, max_cost, limit, partial, fewest_turns
+            space, start, goals, heuristic, max_cost, limit, partial, fewest_turns
         )
         self._steps = self._query.steps(pausing=True)
         self._failure: BaseException | None = None
@@ -230,3 +244,11 @@ class Search(Generic[S]):
 def _goals(space: Space[S], goals: Any) -> Goals[S]:
     checked: Goals[S] = goals if callable(goals) else space.states_of(goals, "goals")
     return checked
+
+
+def _avoiding(space: Space[S], avoid: Avoid[S], start: S, goals: Goals[S]) -> Space[S]:
+    if avoid is None:
+        return space
+    if callable(goals):
+        return space.avoiding(extras_of(space, avoid, lambda it: it == start or goals(it)))
+    return space.avoiding(extras_of(space, avoid, {start, *goals}.__contains__))

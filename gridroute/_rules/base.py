@@ -11,6 +11,7 @@ from .._world import Cell, CellLike, Graph, Grid, S
 from .._world.lazy import HasLazy, lazy
 
 Estimate: TypeAlias = Callable[[S], float]
+MoveFunction: TypeAlias = Callable[[S], Iterable[tuple[S, float]]]
 
 _ESTIMATES_KEPT = 64
 
@@ -21,7 +22,12 @@ DIAGONAL = ((-1, 1), (-1, -1), (1, 1), (1, -1))
 class MoveRule(ABC, Generic[S]):
     """What one move is. Subclass it and define :meth:`moves`; the other methods are optional.
 
-    A state is any hashable value. States are never compared for order.
+    A state is any hashable value. States are never compared for order. Wherever a rule is taken,
+    a function like :meth:`moves` will do.
+
+    Attributes:
+        symmetric_moves: Set it to ``True`` if each move can be undone at the same cost. That gives
+            :meth:`moves_into`, and a search from both ends, which is far quicker on puzzles.
 
     Example:
         >>> class Doubling(MoveRule[int]):
@@ -30,6 +36,8 @@ class MoveRule(ABC, Generic[S]):
         >>> find_path(Doubling(), 1, 10).states
         (1, 2, 4, 5, 10)
     """
+
+    symmetric_moves: bool = False
 
     @abstractmethod
     def moves(self, state: S) -> Iterable[tuple[S, float]]:
@@ -67,13 +75,15 @@ class MoveRule(ABC, Generic[S]):
         Only ``distance_field(..., reverse=True)`` needs it. The built-in rules have it, and for
         a subclass of one that overrides :meth:`moves` the engine works it out.
         """
+        if self.symmetric_moves:
+            return self.moves(state)
         raise InvalidInputError(
             f"reverse=True needs the moves that lead into a state: "
-            f"define {type(self).__name__}.moves_into"
+            f"define {type(self).__name__}.moves_into, or set symmetric_moves"
         )
 
 
-World: TypeAlias = MoveRule[S] | Graph[S]
+World: TypeAlias = MoveRule[S] | Graph[S] | MoveFunction[S]
 
 
 class StatedRule(MoveRule[S]):

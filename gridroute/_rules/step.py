@@ -1,4 +1,4 @@
-"""Single steps on a square grid, with diagonals, wrapping, portals and leaps."""
+"""Single steps on a square grid, with diagonals, wrapping, portals, leaps and links."""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from math import inf, sqrt
 from struct import Struct
 from typing import Any, Literal, TypeAlias
 
-from .._checks import as_number, check_choice, check_wrap, judge_truth_value
+from .._checks import as_number, check_choice, judge_truth_value
 from .._costs import rounded_down
 from .._door import check_not_from_where, is_number, items_of
 from .._errors import InvalidInputError, show, warn
@@ -17,7 +17,8 @@ from .._world.lattice import Costs
 from .._world.lazy import lazy
 from .base import DIAGONAL, STRAIGHT, direction_name
 from .frozen import FrozenMap
-from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices
+from .links import Links
+from .neighbours import NeighbourRule, Prices, Stencil, UnitPrices, label_to
 from .ruler import Ruler
 
 # A way to step: rows down, columns right, the factor on the cost, and how many sides must be open;
@@ -51,6 +52,11 @@ class Step(NeighbourRule):
         offsets: The ``(rows, columns)`` of a leaper's moves, in place of the ordinary steps. A
             leap passes over walls, costs what the cell it lands on costs, and has a label like
             ``UUR``. A mapping from offsets to numbers gives each a factor on that cost.
+        links: A cost of 0 or more for the move from one cell to another, as ``{(a, b): cost}``, or
+            ``None`` for no such move. It holds one way, while both cells are open, and whatever
+            the fences. It keeps the label of the move that it replaces; else it is like ``to 3,4``.
+        charge: What the factor of a move multiplies: the cost of the cell that it enters, or with
+            ``"mean"``, the mean of the two cells, as in GIS.
 
     Example:
         >>> grid = Grid.from_text(["...", "...", "..."])
@@ -66,15 +72,15 @@ class Step(NeighbourRule):
     wrap: bool | tuple[bool, bool] = False
     portals: Mapping[Cell, Cell] | None = field(default=None, hash=False)
     offsets: Iterable[tuple[int, int]] | Mapping[tuple[int, int], float] | None = None
+    links: Links | None = field(default=None, hash=False)
+    charge: Literal["enter", "mean"] = "enter"
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("diagonals", self.diagonals, OPEN_SIDES)
         factor = _checked_factor("diagonal_cost", self.diagonal_cost)
         object.__setattr__(self, "diagonal_cost", factor)
-        if self.wrap is not False:
-            rows, columns = check_wrap(self.wrap)
-            object.__setattr__(self, "wrap", rows if rows == columns else (rows, columns))
+        check_choice("charge", self.charge, ("enter", "mean"))
         if self.portals is not None:
             if not isinstance(self.portals, Mapping):
                 raise InvalidInputError(f"portals are {{entrance: exit}}, not {show(self.portals)}")
@@ -90,17 +96,17 @@ class Step(NeighbourRule):
             object.__setattr__(self, "offsets", _checked_offsets(self.offsets))
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        """Yield the steps from a cell: right, left, up, down, the diagonals, then its portal."""
+        """Yield the moves from a cell: right, left, up, down, diagonals, its portal, its links."""
         row, column = cell = self.grid._check(state)
         lattice, odd_cells = self.grid._lattice, self._odd_cells
         if self.wrap or self.offsets or (odd_cells and cell in odd_cells):
-            return self._priced_targets(cell, lattice.costs)
+            return self._priced(cell, reverse=False)
         # A subclass calls this for every state. Cells with the same surroundings move alike.
         read_block, size, learnt = self._block_memory
         block = read_block(lattice.costs, (row * lattice.stride + column) * size)
         steps = learnt.get(block)
         if steps is None:
-            targets = self._priced_targets(cell, lattice.costs)
+            targets = self._priced(cell, reverse=False)
             if len(learnt) >= _BLOCKS_KEPT:
                 return targets
             steps = learnt[block] = _relative_to(cell, targets)
@@ -114,7 +120,7 @@ class Step(NeighbourRule):
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a move."""
         name = direction_name(*self._span(state, successor))
-        if not self.wrap and not self.portals:
+        if not (self.wrap or self.portals or self.links):
             return name
         # The same two cells may be joined in several ways. A route takes the cheapest.
         cell, prices = self.grid._check(state), UnitPrices(self.grid._lattice.costs)
@@ -126,16 +132,18 @@ class Step(NeighbourRule):
             if target == successor
         ]
         if self.portals and self.portals.get(cell) == successor:
-            options.append((1, f"to {successor[0]},{successor[1]}"))
-        return min(options, key=operator.itemgetter(0))[1] if options else name
+            options.append((1, label_to(successor)))
+        if options:
+            return min(options, key=operator.itemgetter(0))[1]
+        return self._label_of_jump(cell, successor) or name
 
-    def _priced_targets(self, cell: Cell, prices: Prices) -> Iterator[tuple[Cell, float]]:
+    def _unlinked_targets(self, cell: Cell, prices: Prices) -> Iterable[tuple[Cell, float]]:
         moves = self._steps_along(cell, prices, self._ways)
         if self.portals and cell in self.portals:
             moves += self._through_portals(cell, prices, [self.portals[cell]])
-        return iter(moves)
+        return moves
 
-    def _origins_with_factors(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
+    def _unlinked_origins(self, cell: Cell) -> Iterator[tuple[Cell, float]]:
         # Walls, corners and fences stop a step exactly when they stop the opposite one.
         opposites = [self._way(-way[0], -way[1], way[2], way[3]) for way in self._ways]
         prices = UnitPrices(self.grid._lattice.costs)
@@ -204,8 +212,8 @@ class Step(NeighbourRule):
                 yield far_end, price
 
     @property
-    def _wraps(self) -> tuple[bool, bool]:
-        return self.wrap if isinstance(self.wrap, tuple) else (self.wrap, self.wrap)
+    def _is_mean(self) -> bool:
+        return self.charge == "mean" and not self.grid._lattice.uniform
 
     @property
     def _leaps(self) -> Mapping[tuple[int, int], float]:
@@ -252,7 +260,8 @@ class Step(NeighbourRule):
         # The type of a factor is that of the costs in the answers, and their order breaks ties.
         leaps = self.offsets and repr(self.offsets)
         factor = self.diagonal_cost
-        return Step, self.diagonals, factor, type(factor), self.wrap, self.portals, leaps
+        extras = self.wrap, self.portals, leaps, self._links_key, self.charge
+        return Step, self.diagonals, factor, type(factor), extras
 
     @property
     def _stencil(self) -> Stencil:
@@ -268,11 +277,7 @@ class Step(NeighbourRule):
         return Stencil([offsets], 0, factors, self._wraps, reversible)
 
     @lazy
-    def _odd_cells(self) -> frozenset[Cell]:
-        return self._by_fences.union(*self._portal_pairs) if self.portals else self._by_fences
-
-    @lazy
-    def _ruler(self) -> Ruler:
+    def _unlinked_ruler(self) -> Ruler:
         cheapest = self.grid._lattice.cheapest
         diagonal = 2 if self.diagonals == "never" else min(self.diagonal_cost, 2)
         if self.offsets:
@@ -282,7 +287,8 @@ class Step(NeighbourRule):
             weights = cheapest * diagonal, 0
         else:
             weights = cheapest, cheapest * (diagonal - 1)
-        return Ruler(*weights, self._laps() if self.wrap else (0, 0), self._portal_pairs)
+        portals = [(*pair, weights[0]) for pair in self._portal_pairs]
+        return Ruler(*weights, self._laps() if self.wrap else (0, 0), portals)
 
     def _laps(self) -> tuple[int, int]:
         """The height and the width, or 0 where no move can cross those edges."""

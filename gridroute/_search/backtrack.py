@@ -77,7 +77,7 @@ class Walk(Generic[S]):
         """Learn enough to walk straight to the first path. Return False if there is none."""
         space = self.space
         if space.is_known and self.budget.left >= space.most_states:
-            costs, _ = flood(space, [self.goal], self.max_cost, Budget(), reverse=True)
+            costs, _ = flood(space, {self.goal: 0}, self.max_cost, Budget(), reverse=True)
             self._know(costs.get)
             least = self.remaining(start)
         else:

@@ -20,6 +20,8 @@ from .budget import Budget
 _T = TypeVar("_T")
 # Work that may pause after each state it expands, and returns its result at the end.
 Steps: TypeAlias = Generator[None, None, _T]
+# Where a search begins: at 0, or in a mapping at each state's own cost, which may be negative.
+Sources: TypeAlias = Sequence[S] | Mapping[S, float]
 
 
 class BestFirst(Generic[S]):
@@ -66,11 +68,11 @@ class BestFirst(Generic[S]):
         search._moves = space.useful_moves(search.reached, reverse)
         return search
 
-    def run(self, sources: Sequence[S]) -> list[S] | None:
+    def run(self, sources: Sources[S]) -> list[S] | None:
         """Return the states of a cheapest route from a source to a goal."""
         return finish(self.steps(sources, pausing=False))
 
-    def steps(self, sources: Sequence[S], pausing: bool) -> Steps[list[S] | None]:
+    def steps(self, sources: Sources[S], pausing: bool) -> Steps[list[S] | None]:
         """The same, with a pause after each state if it is ``pausing``."""
         moves, estimate, is_goal = self._moves, self._estimate, self._is_goal
         reached, parents, guesses = self.reached, self.parents, self._guesses
@@ -136,14 +138,15 @@ class BestFirst(Generic[S]):
                 del queues[heappop(priorities)]
         return None
 
-    def _begin(self, sources: Sequence[S]) -> None:
+    def _begin(self, sources: Sources[S]) -> None:
         """Queue the sources."""
-        guesses = [self._estimate(source) if self._estimate else 0 for source in sources]
+        seeds = sources if isinstance(sources, Mapping) else dict.fromkeys(sources, 0)
+        guesses = [self._estimate(source) if self._estimate else 0 for source in seeds]
         self._grain = grain = tie_grain(min(guesses, default=0))
-        for source, guess in zip(sources, guesses, strict=True):
-            if guess <= self._ceiling.generous and guess < inf:
-                self.reached[source], self._guesses[source] = 0, guess
-                self._queues.setdefault(guess + grain, []).append(source)
+        for (source, seed), guess in zip(seeds.items(), guesses, strict=True):
+            if seed + guess <= self._ceiling.generous and guess < inf:
+                self.reached[source], self._guesses[source] = seed, guess
+                self._queues.setdefault(seed + guess + grain, []).append(source)
         self._priorities += sorted(self._queues)
         self._budget.hold(len(self.reached))
 

@@ -16,8 +16,21 @@ from .._space.base import KnownSpace
 from .._world import Cell, Path, S, Tables
 from .best_first import finish
 from .budget import Budget
-from .kernels import DECLINED, Declined, Flood, Found, Route, astar, buckets, graph, rings
+from .kernels import (
+    DECLINED,
+    Declined,
+    Field,
+    Flood,
+    Found,
+    Route,
+    astar,
+    buckets,
+    graph,
+    rings,
+    wavefront,
+)
 from .kernels.plane import bit_flood, bit_rook, flood, hadlock, jump, nearby, runs
+from .kernels.totals import FlatCosts
 from .turns import TightMoves, straightest
 
 _Query = ParamSpec("_Query")
@@ -41,7 +54,7 @@ class Kernel(Generic[_Query, _Answer]):
 PathKernels: TypeAlias = Sequence[
     Kernel[[_Space, int, Sequence[int], float], Route | Path[Cell] | None]
 ]
-FieldKernels: TypeAlias = Sequence[Kernel[[_Space, Flood], Mapping[Cell, float]]]
+FieldKernels: TypeAlias = Sequence[Kernel[[_Space, Flood], Field]]
 
 TABLE_PATHS: PathKernels[TableSpace] = (
     Kernel(flood.path, flood.is_tiny),
@@ -50,14 +63,17 @@ TABLE_PATHS: PathKernels[TableSpace] = (
     Kernel(hadlock.path, hadlock.suits),
     Kernel(jump.path, jump.suits),
     Kernel(astar.direct_path, astar.is_even),
+    Kernel(wavefront.path, wavefront.suits_path),
     Kernel(rings.path),
     Kernel(buckets.path),
     Kernel(astar.path),
 )
 TABLE_FIELDS: FieldKernels[TableSpace] = (
     Kernel(buckets.small_field, buckets.is_small),
+    Kernel(wavefront.field, wavefront.suits_field),
     Kernel(rings.field),
     Kernel(buckets.field),
+    Kernel(astar.field),
 )
 SLIDE_PATHS: PathKernels[SlideSpace] = (Kernel(bit_rook.path), Kernel(runs.path))
 SLIDE_FIELDS: FieldKernels[SlideSpace] = (Kernel(runs.field),)
@@ -103,9 +119,9 @@ def _across_grid(space: GridSpace, start: int, goals: Sequence[int], max_cost: f
     route: Found = DECLINED
     if isinstance(space, TableSpace):
         route = first_answer(TABLE_PATHS, space, start, goals, max_cost)
-    elif isinstance(space, SlideSpace) and space.is_plain:
+    elif isinstance(space, SlideSpace) and space.is_plain and not space.extras:
         route = first_answer(SLIDE_PATHS, space, start, goals, max_cost)
-    if route is None and max_cost == inf:
+    if route is None and max_cost == inf and not space.extras:
         regions.remember_failure(space, start, goals)
     return route
 
@@ -146,21 +162,30 @@ def straightest_path(
 
 
 def field(
-    space: Space[S], sources: Sequence[S], max_cost: float, reverse: bool, targets: Sequence[S] = ()
+    space: Space[S],
+    seeds: Mapping[S, float],
+    max_cost: float,
+    reverse: bool,
+    targets: Sequence[S] = (),
 ) -> tuple[Mapping[S, float], Mapping[S, S] | None] | Declined:
-    """The cost of each state from some open sources, and the parents if the kernel keeps them."""
+    """The cost of each state from some seeds, and the parents if the kernel keeps them."""
     if not isinstance(space, KnownSpace):
         return DECLINED
-    seeds, ends = space.open_numbers(sources), space.open_numbers(targets)
-    asked = Flood(seeds, space.bound(max_cost), reverse, ends)
-    costs: Mapping[Cell, float] | Declined = DECLINED
+    numbered = seeds.by_index() if isinstance(seeds, FlatCosts) else space.numbered(seeds)
+    bound = space.bound(max_cost)
+    if bound < inf:
+        numbered = {number: seed for number, seed in numbered.items() if seed <= bound}
+    if not numbered:
+        return {}, None
+    asked = Flood(numbered, bound, reverse, space.open_numbers(targets))
+    found: Field | Declined = DECLINED
     if isinstance(space, GraphSpace):
         return graph.field(space, asked)
     if isinstance(space, TableSpace):
-        costs = first_answer(TABLE_FIELDS, space, asked)
-    elif isinstance(space, SlideSpace) and space.is_plain:
-        costs = first_answer(SLIDE_FIELDS, space, asked)
-    return DECLINED if costs is DECLINED else (cast("Mapping[S, float]", costs), None)
+        found = first_answer(TABLE_FIELDS, space, asked)
+    elif isinstance(space, SlideSpace) and space.is_plain and not space.extras:
+        found = first_answer(SLIDE_FIELDS, space, asked)
+    return cast("tuple[Mapping[S, float], Mapping[S, S] | None] | Declined", found)
 
 
 def is_sealed_off(space: Space[S], start: S, goals: Sequence[S]) -> bool:
@@ -173,14 +198,14 @@ def is_sealed_off(space: Space[S], start: S, goals: Sequence[S]) -> bool:
 
 def remember_failure(space: Space[S], start: S, goals: Sequence[S]) -> None:
     """Keep what proves that some open goals cannot be reached, if the space keeps such things."""
-    if isinstance(space, GridSpace):
+    if isinstance(space, GridSpace) and not space.extras:
         first, *ends = space.open_numbers(cast("list[Cell]", [start, *goals]))
         regions.remember_failure(space, first, ends)
 
 
 def closest_reachable(space: Space[S], start: S, goals: Sequence[S]) -> Sequence[S] | Declined:
     """The states that can be reached from an open start and are closest to the goals."""
-    if not isinstance(space, GridSpace) or not space.reversible:
+    if not isinstance(space, GridSpace) or not space.reversible or space.extras:
         return DECLINED
     cell, *ends = cast("list[Cell]", [start, *goals])
     return cast("Sequence[S]", regions.closest_reachable(space, space.number(cell), ends))

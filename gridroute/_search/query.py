@@ -12,6 +12,7 @@ from .._space import Space
 from .._world import Path, S
 from . import dispatch
 from .best_first import BestFirst, Steps, finish
+from .both_ends import from_both_ends
 from .budget import Budget, Limit
 from .indexed import by_index
 from .kernels import DECLINED, Declined
@@ -98,7 +99,7 @@ class Query(Generic[S]):
             path = yield from self._cheapest(goals, heuristic)
         if path and self.fewest_turns:
             path = yield from self._straightest(goals, heuristic, path.cost)
-        return path and Path._on(space.grid, path.states, path.cost, path.labels, fell_short)
+        return path and Path._on(space.backdrop, path.states, path.cost, path.labels, fell_short)
 
     def _cheapest(self, goals: Goals[S], heuristic: Estimate[S] | None) -> Steps[Path[S] | None]:
         space, start = self.space, self.start
@@ -114,7 +115,10 @@ class Query(Generic[S]):
             path = dispatch.cheapest(space, start, goals, self.max_cost)
             if path is not DECLINED:
                 return path
-        return (yield from self._steered(goals, space.estimate(goals, heuristic)))
+        estimate = space.estimate(goals, heuristic)
+        if space.is_symmetric and estimate is None and not (self.pausing or self.closeness):
+            return from_both_ends(space, start, goals, self.max_cost, self.budget)
+        return (yield from self._steered(goals, estimate))
 
     def _steered(self, goals: Sequence[S], estimate: Estimate[S] | None) -> Steps[Path[S] | None]:
         """Search forwards by an estimate, and count the states."""

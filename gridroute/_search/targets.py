@@ -36,7 +36,7 @@ def _searched(space: Space[S], source: S, targets: Sequence[S]) -> list[float]:
         return [inf] * len(targets)
     if waiting == {source}:
         return [0 if target == source else inf for target in targets]
-    found = dispatch.field(space, [source], inf, False, list(waiting))
+    found = dispatch.field(space, {source: 0}, inf, False, list(waiting))
     costs = _by_loop(space, source, waiting) if found is DECLINED else found[0]
     return [costs.get(target, inf) for target in targets]
 

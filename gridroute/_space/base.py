@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise, starmap
 from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
+from .._checks import check_flag
 from .._costs import Ceiling
 from .._door import keys_or_items_of, ordered_items_of
 from .._errors import InvalidInputError, show, warn
@@ -15,6 +17,7 @@ from .._rules import MoveRule, overrides
 from .._rules.base import Estimate
 from .._rules.prepared import RouteIndex
 from .._world import Grid, Path, S
+from .extras import moves_into_with_extras, with_extras
 from .vetting import Moves, checked_estimate, checked_moves
 
 __all__ = ["CostRow", "KnownSpace", "Moves", "Space", "invert"]
@@ -22,6 +25,8 @@ __all__ = ["CostRow", "KnownSpace", "Moves", "Space", "invert"]
 _T = TypeVar("_T")
 # The moves of a state: what each adds to its number, and its cost.
 CostRow: TypeAlias = tuple[tuple[int, float], ...]
+
+_NOTHING: Mapping[Any, float] = {}  # A dict is the quickest mapping to look in.
 
 # With more goals than this, the least estimate to any of them takes longer than it saves.
 _MAX_ESTIMATED_GOALS = 16
@@ -34,12 +39,18 @@ class Space(Generic[S]):
         moves: The rule's own moves, not yet checked.
         own_label, own_estimate, own_moves_into: The methods that the user wrote, if any.
         grid: The grid whose cells the states are, if there is one.
+        backdrop: What a notebook shows behind a path.
+        extras: What it costs, beyond its move, to enter each avoided state; infinity if none may.
+        is_symmetric: Whether the user says that each move can be undone at the same cost.
         index: The routes of a prepared rule.
         most_states: A bound on the number of states, if the moves are known.
     """
 
     is_known: ClassVar[bool] = False  # Whether the moves are those of a built-in rule.
     grid: Grid | None = None
+    backdrop: object = None
+    extras: Mapping[S, float] = _NOTHING
+    is_symmetric = False
     most_states: float = inf
     index: RouteIndex | None = None
     reversible = False  # Whether every move is known to have a way back.
@@ -54,6 +65,8 @@ class Space(Generic[S]):
         self.check: Callable[[Any], S] = rule.check
         if not self.is_known:
             self._adopt_methods(rule)
+            if check_flag("symmetric_moves", getattr(rule, "symmetric_moves", False)):
+                self.is_symmetric, self.own_moves_into = True, rule.moves_into
 
     def _adopt_methods(self, rule: MoveRule[S]) -> None:
         for method in "label", "estimate", "moves_into":
@@ -70,6 +83,11 @@ class Space(Generic[S]):
         """Whether labels name directions, and are not just the states again."""
         return self.own_label is not None or type(self.rule).label is not MoveRule.label
 
+    @property
+    def only_bars(self) -> bool:
+        """Whether no move may end in any avoided state."""
+        return min(self.extras.values(), default=inf) == inf
+
     def detached(self) -> Self:
         """The same space without its tables, for a result to keep."""
         return self
@@ -77,22 +95,37 @@ class Space(Generic[S]):
     def checked_moves(self, state: S) -> Iterable[tuple[S, float]]:
         """The moves from a state, with an error for one that is malformed."""
         moves = self.moves(state)
-        return moves if self.is_known else checked_moves(self.name, state, moves)
+        moves = moves if self.is_known else checked_moves(self.name, state, moves)
+        return with_extras(moves, self.extras) if self.extras else moves
+
+    def avoiding(self, extras: Mapping[S, float]) -> Self:
+        """This space, tables and all, with some states dearer or barred."""
+        if not extras:
+            return self
+        wary = self._copy()
+        wary.extras, wary.index = extras, None
+        return wary
 
     def reverse_moves(self) -> Moves[S]:
-        """The moves that lead into each state, not yet checked."""
-        states = None if self.own_moves_into else self.all_states()
-        return self.rule.moves_into if states is None else invert(self.checked_moves, states)
+        """The moves that lead into each state, extras included, but not yet checked."""
+        states = None if self.is_known or self.own_moves_into else self.all_states()
+        if states is not None:
+            return invert(self.checked_moves, states)
+        if not self.extras:
+            return self.rule.moves_into
+        return partial(moves_into_with_extras, self.name, self.rule.moves_into, self.extras)
 
     def useful_moves(self, reached: Mapping[S, float], reverse: bool) -> Moves[S]:
         """The moves for a best-first search with these costs so far, not yet checked."""
-        return self.reverse_moves() if reverse else self.moves
+        if reverse:
+            return self.reverse_moves()
+        return self.checked_moves if self.extras else self.moves
 
     def ceiling(self, max_cost: float) -> Ceiling:
         """A bound on totals, which has taken note of the costs that are known beforehand."""
         ceiling = Ceiling(max_cost)
-        for cost in self._telling_costs() if ceiling.is_strict else ():
-            ceiling.allow_for(cost)
+        for cost in (*self._telling_costs(), *self.extras.values()) if ceiling.is_strict else ():
+            ceiling.allow_for(cost if cost < inf else 0)
         return ceiling
 
     def _telling_costs(self) -> Iterable[float]:
@@ -186,7 +219,12 @@ class Space(Generic[S]):
         """Label the moves of a route."""
         states = tuple(states)
         labels = tuple(starmap(self.label, pairwise(states)))
-        return Path._on(self.grid, states, cost, labels)
+        return Path._on(self.backdrop, states, cost, labels)
+
+    def _copy(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
 
 class KnownSpace(Space[S], ABC):
@@ -194,10 +232,12 @@ class KnownSpace(Space[S], ABC):
 
     Attributes:
         size: A number above that of every state.
+        numbered_extras: The extras by number, but for those of walls.
     """
 
     is_known = True
     size: int
+    numbered_extras: Mapping[int, float] = _NOTHING
     _cache: dict[Hashable, Any]
 
     @abstractmethod
@@ -219,6 +259,17 @@ class KnownSpace(Space[S], ABC):
     def open_numbers(self, states: Iterable[S]) -> list[int]:
         """The numbers of those states that are not walls."""
         return list(map(self.number, states))
+
+    def numbered(self, values: Mapping[S, float]) -> dict[int, float]:
+        """Some values by number, but for those of walls."""
+        return {self.number(state): value for state, value in values.items()}
+
+    def avoiding(self, extras: Mapping[S, float]) -> Self:
+        """This space, tables and all, with some states dearer or barred."""
+        wary = super().avoiding(extras)
+        if extras:
+            wary.numbered_extras = self.numbered(extras)
+        return wary
 
     def count_open(self) -> int:
         """How many states are not walls."""
@@ -248,10 +299,6 @@ class KnownSpace(Space[S], ABC):
         table: _T = self._cache[key]
         return table
 
-    def reverse_moves(self) -> Moves[S]:
-        """The moves that lead into each state."""
-        return self.rule.moves_into
-
     def dressed_as(self, rule: MoveRule[S]) -> Self:
         """This space, tables and all, with the labels and the estimate of a subclass."""
         dressed = self._copy()
@@ -270,11 +317,6 @@ class KnownSpace(Space[S], ABC):
         light = self._copy()
         light._cache, light.index = {}, None
         return light
-
-    def _copy(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
 
 
 def invert(moves: Moves[S], states: Iterable[S]) -> Moves[S]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from .._door import check_not_from_where, keys_or_items_of
 from .._errors import InvalidInputError
-from .._rules import GridRule, Slide
+from .._rules import GridRule, Hex, Slide
 from .._rules.base import STRAIGHT, Estimate
 from .._world import Cell, Grid, Tables
 from .base import CostRow, KnownSpace, Moves, Space
@@ -21,6 +21,7 @@ class CellSpace(Space[Cell]):
     def __init__(self, rule: GridRule) -> None:
         super().__init__(rule)
         self.grid = rule.grid if self.is_known else rule.grid._twin()
+        self.backdrop = rule._on(self.grid) if isinstance(rule, Hex) else self.grid
         self.lattice = rule.grid._lattice
         self.check = self.grid._check
 
@@ -87,6 +88,15 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
         """How many cells are not walls."""
         return self.tables.open.count(1)
 
+    def numbered(self, values: Mapping[Cell, float]) -> dict[int, float]:
+        """Some values by index, but for those of walls."""
+        costs, stride = self.lattice.costs, self.lattice.stride
+        return {
+            at: value
+            for (row, column), value in values.items()
+            if costs[at := (row + 1) * stride + column + 1]
+        }
+
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
         moves = self.rule.moves_into if reverse else self.moves
@@ -121,7 +131,7 @@ class SlideSpace(GridSpace):
 
         So each cell is passed about once in each direction, and not from every cell in line.
         """
-        if not self.reversible:
+        if not self.reversible or self.extras:
             return super().useful_moves(reached, reverse)
 
         def moves(origin: Cell) -> Iterator[tuple[Cell, float]]:

@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from .._errors import InvalidInputError, show
 from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, overrides
+from .._rules.function import FunctionRule
 from .._rules.prepared import Prepared
 from .._world import Graph, Grid
 from .base import KnownSpace, Space
@@ -29,13 +30,21 @@ def space_of(world: object) -> Space[Any]:
     if isinstance(world, Graph):
         return _built_in(Edge(world))
     if not isinstance(world, MoveRule):
+        if callable(world) and not isinstance(world, type):
+            return _of_function(FunctionRule(world))
         raise InvalidInputError(
-            f"expected a Grid, a Graph or an instance of MoveRule, not {show(world)}; "
+            f"expected a Grid, a Graph, an instance of MoveRule or a function, not {show(world)}; "
             "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
         )
     if type(world) in _BUILT_IN:
         return _built_in(world)
     return _prepared(world) if isinstance(world, Prepared) else _users(world)
+
+
+def _of_function(rule: FunctionRule[Any]) -> Space[Any]:
+    space = Space(rule)
+    space.name = rule.name
+    return space
 
 
 def _prepared(rule: Prepared[Any]) -> Space[Any]:

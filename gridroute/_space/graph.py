@@ -1,6 +1,7 @@
 """Spaces whose states are the nodes of a graph."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from .._costs import least_exact
 from .._errors import show
@@ -8,6 +9,7 @@ from .._rules import Edge
 from .._world import Path, S
 from .._world.graph import Adjacency
 from .base import CostRow, KnownSpace, Space
+from .extras import with_extras
 
 
 class NodeSpace(Space[S]):
@@ -20,6 +22,16 @@ class NodeSpace(Space[S]):
     def all_states(self) -> Iterable[S]:
         """Every node."""
         return self._nodes
+
+
+class _Patched(dict[int, Sequence[tuple[int, float]]]):
+    """Some rows of edges, in front of all the others."""
+
+    def __init__(self, edges: Adjacency) -> None:
+        self._edges = edges
+
+    def __missing__(self, node: int) -> Sequence[tuple[int, float]]:
+        return self._edges[node]
 
 
 class GraphSpace(KnownSpace[S]):
@@ -45,6 +57,21 @@ class GraphSpace(KnownSpace[S]):
     def states(self, numbers: Iterable[int]) -> Iterable[S]:
         """The nodes that have these numbers."""
         return map(self._graph.nodes.__getitem__, numbers)
+
+    def edges(self, reverse: bool) -> Adjacency | _Patched:
+        """For each node's number the edges from it, or into it, with the extras of their heads."""
+        edges = self.backward if reverse else self.forward
+        if not self.extras:
+            return edges
+        extras, patched = self.numbered_extras, _Patched(edges)
+        for node, extra in extras.items():
+            into = self.backward[node]
+            if reverse:
+                patched[node] = [(tail, cost + extra) for tail, cost in into if extra < inf]
+            else:
+                for tail in {tail for tail, _ in into}.difference(patched):
+                    patched[tail] = list(with_extras(edges[tail], extras))
+        return patched
 
     def listed_moves(self, reverse: bool) -> list[CostRow]:
         """For every node, what each edge from it, or into it, adds to its number, and its cost."""

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from .._rules.neighbours import NeighbourRule, UnitPrices
+from .._rules.links import Toll
+from .._rules.neighbours import NeighbourRule
 from .kinds import KindOf, Kinds
 
 Row = TypeVar("Row", bound=Sequence[object])
@@ -86,8 +87,7 @@ class MoveTable(Generic[Row]):
     def _ask_rule(self, index: int) -> Row:
         rule, lattice = self._rule, self._rule.grid._lattice
         cell = lattice.cell(index)
-        if self._reverse:
-            moves = rule._origins_with_factors(cell)
-        else:
-            moves = rule._priced_targets(cell, UnitPrices(lattice.costs))
+        moves = rule._factors_at(cell, self._reverse)
+        if rule._is_mean:  # A kernel multiplies by the sum of the two cells.
+            moves = [(other, it if isinstance(it, Toll) else it / 2) for other, it in moves]
         return self._shape([(lattice.index(other) - index, factor) for other, factor in moves])

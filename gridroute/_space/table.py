@@ -31,8 +31,11 @@ class TableSpace(GridSpace):
 
     Attributes:
         plane: ``None`` for leaps and hexagons.
-        odd_cells: The cells by a fence or a portal.
-        has_shortcuts: Whether there are portals or wrapped edges.
+        odd_cells: The cells by a fence, a portal or a link.
+        has_shortcuts: Whether there are portals, links or wrapped edges.
+        tolls: The costs of the links.
+        is_mean: Whether a move pays for both its cells.
+        pays_on_entry: Whether every move costs its factor times the cell that it enters.
         noise_margin: A total is an improvement only if it still is when multiplied by this.
     """
 
@@ -43,11 +46,13 @@ class TableSpace(GridSpace):
         self.plane = plane
         self.stencil = rule._stencil
         self.odd_cells = rule._odd_cells
-        self.noise_margin = 1 if all(map(is_exact, self.stencil.factors)) else 1 + NOISE
-        self.reversible = self.stencil.reversible
+        self.tolls, self.is_mean = [cost for _, _, cost in rule._paid_links], rule._is_mean
+        self.pays_on_entry = not (self.tolls or self.is_mean)
+        self.noise_margin = 1 if all(map(is_exact, self.multipliers())) else 1 + NOISE
+        self.reversible = self.stencil.reversible and not rule.links
         self.wraps = any(self.stencil.wraps)
-        self.has_shortcuts = self.wraps or bool(rule._portal_pairs)
-        self.is_plain = plane is not None and not (self.odd_cells or self.wraps)
+        self.has_shortcuts = self.wraps or bool(rule._portal_pairs or self.tolls)
+        self.is_plain = plane is not None and not (self.odd_cells or self.wraps or self.is_mean)
         self.cuts_corners = plane is not None and plane.diagonals == "always"
         self.is_four_way = self.is_plain and plane is not None and plane.diagonals == "never"
         # On a very thin board, a step round the edge has the offset of an ordinary one.
@@ -63,10 +68,15 @@ class TableSpace(GridSpace):
         """The moves from each cell, or in reverse into it, in the shape that a kernel wants.
 
         A move costs its factor times the cost of the cell that it enters. In reverse, that is the
-        cell whose row is read.
+        cell whose row is read. If the space ``is_mean``, it is times the sum of both.
         """
         build: Callable[..., MoveTable[Row]] = _move_table
         return self.cached(build, shape, reverse and not self.reversible)
+
+    def price(self, origin: int, target: int, factor: float) -> float:
+        """The cost of a move, from its factor in a table."""
+        costs = self.lattice.costs
+        return (costs[origin] + costs[target] if self.is_mean else costs[target]) * factor
 
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
@@ -80,25 +90,33 @@ class TableSpace(GridSpace):
         for index in compress(count(), costs):
             row = by_kind.get(kind := kinds[index])
             if row is None:
-                here, moves = reverse and costs[index], rows[kind] or ask(index)
-                row = tuple([(to, (here or costs[index + to]) * factor) for to, factor in moves])
+                moves, own = rows[kind] or ask(index), costs[index] if self.is_mean else 0
+                here = reverse and not own and costs[index]
+                row = tuple([(to, (here or own + costs[index + to]) * it) for to, it in moves])
                 if kind and is_uniform:
                     by_kind[kind] = row
             listed[index] = row
         return listed
 
     def _telling_costs(self) -> Iterable[float]:
-        return [*self.stencil.factors, *self.tables.get(_least_exact_cost)]
+        return [*self.multipliers(), *self.tables.get(_least_exact_cost)]
+
+    def multipliers(self) -> list[float]:
+        """The numbers, besides the costs of cells, that go into totals."""
+        return [*self.stencil.factors, *self.tolls, *[0.5] * self.is_mean]
 
     def has_unit_costs(self) -> bool:
         """Whether every cell and every factor is 1."""
         return self.stencil.factors == {1} and self.other_cost() is None
 
     def other_cost(self) -> str | None:
-        """A cell that costs something other than 1, in words."""
+        """A cell or a link that costs something other than 1, in words."""
         for cost in self.lattice.cheapest, self.lattice.dearest:
             if cost != 1:
                 return f"the grid has a cell that costs {cost}"
+        for cost in self.tolls:
+            if cost != 1:
+                return f"a link costs {cost}"
         return None
 
     def path(self, numbers: Sequence[int], cost: float) -> Path[Cell]:
@@ -108,11 +126,13 @@ class TableSpace(GridSpace):
             return self.path_through(cells, cost)
         offsets = map(operator.sub, numbers[1:], numbers)
         if self.is_plain:
-            return Path._on(self.grid, cells, cost, tuple(map(self._names.__getitem__, offsets)))
+            return Path._on(
+                self.backdrop, cells, cost, tuple(map(self._names.__getitem__, offsets))
+            )
         odd, label = self.odd_cells, self.rule.label
         moves = zip(map(self._names.get, offsets), cells, cells[1:], strict=False)
         labels = [name if name and a not in odd else label(a, b) for name, a, b in moves]
-        return Path._on(self.grid, cells, cost, tuple(labels))
+        return Path._on(self.backdrop, cells, cost, tuple(labels))
 
     def path_of_legs(self, start: int, legs: Iterable[Leg], cost: float) -> Path[Cell]:
         """The same for a route of long legs, where it is quicker to make a leg at a time."""
@@ -132,7 +152,7 @@ class TableSpace(GridSpace):
             start += offset * moves
         if self.own_label:
             return self.path_through(cells, cost)
-        return Path._on(self.grid, tuple(cells), cost, tuple(labels))
+        return Path._on(self.backdrop, tuple(cells), cost, tuple(labels))
 
     @property
     def fixed_labels(self) -> Mapping[int, str]:
@@ -166,4 +186,6 @@ def _move_table(space: TableSpace, shape: Shape[Row], reverse: bool) -> MoveTabl
 
 
 def _kinds(space: TableSpace, reverse: bool) -> Kinds:
-    return Kinds(space.tables, space.stencil, space.odd_cells, reverse)
+    return Kinds(
+        space.tables, space.stencil, space.odd_cells, reverse and not space.stencil.reversible
+    )

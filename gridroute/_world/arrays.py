@@ -6,9 +6,11 @@ name the cell.
 
 import sys
 from array import array
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
+from .._errors import InvalidInputError
 from .lattice import MAX_COST, Lattice, stride_of
 
 
@@ -34,10 +36,11 @@ def read_costs(matrix: Any) -> Lattice | None:
     height, width = values.shape
     is_whole = dearest < 256 and dearest == int(dearest) and cheapest == int(cheapest)
     if is_whole and ((small := costs.astype("u1")) == costs).all():
-        return Lattice(height, width, small.tobytes(), (int(cheapest) or 1, int(dearest) or 1))
+        bounds = int(cheapest) or 1, int(dearest) or 1
+        return Lattice(height, width, small.tobytes(), bounds, is_from_numpy=True)
     doubles = array("d")
     doubles.frombytes(costs.astype("f8", copy=False).view("u1").data)
-    return Lattice(height, width, doubles, (float(cheapest), float(dearest)))
+    return Lattice(height, width, doubles, (float(cheapest), float(dearest)), is_from_numpy=True)
 
 
 def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
@@ -47,7 +50,7 @@ def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
         return None
     is_open = values != 0 if walkable else values == 0
     height, width = values.shape
-    return Lattice(height, width, _padded(is_open, "u1").tobytes(), (1, 1))
+    return Lattice(height, width, _padded(is_open, "u1").tobytes(), (1, 1), is_from_numpy=True)
 
 
 def unmasked(values: Any, filler: float) -> Any:
@@ -62,3 +65,22 @@ def _padded(values: Any, dtype: object) -> Any:
     flat = sys.modules["numpy"].zeros((height + 2) * stride + 1, dtype)
     flat[:-1].reshape(height + 2, stride)[1:-1, 1 : width + 1] = values
     return flat
+
+
+def unpadded(values: Sequence[float], lattice: Lattice) -> Any:
+    """A value for each index of a lattice, as an array of the shape of its grid."""
+    rows = sys.modules["numpy"].asarray(values, float)[:-1].reshape(-1, lattice.stride)
+    return rows[1:-1, 1 : lattice.width + 1]
+
+
+def padded_seeds(matrix: Any, lattice: Lattice) -> "array[float]":
+    """An array of a lattice's shape by index, with infinity for walls and where it has no value."""
+    numpy, shape = sys.modules["numpy"], (lattice.height, lattice.width)
+    values = numpy.asarray(unmasked(matrix.astype(float), inf))
+    if values.shape != shape or not ((abs(values) <= MAX_COST) | numpy.isinf(values)).all():
+        raise InvalidInputError(
+            f"an array of seeds must have the grid's shape, {shape}, and no NaN or huge number"
+        )
+    seeds = _padded(values, "f8")
+    seeds[numpy.isinf(seeds) | (numpy.asarray(memoryview(lattice.costs)) == 0)] = inf
+    return array("d", seeds.tobytes())

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import operator
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 from math import inf
 from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
 
@@ -19,7 +17,7 @@ from .._door import (
     ordered_items_of,
 )
 from .._errors import InvalidInputError, show, warn
-from .geometry import crossings, erode, fenced
+from .geometry import erode
 from .lattice import Cell, Lattice
 from .lazy import lazy
 from .notebook import notebook_svg
@@ -32,6 +30,7 @@ from .rows import (
     lattice_from_text,
     text_rows,
 )
+from .smoothing import Smoother, is_clear
 from .tables import SpaceOwner, Tables
 
 
@@ -44,16 +43,15 @@ class CellLike(Protocol):
 
 TextBoard: TypeAlias = str | Iterable[Iterable[str]]
 
-_SHORT_LEG = 64
-
 
 @dataclass(frozen=True, repr=False)
 class Grid(SpaceOwner):
     """A rectangle of cells, each a wall or open at some cost of entry.
 
     Build one with :meth:`from_text`, :meth:`from_costs` or :meth:`from_mask`. A cell is
-    ``(row, column)``, from 0. A grid never changes: the methods that edit it return a new one.
-    Two grids are equal when their walls, costs and fences are.
+    ``(row, column)``, from 0. ``cell in grid`` says whether one is on the board. A grid never
+    changes: the methods that edit it return a new one. Two grids are equal when their walls, costs
+    and fences are.
 
     Attributes:
         fences: The pairs of cells that have a fence between them, the lesser cell first.
@@ -237,16 +235,19 @@ class Grid(SpaceOwner):
 
         Grazing a corner counts as touching, so the answer is the same from either end.
         """
-        a, b = self._check(a), self._check(b)
-        return self._is_open(a) and all(
-            self._is_open(there) and not fenced(self.fences, here, there)
-            for here, there in crossings(a, b)
-        )
+        return is_clear(self._lattice, self.fences, self._check(a), self._check(b))
 
-    def smooth(self, path: Path[Cell] | Iterable[CellLike]) -> tuple[Cell, ...]:
+    def smooth(
+        self, path: Path[Cell] | Iterable[CellLike], *, keep_cost: bool = False
+    ) -> tuple[Cell, ...]:
         """Return the ends and corners of a path, or of its cells, pulled tight into legs.
 
-        Each leg has :meth:`line_of_sight`. Legs avoid walls and fences, not dear terrain.
+        Each leg has :meth:`line_of_sight`, except a diagonal step that only squeezes past a
+        corner, which stays as it is. No corner could be left out.
+
+        Args:
+            path: A path or its cells.
+            keep_cost: Let no leg touch dearer ground than the stretch of the path that it replaces.
 
         Raises:
             InvalidInputError: A move of the path cannot be walked, such as a leap over a wall.
@@ -261,43 +262,16 @@ class Grid(SpaceOwner):
         states = path.states if isinstance(path, Path) else path
         check_not_from_where(states, "path")
         cells = list(map(self._check, ordered_items_of(states, "path", "cells")))
-        walk = cells[:1]
-        for here, there in pairwise(cells):
-            walk += self._walk(here, there)
-        corners, at = walk[:1], 0
-        while at < len(walk) - 1:
-            at = self._last_in_sight(walk, at)
-            corners.append(walk[at])
-        return tuple(corners)
+        keep_cost = check_flag("keep_cost", keep_cost)
+        return Smoother(self._lattice, self.fences, cells, keep_cost).corners()
 
-    def _last_in_sight(self, walk: list[Cell], at: int) -> int:
-        """How far along a walk a straight leg reaches from one of its cells.
-
-        Each look takes time by its length. So on a long leg, looks go twice as far each time, and
-        then close in on where sight ends.
-        """
-
-        def is_hidden(ahead: int) -> bool:
-            return not self.line_of_sight(walk[at], walk[ahead])
-
-        seen = ahead = at + 1
-        while not is_hidden(ahead):
-            seen = ahead
-            if seen == len(walk) - 1:
-                return seen
-            ahead = min(seen + 1 if seen - at < _SHORT_LEG else 2 * seen - at, len(walk) - 1)
-        return bisect_left(range(ahead), True, lo=seen + 1, key=is_hidden) - 1
-
-    def _walk(self, here: Cell, there: Cell) -> list[Cell]:
-        """The legs of one move: straight, or round the corner that a diagonal cuts."""
-        if self.line_of_sight(here, there):
-            return [there]
-        for side in (here[0], there[1]), (there[0], here[1]):
-            if self.line_of_sight(here, side) and self.line_of_sight(side, there):
-                return [side, there]
-        raise InvalidInputError(
-            f"the move from {here} to {there} passes a wall or a fence, so it cannot be smoothed"
-        )
+    def __contains__(self, cell: object) -> bool:
+        """Whether this is a cell of the board, open or not."""
+        try:
+            self._check(cell)
+        except InvalidInputError:
+            return False
+        return True
 
     @lazy
     def _tables(self) -> Tables:

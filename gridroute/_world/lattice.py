@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from operator import sub
-from sys import float_info
 from typing import Any, AnyStr, TypeAlias
 
 Cell: TypeAlias = tuple[int, int]
@@ -14,7 +14,7 @@ Costs: TypeAlias = "bytes | array[float]"
 
 MAX_CELLS = 100_000_000
 # Far above any real cost, and low enough that no sum along a route overflows to infinity.
-MAX_COST = float_info.max / MAX_CELLS / 1e9
+MAX_COST = sys.float_info.max / MAX_CELLS / 1e9
 
 _NONZERO = bytes([0] + [1] * 255)
 # For each byte of a double that is not always 0, what it is in the numbers 0 to 255.
@@ -30,22 +30,40 @@ class Lattice:
     border lets a kernel look at any neighbour, ``index ± 1 ± stride``, with no test of bounds.
     The stride is odd, so that an index's parity is the cell's colour on a checkerboard, and at
     least 3, so that the eight neighbours have eight different offsets.
+
+    A lattice that ``is_from_numpy`` may be searched with NumPy's help.
     """
 
-    __slots__ = ("_hash", "cheapest", "costs", "dearest", "height", "stride", "width")
+    __slots__ = (
+        "_hash",
+        "cheapest",
+        "costs",
+        "dearest",
+        "height",
+        "is_from_numpy",
+        "stride",
+        "width",
+    )
 
     def __init__(
-        self, height: int, width: int, costs: Costs, bounds: tuple[float, float] | None = None
+        self,
+        height: int,
+        width: int,
+        costs: Costs,
+        bounds: tuple[float, float] | None = None,
+        is_from_numpy: bool = False,
     ) -> None:
         self.height = height
         self.width = width
         self.stride = stride_of(width)
         self.costs = costs
         self.cheapest, self.dearest = bounds or _bounds(costs)
+        self.is_from_numpy = is_from_numpy
         self._hash = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Lattice, (self.height, self.width, self.costs, (self.cheapest, self.dearest))
+        bounds = self.cheapest, self.dearest
+        return Lattice, (self.height, self.width, self.costs, bounds, self.is_from_numpy)
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -67,8 +85,14 @@ class Lattice:
         """1 for each open cell and 0 for each wall."""
         costs = self.costs
         if not isinstance(costs, bytes):
-            return bytes(map(bool, costs))
+            numpy = self.numpy
+            return bytes(numpy.frombuffer(costs) != 0 if numpy else map(bool, costs))
         return costs if self.dearest == 1 else costs.translate(_NONZERO)
+
+    @property
+    def numpy(self) -> Any:
+        """NumPy, if this came from it. It is never imported: the array proves that it is loaded."""
+        return sys.modules.get("numpy") if self.is_from_numpy else None
 
     @property
     def uniform(self) -> bool:
@@ -122,9 +146,9 @@ class Lattice:
         # A bound may be gone if it was overwritten, or if it is the 1 of a board of walls.
         doubtful = old & {1, *map(self.costs.__getitem__, changes)}
         if any((int(cost) if isinstance(costs, bytes) else cost) not in costs for cost in doubtful):
-            return Lattice(self.height, self.width, costs)
+            return Lattice(self.height, self.width, costs, None, self.is_from_numpy)
         known = old.union(filter(None, map(costs.__getitem__, changes)))
-        return Lattice(self.height, self.width, costs, (min(known), max(known)))
+        return Lattice(self.height, self.width, costs, (min(known), max(known)), self.is_from_numpy)
 
 
 def fits_a_byte(cost: float) -> bool:

@@ -8,7 +8,7 @@ from string import ascii_letters
 from typing import Any
 
 from .._checks import as_number, is_absent
-from .._door import is_table, table_rows
+from .._door import is_number, is_table, table_rows
 from .._errors import InvalidInputError, ParseError, show, warn
 from . import arrays
 from .lattice import MAX_CELLS, MAX_COST, Costs, Lattice, fits_a_byte, pack, pad_text
@@ -35,7 +35,9 @@ def entry_cost(value: object, where: object) -> float:
         return 0
     if not cost <= MAX_COST:
         problem = "is too large" if cost == cost else "must be a number, or None for a wall"
-        raise InvalidInputError(f"the cost of {show(where)} {problem}; it is {show(value)}")
+        is_nan = is_number(value) and cost != cost
+        remedy = "; numpy.ma.masked_invalid makes walls of such cells" * is_nan
+        raise InvalidInputError(f"the cost of {show(where)} {problem}; it is {show(value)}{remedy}")
     return cost
 
 

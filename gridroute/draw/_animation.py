@@ -23,7 +23,7 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any]) -> str:
 
     Args:
         world: The :class:`~gridroute.Grid`, :class:`~gridroute.Farm` or
-            :class:`~gridroute.Graph` in which they move.
+            :class:`~gridroute.Graph` in which they move, or a built-in rule on one.
         motion: A :class:`~gridroute.Schedule` or a :class:`~gridroute.Plan`.
 
     Raises:

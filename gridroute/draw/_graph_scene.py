@@ -35,9 +35,9 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
     for number, (path, caption) in enumerate(layers.routes):
         scene.route(number, path, caption, lambda *move: True)
         colours.update(dict.fromkeys(path.states, route_colour(number)))
-    hottest = layers.hottest()
+    shares = layers.shares()
     for node in sorted(graph.nodes, key=lambda node: (node in ends, node in colours)):
-        fill = f"rgb{heat_colour(layers.heat[node] / hottest)}" if node in layers.heat else ""
+        fill = f"rgb{heat_colour(shares[node])}" if node in shares else ""
         if node in ends:
             scene.dot(
                 node,

@@ -8,7 +8,7 @@ from ._png import png_uri
 from ._scene import ALARM, INK, PAPER, Point, Scene, blend, heat_colour, route_colour
 
 _SHADES, _HEATS = 32, 200
-_PALETTE = [
+PALETTE = [
     tuple(bytes.fromhex(INK[1:])),
     *(
         blend(tuple(bytes.fromhex(PAPER[1:])), (150, 128, 90), at / _SHADES)
@@ -27,7 +27,7 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
         return (cell[1] + 0.5) * unit, (cell[0] + 0.5) * unit
 
     scene = Scene(grid.width * unit, grid.height * unit, unit, place, spacing=unit)
-    image = png_uri(_colours(grid, layers), _PALETTE, max(int(unit), 1))
+    image = png_uri(colours_of(grid, layers), PALETTE, max(int(unit), 1))
     crisp = "pixelated" if unit > 1 else "auto"
     scene.add(
         "image",
@@ -46,13 +46,18 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
         for a, b in sorted(grid.fences)
     ]
     scene.lines(fences, stroke=INK, stroke_width=max(unit / 7, 1))
+    draw_layers(scene, layers)
+    return scene
+
+
+def draw_layers(scene: Scene, layers: Layers) -> None:
+    """Draw the routes and the rings over cells of any shape."""
     for number, (path, caption) in enumerate(layers.routes):
         draw_route(scene, number, path, caption, walks_straight)
     for cell in sorted(layers.rings):
         scene.dot(
             cell, _radius(scene) * 1.4, "bottleneck", fill="none", stroke=ALARM, stroke_width=2
         )
-    return scene
 
 
 def draw_route(
@@ -73,7 +78,7 @@ def _radius(scene: Scene) -> float:
     return max(scene.unit * 0.28, 5.0)
 
 
-def _colours(grid: Grid, layers: Layers) -> list[bytes]:
+def colours_of(grid: Grid, layers: Layers) -> list[bytes]:
     """Each cell's place in the palette."""
     lattice = grid._lattice
     spread = lattice.dearest - lattice.cheapest or 1
@@ -84,7 +89,6 @@ def _colours(grid: Grid, layers: Layers) -> list[bytes]:
     }
     shades[0] = 0
     rows = [bytearray(map(shades.__getitem__, row)) for row in lattice.rows()]
-    hottest = layers.hottest()
-    for (row, column), cost in layers.heat.items():
-        rows[row][column] = 2 + _SHADES + round(cost / hottest * _HEATS)
+    for (row, column), share in layers.shares().items():
+        rows[row][column] = 2 + _SHADES + round(share * _HEATS)
     return list(map(bytes, rows))

@@ -1,20 +1,27 @@
 """What a picture shows, checked against its world."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf
+from itertools import pairwise, starmap
+from math import dist, inf
 from typing import Any, TypeAlias
 
-from .._checks import check_amount, is_absent
-from .._door import ordered_items_of
+from .._checks import as_number, check_amount, is_absent
+from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._lemin import Farm, Schedule
-from .._rules import Edge
-from .._world import Graph, Grid, Path
+from .._queries import DistanceField
+from .._rules import Edge, GridRule, MoveRule
+from .._rules.prepared import Prepared
+from .._world import Cell, Graph, Grid, Path
 from .._world.rows import matrix_rows
 
-Drawable: TypeAlias = Grid | Farm | Graph[Any]
+Drawable: TypeAlias = Grid | Farm | Graph[Any] | MoveRule[Any]
+Ground: TypeAlias = Grid | Farm | Graph[Any]
+Route: TypeAlias = Path[Any] | Sequence[Cell] | None
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
+
+LEG = "leg"  # The label of a move between two corners of a smoothed path.
 
 
 @dataclass(frozen=True)
@@ -25,23 +32,39 @@ class Layers:
     heat: Mapping[Any, float]
     rings: frozenset[Any]
 
-    def hottest(self) -> float:
-        """The cost at the far end of the heat map's colours. It is never 0."""
-        return max(self.heat.values(), default=0) or 1
+    def shares(self) -> dict[Any, float]:
+        """Each state's place among the heat map's colours, from 0 to 1."""
+        coldest = min([0, *self.heat.values()])
+        spread = max(self.heat.values(), default=0) - coldest or 1
+        return {state: (cost - coldest) / spread for state, cost in self.heat.items()}
+
+
+def unprepared(world: Drawable) -> Drawable:
+    """The rule within a prepared one; anything else as it is."""
+    return world._rule if isinstance(world, Prepared) else world
+
+
+def ground_of(world: Drawable) -> Ground:
+    """The grid or the graph of a rule; a grid, a farm or a graph as it is."""
+    world = unprepared(world)
+    if isinstance(world, GridRule | Edge):
+        return world.graph if isinstance(world, Edge) else world.grid
+    if isinstance(world, Grid | Farm | Graph):
+        return world
+    raise InvalidInputError(
+        f"expected a Grid, a Farm, a Graph or a built-in rule to draw, not {show(world)}"
+    )
 
 
 def graph_of(world: Farm | Graph[Any]) -> Graph[Any]:
     """The nodes and edges of a world that is not a grid."""
-    if isinstance(world, Farm):
-        return world.to_graph()
-    if isinstance(world, Graph):
-        return world
-    raise InvalidInputError(f"expected a Grid, a Farm or a Graph to draw, not {show(world)}")
+    return world.to_graph() if isinstance(world, Farm) else world
 
 
 def check_states(world: Drawable, states: Iterable[Any]) -> None:
     """Refuse states that belong to some other world."""
     check: Callable[[Any], object]
+    world = ground_of(world)
     check = world._check if isinstance(world, Grid) else Edge(graph_of(world)).check
     for state in states:
         check(state)
@@ -49,29 +72,48 @@ def check_states(world: Drawable, states: Iterable[Any]) -> None:
 
 def layers_of(
     world: Drawable,
-    paths: Iterable[Path[Any] | None],
+    paths: Iterable[Route],
     field: Field | None,
     schedule: Schedule[Any] | None,
 ) -> Layers:
     """Gather the arguments of a drawing call."""
+    world = ground_of(world)
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
-    given = [path for path in items if path is not None]
-    if not all(isinstance(path, Path) for path in given):
-        raise InvalidInputError(f"paths must be a list of Path, not {show(paths)}")
+    routes = [_captioned(world, path, paths) for path in items if path is not None]
     if not (is_absent(schedule) or isinstance(schedule, Schedule)):
         raise InvalidInputError(
             f"schedule must come from route_ants, not be {show(schedule)}; html draws a Plan"
         )
-    routes = [(path, f"cost {path.cost:g}") for path in given if path]
     if schedule:
         routes += [(path, f"{ants} ant{'s' * (ants != 1)}") for path, ants in schedule.routes]
-    costs = ((at, check_amount("a field's cost", cost)) for at, cost in _costs_of(world, field))
+    costs = (
+        (at, _heat(cost, isinstance(field, DistanceField))) for at, cost in _costs_of(world, field)
+    )
     heat = {state: cost for state, cost in costs if cost < inf}
     check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
     return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
 
 
-def _costs_of(world: Drawable, field: Any) -> Iterable[tuple[Any, object]]:
+def _captioned(world: Ground, path: Any, paths: object) -> tuple[Path[Any], str]:
+    """A path, or the corners that ``smooth`` gives, with a few words on it."""
+    if isinstance(path, Path):
+        return path, f"cost {path.cost:g}"
+    is_cells = isinstance(path, tuple | list) and path and all(map(is_pair, path))
+    if not (is_cells and isinstance(world, Grid)):
+        raise InvalidInputError(
+            f"paths must be a list of Path, or of what smooth returns, not {show(paths)}"
+        )
+    corners = tuple(map(world._check, path))
+    length = sum(starmap(dist, pairwise(corners)))
+    return Path(corners, length, (LEG,) * (len(corners) - 1)), f"length {length:g}"
+
+
+def _heat(cost: object, may_be_negative: bool) -> float:
+    """A seeded field may go below 0. In any other data, that is likely to mark a missing value."""
+    return as_number(cost) if may_be_negative else check_amount("a field's cost", cost)
+
+
+def _costs_of(world: Ground, field: Any) -> Iterable[tuple[Any, object]]:
     """Each state with its cost, from a mapping or from rows as ``to_rows`` gives them."""
     if is_absent(field) or isinstance(field, Mapping):
         return (field or {}).items()
@@ -89,4 +131,4 @@ def walks_straight(a: tuple[int, int], b: tuple[int, int], label: str) -> bool:
     """Whether a move on a grid covers the ground between its ends, unlike a leap or a portal."""
     rows, columns = b[0] - a[0], b[1] - a[1]
     ahead = {"R": columns, "L": -columns, "D": rows, "U": -rows}.get(label, 0)
-    return max(abs(rows), abs(columns)) <= 1 or ahead == abs(rows) + abs(columns)
+    return label == LEG or max(abs(rows), abs(columns)) <= 1 or ahead == abs(rows) + abs(columns)

@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from .._lemin import Farm
+from .._rules import Hex
 from .._world import Cell, Grid, Lattice, Path
 from ._grid_scene import draw_route, grid_scene
 from ._layers import Layers, walks_straight
@@ -12,6 +13,7 @@ from ._pictures import scene_of, svg
 from ._scene import INK, Scene, as_text
 
 _MAX_SIDE = 400  # Cells.
+_MAX_HEX_SIDE = 100  # Beyond it, hexagons are drawn as squares.
 _MAX_MARKS = 4000  # Fences, or points of a path.
 _MAX_ROOMS = 1000
 _MAX_LINKS = 4000
@@ -19,15 +21,16 @@ _MAX_LINKS = 4000
 _NOTHING = Layers([], {}, frozenset())
 
 
-def overview(world: Grid | Farm, paths: Sequence[Path[Any]] = ()) -> str:
+def overview(world: Grid | Farm | Hex, paths: Sequence[Path[Any]] = ()) -> str:
     """Draw a world as ``svg`` does, or a large one in less detail, with a note that says so."""
     if isinstance(world, Farm):
         is_small = len(world.rooms) <= _MAX_ROOMS and len(world.links) <= _MAX_LINKS
         return svg(world) if is_small else _part_of_farm(world).document()
-    marks = max([len(world.fences), *(path.moves for path in paths)])
-    if max(world.height, world.width) <= _MAX_SIDE and marks <= _MAX_MARKS:
+    grid, longest = (world.grid, _MAX_HEX_SIDE) if isinstance(world, Hex) else (world, _MAX_SIDE)
+    marks = max([len(grid.fences), *(path.moves for path in paths)])
+    if max(grid.height, grid.width) <= longest and marks <= _MAX_MARKS:
         return svg(world, paths=paths)
-    return _scaled_grid(world, paths).document()
+    return _scaled_grid(grid, paths).document()
 
 
 def _scaled_grid(grid: Grid, paths: Sequence[Path[Cell]]) -> Scene:

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from .._lemin import Schedule
-from .._world import Grid, Path
+from .._rules import Hex
+from .._world import Grid
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene
-from ._layers import Drawable, Field, Layers, layers_of
+from ._hex_scene import hex_scene
+from ._layers import Drawable, Field, Layers, Route, ground_of, layers_of, unprepared
 from ._scene import Scene
 from ._text import graph_text, grid_text
 
@@ -15,7 +17,7 @@ from ._text import graph_text, grid_text
 def text(
     world: Drawable,
     *,
-    paths: Iterable[Path[Any] | None] = (),
+    paths: Iterable[Route] = (),
     field: Field | None = None,
     schedule: Schedule[Any] | None = None,
 ) -> str:
@@ -33,13 +35,14 @@ def text(
         G<<.
     """
     layers = layers_of(world, paths, field, schedule)
-    return grid_text(world, layers) if isinstance(world, Grid) else graph_text(world, layers)
+    ground = ground_of(world)
+    return grid_text(ground, layers) if isinstance(ground, Grid) else graph_text(ground, layers)
 
 
 def svg(
     world: Drawable,
     *,
-    paths: Iterable[Path[Any] | None] = (),
+    paths: Iterable[Route] = (),
     field: Field | None = None,
     schedule: Schedule[Any] | None = None,
 ) -> str:
@@ -47,15 +50,17 @@ def svg(
 
     Args:
         world: A :class:`~gridroute.Grid`, a :class:`~gridroute.Farm` or a
-            :class:`~gridroute.Graph`. Dearer cells of a grid are darker.
-        paths: Paths to draw, each from a ring to a dot. ``None`` is skipped.
+            :class:`~gridroute.Graph`; or a built-in rule on one, so that :class:`~gridroute.Hex`
+            gives hexagons. Dearer cells of a grid are darker.
+        paths: Paths to draw, each from a ring to a dot, or the corners from
+            :meth:`~gridroute.Grid.smooth`. ``None`` is skipped.
         field: Costs to show as a heat map, from yellow (low) to blue (high). A state
             of infinite cost is left plain. On a grid they may be rows, as from ``to_rows``.
         schedule: Its routes are drawn, and its bottleneck is ringed in red.
 
     Raises:
         InvalidInputError: A path or the field has a state that is not in the world, or the
-            field has a negative or NaN cost.
+            field has a NaN cost. Only a :class:`~gridroute.DistanceField` may have negative ones.
 
     Example:
         >>> svg(Grid.from_text([".#", ".."]))[:4]
@@ -66,4 +71,7 @@ def svg(
 
 def scene_of(world: Drawable, layers: Layers) -> Scene:
     """Lay out and draw any world."""
-    return grid_scene(world, layers) if isinstance(world, Grid) else graph_scene(world, layers)
+    rule, ground = unprepared(world), ground_of(world)
+    if isinstance(rule, Hex):
+        return hex_scene(rule, layers)
+    return grid_scene(ground, layers) if isinstance(ground, Grid) else graph_scene(ground, layers)

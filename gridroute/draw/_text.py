@@ -17,9 +17,10 @@ def grid_text(grid: Grid, layers: Layers) -> str:
     rows = [[_GROUND.get(cost, "~") for cost in row] for row in grid._lattice.rows()]
     if layers.heat:
         rows = [[char if char == "#" else "." for char in row] for row in rows]
-        scale = 9 / max(9, *layers.heat.values())
+        coldest = min(0, *layers.heat.values())
+        scale = 9 / max(9, max(layers.heat.values()) - coldest)
         for (row, column), cost in layers.heat.items():
-            rows[row][column] = str(round(cost * scale))
+            rows[row][column] = str(round((cost - coldest) * scale))
     for path, _ in layers.routes:
         for (row, column), mark in _marks(path):
             rows[row][column] = mark
@@ -36,8 +37,10 @@ def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
         if walks_straight(a, b, label):
             length = max(abs(b[0] - a[0]), abs(b[1] - a[1]))
             for part in range(1, length):
-                row, column = (x + (y - x) // length * part for x, y in zip(a, b, strict=True))
-                yield (row, column), _ARROWS[label]
+                row, column = (
+                    x + round((y - x) * part / length) for x, y in zip(a, b, strict=True)
+                )
+                yield (row, column), _ARROWS.get(label, "*")
     yield path.states[-1], "G"
     yield path.states[0], "S"
 

@@ -4,7 +4,7 @@ A kernel works on the numbers of states. Most that find a path search backwards,
 once to the start: so the nearest of many goals takes a single search with a single estimate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Final, NamedTuple, TypeAlias
 
@@ -24,9 +24,20 @@ Found: TypeAlias = Route | Path[Cell] | Declined | None
 
 
 class Flood(NamedTuple):
-    """What a field kernel is asked. With ``targets``, it may stop once their totals are final."""
+    """What a field kernel is asked. With ``targets``, it may stop once their totals are final.
 
-    sources: Sequence[int]
+    ``seeds`` has the total that each source begins with. None is above ``max_cost``.
+    """
+
+    seeds: Mapping[int, float]
     max_cost: float
     reverse: bool
     targets: Sequence[int] = ()
+
+    @property
+    def is_level(self) -> bool:
+        """Whether all the sources begin at 0."""
+        return not any(self.seeds.values())
+
+
+Field: TypeAlias = tuple[Mapping[Cell, float], Mapping[Cell, Cell] | None]  # And parents, if kept.

@@ -3,12 +3,14 @@
 Until it has come far, it keeps its totals in a dict and touches only the cells that it reaches.
 That makes it the kernel for short queries on a board of any size, and for those that steer the
 search or count its states. It follows parents, not falling totals, so it also serves costs that
-are too far apart for the other kernels.
+are too far apart for the other kernels, and links that are free.
 """
 
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from heapq import heappop, heappush
+from math import inf
+from typing import NamedTuple
 
 from ..._costs import tie_grain
 from ..._rules.base import Estimate
@@ -17,9 +19,9 @@ from ..._space.move_table import Pairs, by_factor
 from ..._world import Cell
 from ..best_first import ancestry
 from ..budget import Budget
-from . import DECLINED, Found, Route
+from . import DECLINED, Field, Flood, Found, Route
 from .plane.headings import onward_moves
-from .totals import Totals, dense_totals, sparse_totals
+from .totals import Totals, add_extras, dense_totals, sparse_totals
 
 _NEARBY = 10  # Rows or columns.
 _DETOUR = 2.5  # Steps.
@@ -53,7 +55,7 @@ def nearby_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: f
 
 def is_even(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
     """Whether the estimate may be exact."""
-    return space.lattice.uniform
+    return space.lattice.uniform and not space.extras
 
 
 def direct_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
@@ -74,7 +76,8 @@ def path(
 ) -> Found:
     """Search from the goals to the start."""
     estimate = space.ruler.away_from(space.lattice.cell(start))
-    return _search(space, goals, [start], estimate, max_cost, patience, reverse=True)[0]
+    seeds = dict.fromkeys(goals, 0)
+    return _search(space, seeds, [start], estimate, max_cost, patience, reverse=True).found
 
 
 def forward_path(
@@ -88,39 +91,66 @@ def forward_path(
     """Search as the generic loop would: forwards, by the caller's estimate, within a budget."""
     estimate = estimate or (lambda cell: 0)
     patience = int(min(budget.left, sys.maxsize))
-    found, expanded = _search(space, [start], set(goals), estimate, max_cost, patience, False)
+    found, expanded, _, _ = _search(
+        space, {start: 0}, set(goals), estimate, max_cost, patience, False
+    )
     budget.spend(expanded)
     return (found[0][::-1], found[1]) if isinstance(found, tuple) else None
 
 
+def field(space: TableSpace, flood: Flood) -> Field:
+    """The costs and the parents."""
+    seeds, max_cost, reverse, _ = flood
+    _, _, totals, parents = _search(
+        space, seeds, (), lambda cell: 0, max_cost, sys.maxsize, reverse
+    )
+    if not reverse:
+        add_extras(totals, space.numbered_extras, max_cost)
+    cell = space.lattice.cell
+    reached = (index for index in sorted({*seeds, *parents}) if totals[index] < inf)
+    costs = {cell(index): totals[index] for index in reached}
+    return costs, {cell(index): cell(parent) for index, parent in parents.items()}
+
+
+class _Outcome(NamedTuple):
+    """The route from a target back to a source, and what the search did."""
+
+    found: Found
+    expanded: int
+    totals: Totals
+    parents: dict[int, int]
+
+
 def _deepest_last(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
     """The longest move is pushed last, so it wins a tie; and of equal ones the rule's first."""
-    return sorted(by_factor(moves[::-1]))
+    return sorted(by_factor(moves[::-1]), key=lambda group: 1 * group[0])
 
 
 def _search(
     space: TableSpace,
-    sources: Sequence[int],
+    seeds: Mapping[int, float],
     targets: Container[int],
     estimate: Estimate[Cell],
     max_cost: float,
     patience: int,
     reverse: bool,
-) -> tuple[Found, int]:
-    """Return the route from a target back to a source, and how many cells were expanded."""
+) -> _Outcome:
+    """Search until a target is reached."""
     costs, stride, origin = space.lattice.costs, space.lattice.stride, space.lattice.stride + 1
-    table, margin = space.table(_deepest_last, reverse), space.noise_margin
+    table = space.table(_deepest_last, reverse)
+    margin = 1 if any(seeds.values()) else space.noise_margin  # It is no margin below 0.
     kinds, (rows, ask) = table.local().kinds, onward_moves(space, _deepest_last, reverse)
-    guesses = list(map(estimate, space.lattice.cells(sources)))
+    guesses = list(map(estimate, space.lattice.cells(seeds)))
     grain = tie_grain(min(guesses))
     sparse = sparse_totals()
     totals: Totals = sparse
-    cheapest = space.lattice.cheapest
+    cheapest, is_mean = space.lattice.cheapest, space.is_mean
+    pays_here, extras = reverse and not is_mean, space.numbered_extras
     parents: dict[int, int] = {}
     stacks: dict[float, list[tuple[int, float, int]]] = {}  # A cell, its total and its heading.
-    for source, guess in zip(reversed(sources), reversed(guesses), strict=True):
-        totals[source] = 0
-        stacks.setdefault(guess + grain, []).append((source, 0, 0))
+    for source, guess in zip(reversed(list(seeds)), reversed(guesses), strict=True):
+        totals[source] = seed = seeds[source]
+        stacks.setdefault(seed + guess + grain, []).append((source, seed, 0))
     priorities, expanded = sorted(stacks), 0
     ceiling = min(max_cost + grain, sys.float_info.max)  # An infinite estimate rules a cell out.
     crowded = max(space.size // _WHOLE_TABLE_FROM, 20 * _NEARBY**2)
@@ -135,20 +165,22 @@ def _search(
         if heading:
             parents[index] = index - heading
         if index in targets:
-            return (ancestry(parents, index), total), expanded
+            return _Outcome((ancestry(parents, index), total), expanded, totals, parents)
         expanded += 1
         if expanded > patience:
-            return DECLINED, expanded
+            return _Outcome(DECLINED, expanded, totals, parents)
         if expanded == crowded:
             kinds, totals = table.whole().kinds, dense_totals(space.size, sparse)
-        here = reverse and costs[index]
+        if index in extras:
+            total += extras[index]
+        here, own = pays_here and costs[index], costs[index] if is_mean else 0
         for factor, offsets in rows[heading][kinds[index]] or ask(index, heading):
             at_best = (total + (here or cheapest) * factor) * margin
             for offset in offsets:
                 if at_best >= totals[index + offset]:
                     continue
                 neighbour = index + offset
-                onward = total + (here or costs[neighbour]) * factor
+                onward = total + (here or own + costs[neighbour]) * factor
                 if onward * margin >= totals[neighbour]:
                     continue
                 totals[neighbour] = onward
@@ -158,4 +190,4 @@ def _search(
                 else:
                     stacks[priority] = [(neighbour, onward, offset)]
                     heappush(priorities, priority)
-    return None, expanded
+    return _Outcome(None, expanded, totals, parents)

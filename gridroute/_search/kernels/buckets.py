@@ -5,28 +5,29 @@ another of its own bucket. Under an estimate one can, and is expanded again, whi
 cheaper than keeping order. No parents are kept: a route follows the falling totals.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 from math import floor, inf
 
 from ..._costs import ROUNDING, cheaper, is_exact
 from ..._space import TableSpace
 from ..._space.move_table import Lookup, Pairs, by_factor, pairs
-from ..._world import Cell
 from ..turns import TightMoves
-from . import DECLINED, Declined, Flood, Found
-from .plane.headings import onward_moves
-from .totals import FlatCosts, Totals, are_final, sparse_totals
+from . import DECLINED, Declined, Field, Flood, Found, Route
+from .plane.headings import onward_moves, whole_onward_moves
+from .totals import FlatCosts, Totals, add_extras, are_final, sparse_totals
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
 _SHORT_TRIP = 11  # In steps over the dearest ground.
 
 
-def _width(space: TableSpace) -> float:
-    """The width of a bucket, or 0 if the costs are too far apart for this kernel."""
+def width_of(space: TableSpace, seeds: Iterable[float] = ()) -> float:
+    """The width of a bucket, or 0 if the costs are too far apart to follow falling totals."""
     lattice, factors = space.lattice, space.stencil.factors
-    width = lattice.cheapest * min(factors) * 0.999
-    return width if lattice.dearest * max(factors) < width * _MAX_SPREAD else 0
+    width = min([lattice.cheapest * min(factors), *space.tolls]) * 0.999
+    extras = filter(inf.__gt__, space.extras.values())
+    dearest = max([lattice.dearest * max(factors), *space.tolls, *extras, *map(abs, seeds)])
+    return width if dearest < width * _MAX_SPREAD else 0
 
 
 def _is_local(space: TableSpace, sources: int, max_cost: float) -> bool:
@@ -36,9 +37,13 @@ def _is_local(space: TableSpace, sources: int, max_cost: float) -> bool:
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     """Search from the goals, and walk down from the start."""
-    if not _width(space):
+    if not width_of(space):
         return DECLINED
-    totals = _totals_to(space, start, goals, max_cost)
+    return walk_down(space, _totals_to(space, start, goals, max_cost), start, max_cost)
+
+
+def walk_down(space: TableSpace, totals: Totals, start: int, max_cost: float) -> Route | None:
+    """The route from the start along the totals to the goals."""
     if totals[start] == inf or totals[start] > max_cost:
         return None
     route, tight = [start], _tight(space, totals)
@@ -52,7 +57,7 @@ def tight_moves(
     space: TableSpace, start: int, goals: Sequence[int], cost: float
 ) -> TightMoves[int] | Declined:
     """The moves of every route from the start that has the least ``cost``."""
-    if not _width(space):
+    if not width_of(space):
         return DECLINED
     return _tight(space, _totals_to(space, start, goals, cost))
 
@@ -60,14 +65,17 @@ def tight_moves(
 def _tight(space: TableSpace, totals: Totals) -> TightMoves[int]:
     """The moves from a cell that keep to the totals."""
     costs, name_of, label = space.lattice.costs, space.fixed_labels.get, space.label_between
+    extras, is_mean = space.numbered_extras, space.is_mean
     kinds, rows, ask = space.table(pairs, reverse=False).local()
 
     def moves(index: int) -> list[tuple[str, int]]:
-        total, found = totals[index], []
+        total, own, found = totals[index], costs[index] if is_mean else 0, []
         for offset, factor in rows[kinds[index]] or ask(index):
             if (rest := totals[index + offset]) < total:
                 neighbour = index + offset
-                onward = rest + costs[neighbour] * factor
+                if neighbour in extras:
+                    rest += extras[neighbour]
+                onward = rest + (own + costs[neighbour]) * factor
                 if onward <= total or not cheaper(total, onward):
                     found.append((name_of(offset) or label(index, neighbour), neighbour))
         return found
@@ -77,7 +85,9 @@ def _tight(space: TableSpace, totals: Totals) -> TightMoves[int]:
 
 def _by_float_factor(moves: Pairs) -> Sequence[tuple[float, Sequence[int]]]:
     """Python is quicker with two floats than with a float and an int."""
-    return by_factor([(offset, float(factor)) for offset, factor in moves])
+    return by_factor(
+        [(offset, float(factor) if type(factor) is int else factor) for offset, factor in moves]
+    )
 
 
 def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Totals:
@@ -88,15 +98,18 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     """
     lattice, table = space.lattice, space.table(_by_float_factor, reverse=True)
     is_local = _is_local(space, 1, max_cost)
-    kinds = (table.local() if is_local else table.whole()).kinds
-    rows, ask = onward_moves(space, _by_float_factor, reverse=True)
+    if is_local:
+        kinds, (rows, ask) = table.local().kinds, onward_moves(space, _by_float_factor, True)
+    else:
+        kinds, (rows, ask) = whole_onward_moves(space, _by_float_factor, True)
     totals: Totals = sparse_totals() if is_local else [inf] * space.size
     # The offset of the move that improved a cell, until the cell is expanded; then 0.
     headings: list[int] | dict[int, int] = {} if is_local else [0] * space.size
-    costs, width = lattice.costs, _width(space)
+    costs, width = lattice.costs, width_of(space)
     estimate = space.ruler.away_from_index(start, lattice, measured=not is_local)
     margin, cheapest, scale = float(space.noise_margin), float(lattice.cheapest), 1 / width
-    per_surcharge = min(space.stencil.factors) * scale
+    per_surcharge = min(space.stencil.factors) * scale if space.pays_on_entry else 0.0
+    extras, is_mean = space.numbered_extras, space.is_mean
     buckets: dict[int, list[int]] = {}
     for goal in goals:
         totals[goal], headings[goal] = 0.0, space.size
@@ -110,6 +123,8 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
                 continue
             headings[index] = 0
             total, here = totals[index], costs[index] + 0.0
+            if index in extras and (total := total + extras[index]) == inf:
+                continue
             least = total + estimate(index)
             rank = floor(least * scale + (here - cheapest) * per_surcharge)
             if rank not in buckets:
@@ -121,6 +136,10 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
                 worthwhile = onward * margin
                 for offset in offsets:
                     if worthwhile < totals[neighbour := index + offset]:
+                        if is_mean:  # The neighbour's half is still to pay.
+                            onward = total + (here + costs[neighbour]) * factor
+                            if onward * margin >= totals[neighbour]:
+                                continue
                         totals[neighbour] = onward
                         headings[neighbour] = offset
                         bucket.append(neighbour)
@@ -130,54 +149,58 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
 
 def is_small(space: TableSpace, flood: Flood) -> bool:
     """Whether a range, or the way to the targets, is likely to cover a small part of the board."""
-    lattice, reach = space.lattice, flood.max_cost
+    lattice, reach = space.lattice, flood.max_cost - min(flood.seeds.values())
     if flood.targets:
-        source = lattice.cell(flood.sources[0])
+        source = lattice.cell(next(iter(flood.seeds)))
         farthest = max(space.gap(source, target) for target in lattice.cells(flood.targets))
         reach = min(reach, farthest * lattice.dearest)
-    return _is_local(space, len(flood.sources), reach)
+    return _is_local(space, len(flood.seeds), reach)
 
 
-def small_field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
+def small_field(space: TableSpace, flood: Flood) -> Field | Declined:
     """The field as a dict."""
-    if not _width(space):
+    if not width_of(space, flood.seeds.values()):
         return DECLINED
     totals = sparse_totals()
     _spread(space, space.table(pairs, flood.reverse).local(), totals, flood)
     cell = space.lattice.cell
-    return {cell(index): total for index, total in sorted(totals.items()) if total < inf}
+    return {cell(index): total for index, total in sorted(totals.items()) if total < inf}, None
 
 
-def field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
+def field(space: TableSpace, flood: Flood) -> Field | Declined:
     """The field as a list."""
-    if not _width(space):
+    if not width_of(space, flood.seeds.values()):
         return DECLINED
     totals = [inf] * space.size
     _spread(space, space.table(pairs, flood.reverse).whole(), totals, flood)
-    return FlatCosts(space.lattice, totals)
+    return FlatCosts(space.lattice, totals), None
 
 
 def _spread(space: TableSpace, table: Lookup[Pairs], totals: Totals, flood: Flood) -> None:
     """Fill in the totals. In reverse a move costs what the cell that it leaves does."""
-    costs, width, (kinds, rows, ask) = space.lattice.costs, _width(space), table
-    sources, max_cost, reverse, targets = flood
-    waiting = list(targets)
-    ranks, buckets = [0.0], {0.0: list(sources)}
-    for index in sources:
-        totals[index] = 0
+    costs, width, (kinds, rows, ask) = space.lattice.costs, width_of(space), table
+    seeds, max_cost, reverse, targets = flood
+    waiting, extras, is_mean = list(targets), space.numbered_extras, space.is_mean
+    pays_here, buckets = reverse and not is_mean, dict[float, list[int]]()
+    for index, seed in seeds.items():
+        totals[index] = seed
+        buckets.setdefault(seed // width, []).append(index)
+    ranks = sorted(buckets)
     while ranks:
         rank, improved = heappop(ranks), []
-        bottom, ceiling = rank * width * (1 - ROUNDING), (rank + 1) * width
+        bottom, ceiling = (rank - abs(rank) * ROUNDING) * width, (rank + 1) * width
         if waiting and are_final(waiting, totals, ceiling):
             break
         for index in set(buckets.pop(rank)):
             total = totals[index]
             if total < bottom:  # It was improved after it was queued, and has been expanded.
                 continue
-            here = reverse and costs[index]
+            if index in extras:
+                total += extras[index]
+            here, own = pays_here and costs[index], costs[index] if is_mean else 0
             for offset, factor in rows[kinds[index]] or ask(index):
                 if ceiling < (known := totals[neighbour := index + offset]):
-                    onward = total + (here or costs[neighbour]) * factor
+                    onward = total + (here or own + costs[neighbour]) * factor
                     if onward < known and onward <= max_cost:
                         totals[neighbour] = onward
                         improved.append(neighbour)
@@ -187,3 +210,5 @@ def _spread(space: TableSpace, table: Lookup[Pairs], totals: Totals, flood: Floo
             else:
                 buckets[rank] = [index]
                 heappush(ranks, rank)
+    if not reverse:
+        add_extras(totals, extras, max_cost)

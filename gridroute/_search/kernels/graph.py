@@ -27,8 +27,8 @@ def path(
     forward: list[tuple[float, int]] = [(0, first)]
     backward: list[tuple[float, int]] = [(0, end) for end in ends]
     sides = (
-        (forward, space.forward, ahead, before, behind),
-        (backward, space.backward, behind, after, ahead),
+        (forward, space.edges(reverse=False), ahead, before, behind),
+        (backward, space.edges(reverse=True), behind, after, ahead),
     )
     best, meeting = inf, -1
     for _ in repeat(None, patience):
@@ -58,12 +58,12 @@ def path(
 
 def field(space: GraphSpace[S], flood: Flood) -> tuple[Mapping[S, float], Mapping[S, S]]:
     """The costs and the parents."""
-    sources, max_cost, reverse, targets = flood
+    seeds, max_cost, reverse, targets = flood
     waiting = set(targets)
-    edges = space.backward if reverse else space.forward
-    totals: dict[int, float] = dict.fromkeys(sources, 0)
+    edges = space.edges(reverse)
+    totals: dict[int, float] = dict(seeds)
     parents: dict[int, int] = {}
-    frontier: list[tuple[float, int]] = [(0, node) for node in sorted(totals)]
+    frontier: list[tuple[float, int]] = sorted(zip(seeds.values(), seeds, strict=True))
     while frontier:
         total, node = heappop(frontier)
         if total > totals[node]:

@@ -9,20 +9,20 @@ for the first cell of a route, and not for its last, unless it begins with that 
 """
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import inf
 
 from ..._space import TableSpace
 from ..._space.move_table import offsets_only
 from ..._world import Cell
-from . import DECLINED, Declined, Flood, Found
+from . import DECLINED, Declined, Field, Flood, Found
 from .totals import FlatCosts, are_final
 
 
 def _prices(space: TableSpace) -> tuple[bytes, float, int] | None:
     """A whole price for each index, the cost of one unit of price, and the highest price."""
     lattice = space.lattice
-    if space.stencil.factors != {1}:
+    if space.stencil.factors != {1} or not space.pays_on_entry or space.extras:
         return None
     if lattice.uniform:
         return space.tables.open, lattice.cheapest, 1
@@ -107,10 +107,10 @@ def _detour(space: TableSpace, index: int, ends: Sequence[Cell]) -> int:
     return sum((row - a) ** 2 + (column - b) ** 2 for a, b in ends)
 
 
-def field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
+def field(space: TableSpace, flood: Flood) -> Field | Declined:
     """The field of the whole board."""
     pricing = _prices(space)
-    if pricing is None:
+    if pricing is None or not flood.is_level:
         return DECLINED
     prices, unit, highest = pricing
     sources, max_cost, reverse, _ = flood
@@ -120,7 +120,7 @@ def field(space: TableSpace, flood: Flood) -> Mapping[Cell, float] | Declined:
     totals = _spread(space, list(prices), seeds, unit, highest, flood._replace(max_cost=bound))
     if pays_first:
         totals = [it if it <= max_cost else inf for it in map(operator.sub, totals, prices)]
-    return FlatCosts(space.lattice, totals)
+    return FlatCosts(space.lattice, totals), None
 
 
 def _spread(

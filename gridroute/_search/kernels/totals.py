@@ -1,15 +1,18 @@
 """The costs that a kernel finds, by index. Infinity means not reached."""
 
+from __future__ import annotations
+
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import compress, count, repeat
 from math import inf
 from typing import Any, TypeAlias
 
 from ..._world import Cell, Lattice
 
-Totals: TypeAlias = list[float] | dict[int, float]
+Totals: TypeAlias = "list[float] | dict[int, float] | array[float]"
 
 
 def sparse_totals() -> dict[int, float]:
@@ -25,6 +28,13 @@ def dense_totals(size: int, totals: dict[int, float]) -> list[float]:
     return dense
 
 
+def add_extras(totals: Totals, extras: Mapping[int, float], max_cost: float) -> None:
+    """Kernels pay a cell's extra as they leave it. A forward field owes it on arrival."""
+    for index, extra in extras.items():
+        total = totals[index] + extra
+        totals[index] = total if total <= max_cost else inf
+
+
 def are_final(waiting: list[int], totals: Totals, bound: float) -> bool:
     """Whether there were targets, and all have totals below a bound. Those that do are dropped."""
     while waiting and totals[waiting[-1]] < bound:
@@ -36,10 +46,14 @@ def are_final(waiting: list[int], totals: Totals, bound: float) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class FlatCosts(Mapping[Cell, float]):
-    """A list of costs by index, seen as a mapping from cells."""
+    """A list of costs by index, seen as a mapping from cells.
+
+    If they ``are_whole``, they are doubles that stand for ints.
+    """
 
     lattice: Lattice
-    totals: list[float]
+    totals: list[float] | array[float]
+    are_whole: bool = False
 
     def __getitem__(self, cell: Any) -> float:
         hash(cell)  # Refuse a list, as a dict would.
@@ -52,23 +66,37 @@ class FlatCosts(Mapping[Cell, float]):
         except (TypeError, ValueError, OverflowError):
             inside = False
         if inside and self.totals[index] < inf:
-            return self.totals[index]
+            return int(self.totals[index]) if self.are_whole else self.totals[index]
         raise KeyError(cell)
 
     def __iter__(self) -> Iterator[Cell]:
-        rows = enumerate(self._rows())
-        return ((row, at) for row, totals in rows for at, total in enumerate(totals) if total < inf)
+        return iter(self.lattice.cells(self._reached()))
+
+    def reached_totals(self) -> Iterator[float]:
+        """The values, in the order of the cells."""
+        totals = map(self.totals.__getitem__, self._reached())
+        return map(int, totals) if self.are_whole else totals
+
+    def by_index(self) -> dict[int, float]:
+        """The same mapping, from indexes."""
+        return dict(zip(self._reached(), self.reached_totals(), strict=True))
+
+    def _reached(self) -> list[int]:
+        numpy = self.lattice.numpy
+        if numpy and isinstance(self.totals, array):
+            indexes: list[int] = (numpy.frombuffer(self.totals) < inf).nonzero()[0].tolist()
+            return indexes
+        return list(compress(count(), map(inf.__gt__, self.totals)))
 
     def __len__(self) -> int:
         return len(self.totals) - self.totals.count(inf)
 
     def to_rows(self, missing: float) -> list[list[float]]:
         """The costs as rows."""
+        width = self.lattice.width
+        rows = (self.totals[first : first + width] for first in self.lattice.row_starts())
+        if self.are_whole:
+            return [[int(total) if total < inf else missing for total in row] for row in rows]
         if missing is inf:
-            return list(self._rows())
-        return [[total if total < inf else missing for total in row] for row in self._rows()]
-
-    def _rows(self) -> Iterator[list[float]]:
-        return (
-            self.totals[first : first + self.lattice.width] for first in self.lattice.row_starts()
-        )
+            return [row if isinstance(row, list) else row.tolist() for row in rows]
+        return [[total if total < inf else missing for total in row] for row in rows]

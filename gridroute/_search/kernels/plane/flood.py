@@ -23,7 +23,7 @@ def is_tiny(space: TableSpace, start: int, goals: Sequence[int], max_cost: float
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
     """Search from the start to one goal."""
-    if not (space.is_four_way and space.lattice.uniform and len(goals) == 1):
+    if not (space.is_four_way and space.lattice.uniform and len(goals) == 1) or space.extras:
         return DECLINED
     route = first_route(space.tables, start, goals[0])
     if route is None:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...._space import TableSpace
-from ...._world import Tables
+from ...._world import Lattice, Tables
 from .. import DECLINED, Found
 from .ground import even_ground, is_cluttered
 
@@ -26,11 +26,14 @@ def suits(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) 
     """Whether jumps cannot serve or would be short, and the route is likely to miss all fences."""
     if not _has_four_steps(space) or len(space.odd_cells) > _MAX_ODD_CELLS:
         return False
-    return space.tables.get(even_ground) is None or space.tables.get(is_cluttered)
+    if space.extras or space.tables.get(even_ground) is None:
+        return True
+    return space.tables.get(is_cluttered)
 
 
 def _has_four_steps(space: TableSpace) -> bool:
-    return space.plane is not None and space.plane.diagonals == "never" and not space.has_shortcuts
+    is_square = space.plane is not None and space.plane.diagonals == "never"
+    return is_square and not (space.has_shortcuts or space.is_mean)
 
 
 def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -> Found:
@@ -39,12 +42,16 @@ def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -
     whole = isinstance(lattice.costs, bytes) and lattice.dearest - lattice.cheapest < _RIGHT
     if not _has_four_steps(space) or not (whole or lattice.uniform) or len(goals) > 1:
         return DECLINED
+    if not space.only_bars:
+        return DECLINED
     stride, (goal,) = lattice.stride, goals
     unit = lattice.cheapest if lattice.uniform else 1  # The cost of one level.
     least = space.gap(lattice.cell(index), lattice.cell(goal)) * lattice.cheapest
     levels = (max_cost + lattice.dearest - least) / unit
-    ways = _search(space.tables, goal, index, int(2 * lattice.cheapest / unit), levels)
-    if ways is None:
+    ways = bytearray(space.tables.get(_surcharges))
+    for barred in space.numbered_extras:
+        ways[barred] = _WALL
+    if not _search(lattice, ways, goal, index, int(2 * lattice.cheapest / unit), levels):
         return None
     route, steps = [index], (1, -1, -stride, stride, 0)
     while step := steps[ways[index] - _RIGHT]:
@@ -65,11 +72,10 @@ def _surcharges(tables: Tables) -> bytes:
 
 
 def _search(
-    tables: Tables, source: int, target: int, delay: int, levels: float
-) -> bytearray | None:
+    lattice: Lattice, ways: bytearray, source: int, target: int, delay: int, levels: float
+) -> bool:
     """Mark each seen cell with its way back. ``buckets[n]`` holds the cells n levels ahead."""
-    lattice = tables.lattice
-    stride, ways = lattice.stride, bytearray(tables.get(_surcharges))
+    stride = lattice.stride
     target_column = target % stride
     above, below = target - target_column, target - target_column + stride
     buckets: list[list[int]] = [[] for _ in range(int(lattice.dearest - lattice.cheapest) + 1)]
@@ -102,7 +108,7 @@ def _search(
                     ways[neighbour] = right
                     buckets[extra].append(neighbour)
             elif index == target:
-                return ways
+                return True
             if index < above:
                 if (extra := ways[neighbour := index + stride]) < right:
                     ways[neighbour] = up
@@ -113,4 +119,4 @@ def _search(
         waiting.append(expanded)
         buckets.append(buckets.pop(0))
         levels -= 1
-    return None
+    return False

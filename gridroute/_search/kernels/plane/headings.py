@@ -12,6 +12,7 @@ from typing import Generic, NamedTuple
 from ...._rules.base import DIAGONAL, STRAIGHT
 from ...._rules.step import OPEN_SIDES
 from ...._space import TableSpace
+from ...._space.kinds import KindOf
 from ...._space.move_table import Row, RowOf, Shape, pairs
 
 
@@ -69,17 +70,35 @@ class Onward(NamedTuple, Generic[Row]):
 def onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
     """The moves that are worth trying."""
     build: Callable[..., Onward[Row]] = _onward_moves
-    return space.cached(build, shape, reverse)
+    return space.cached(build, shape, reverse, space.lattice.uniform and not space.extras)
 
 
-def _onward_moves(space: TableSpace, shape: Shape[Row], reverse: bool) -> Onward[Row]:
+def whole_onward_moves(
+    space: TableSpace, shape: Shape[Row], reverse: bool
+) -> tuple[KindOf, Onward[Row]]:
+    """The same with the kinds of the whole board, in which those by avoided cells may be odd."""
+    table = space.table(shape, reverse)
+    kinds = table.whole().kinds
+    if not (space.extras and space.plane and space.lattice.uniform and isinstance(kinds, bytes)):
+        return kinds, onward_moves(space, shape, reverse)
+    wary = bytearray(kinds)
+    for index in space.lattice.around(space.numbered_extras):
+        wary[index] = 0
+    build: Callable[..., Onward[Row]] = _onward_moves
+    rows, ask = space.cached(build, shape, reverse, True)
+    return wary, Onward(rows, lambda at, heading: ask(at, heading) if wary[at] else table.row(at))
+
+
+def _onward_moves(
+    space: TableSpace, shape: Shape[Row], reverse: bool, is_even: bool
+) -> Onward[Row]:
     plane, costs, table = space.plane, space.lattice.costs, space.table(shape, reverse)
     if plane is None or plane.diagonal_cost < 1:
         return Onward(defaultdict(lambda: table.local().rows), lambda at, _: table.row(at))
     stride = space.lattice.stride
     # A 4-way kind does not show the corners that force a turn. And where a diagonal costs no
     # more than a straight step, to take it first would be to wander.
-    if space.lattice.uniform and plane.diagonals != "never" and 1 < plane.diagonal_cost <= 2:
+    if is_even and plane.diagonals != "never" and 1 < plane.diagonal_cost <= 2:
         headings = headings_of(stride, plane.diagonals)
     else:
         headings = _headings_on_any_ground(stride)

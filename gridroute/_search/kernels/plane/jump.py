@@ -4,12 +4,11 @@ Of all equal routes it follows only those that sweep first and then run straight
 queue only the corners of walls where such a route can turn. See ``jump_tables`` for the terms.
 
 That reasoning holds wherever a cell and its eight neighbours are plain ground. The other cells are
-*odd*: those by a fence, a portal, a wrapped edge or a cell of another cost. Every jump stops at an
-odd cell, and from there the search takes the rule's true moves, one step each.
+*odd*: those by a fence, a portal, a link, a wrapped edge or a cell of another cost. Every jump
+stops at an odd cell, and from there the search takes the rule's true moves, one step each.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import inf
@@ -56,7 +55,7 @@ def suits(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) 
 
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
-    """Search from the goals to the start."""
+    """Search from the goals to the start. Jumps do not see avoided cells, but may miss them."""
     chart = space.cached(_survey)
     if chart is None:
         return DECLINED
@@ -65,7 +64,10 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
         return None
     legs, cost = _unfold(space, chart, corners)
     # A route that is only just too dear may have beaten a cheaper one by rounding.
-    return space.path_of_legs(start, legs, cost) if cost <= max_cost else DECLINED
+    if cost > max_cost:
+        return DECLINED
+    found = space.path_of_legs(start, legs, cost)
+    return found if not space.extras or space.extras.keys().isdisjoint(found.states) else DECLINED
 
 
 def _survey(space: TableSpace) -> _Chart | None:
@@ -77,6 +79,8 @@ def _survey(space: TableSpace) -> _Chart | None:
         lattice.cheapest * _MAX_SPREAD, _MAX_UNEVEN_COST
     ):
         return None
+    if not all(toll < min(ground.usual * _MAX_SPREAD, _MAX_UNEVEN_COST) for toll in space.tolls):
+        return None
     diagonals, diagonal_cost = space.plane
     if diagonals != "never" and not 1 <= diagonal_cost <= 2:
         return None
@@ -85,7 +89,9 @@ def _survey(space: TableSpace) -> _Chart | None:
     odd = frozenset(filter(space.is_open, near_odd)) | _seams(space)
     shares = (lattice.costs[index] / ground.usual for index in ground.exceptions)
     savings = with_coarse_slack(sum((1 - share) * diagonal for share in shares if share < 1))
-    ruler = replace(space.ruler, per_long=1, per_short=diagonal - 1)
+    portals = [(*pair, 1) for pair in space.rule._portal_pairs]
+    ruler = Ruler(1, diagonal - 1, space.ruler.laps, portals)
+    ruler = ruler.with_links([(a, b, cost / ground.usual) for a, b, cost in space.rule._paid_links])
     tables = jump_tables(space.tables, diagonals, odd)
     return _Chart(tables, diagonals, diagonal_cost, diagonal, ground.usual, odd, ruler, savings)
 
@@ -118,6 +124,7 @@ def _search(
     square, diagonal = chart.diagonals == "never", chart.diagonal
     needed = 0 if square else OPEN_SIDES[chart.diagonals]
     cuts, sweep_cost = not square and needed < 2, 1 if square else diagonal
+    rough_diagonal = inf if square else chart.usual * chart.diagonal_cost / chart.usual
     target_row, target_column = divmod(target, stride)
     estimate, corner = _estimate_from(chart, space.lattice.cell(target)), stride + 1
     rays = {
@@ -145,13 +152,10 @@ def _search(
         if origin == target:
             return ancestry(parents, target)
         if origin in odd:
-            price = space.lattice.costs[origin] / chart.usual
             for step, factor in space.table(pairs, reverse=True).row(origin):
-                is_usual_diagonal = price == 1 and factor != 1
-                index, total = (
-                    origin + step,
-                    paid + (diagonal if is_usual_diagonal else price * factor),
-                )
+                index = origin + step
+                price = space.price(index, origin, factor) / chart.usual
+                total = paid + (diagonal if price == rough_diagonal else price)
                 if total < reached(index, inf):
                     totals[index], left = total, estimate(divmod(index - corner, stride))
                     heappush(frontier, (total + left, left, index, total, step, origin))
@@ -230,8 +234,8 @@ def _unfold(space: TableSpace, chart: _Chart, corners: list[int]) -> tuple[list[
         rows, columns = there // stride - here // stride, there % stride - here % stride
         if there in chart.odd:
             moves = space.table(pairs, reverse=True).row(there)
-            factor = min(factor for step, factor in moves if step == here - there)
-            odd_moves += space.lattice.costs[there] * factor
+            factors = (factor for step, factor in moves if step == here - there)
+            odd_moves += min(space.price(here, there, factor) for factor in factors)
             legs.append((rows, columns, 1))
             continue
         down, right = 1 if rows > 0 else -1, 1 if columns > 0 else -1

@@ -29,6 +29,7 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
     start_row, start_column = divmod(start, stride)
     per_long, per_short, margin = space.ruler.per_long, space.ruler.per_short, space.noise_margin
     totals, parents = sparse_totals(), dict[int, int]()
+    extras = space.numbered_extras
     frontier: list[tuple[float, int, int, float]] = []
 
     def push(index: int, total: float) -> None:
@@ -53,6 +54,8 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
         patience -= 1
         if not patience:
             return DECLINED
+        if index in extras:
+            total += extras[index]
         onward = total + costs[index]
         for step in straight:
             if onward < totals[neighbour := index + step] and costs[neighbour]:

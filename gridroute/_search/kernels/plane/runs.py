@@ -6,12 +6,12 @@ laid out twice in one buffer, by rows and then by columns, so that every run is 
 """
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import inf
 
 from ...._space import SlideSpace
-from ...._world import Cell, Tables
-from .. import Flood, Found
+from ...._world import Tables
+from .. import DECLINED, Declined, Field, Flood, Found
 from ..totals import FlatCosts
 
 
@@ -27,18 +27,20 @@ def path(space: SlideSpace, start: int, goals: Sequence[int], max_cost: float) -
     return route, len(route) - 1
 
 
-def field(space: SlideSpace, flood: Flood) -> Mapping[Cell, float]:
+def field(space: SlideSpace, flood: Flood) -> Field | Declined:
     """Paint the runs with their levels, the nearest last. Both directions are the same."""
+    if not flood.is_level:
+        return DECLINED
     runs = _Runs(space.tables)
-    runs.search(flood.sources, flood.max_cost, -1)
+    runs.search(list(flood.seeds), flood.max_cost, -1)
     totals = [inf] * space.size
     for run in reversed(range(len(runs.entries))):
         first, length = runs.firsts[run], runs.ends[run] - runs.firsts[run]
         index, step = runs.index(first), 1 if first < runs.size else runs.stride
         totals[index : index + length * step : step] = [runs.levels[run]] * length
-    for seed in flood.sources:
+    for seed in flood.seeds:
         totals[seed] = 0
-    return FlatCosts(space.lattice, totals)
+    return FlatCosts(space.lattice, totals), None
 
 
 class _Runs:
