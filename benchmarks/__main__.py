@@ -4,7 +4,19 @@ import argparse
 import pathlib
 import sys
 
-from . import classic, crowds, fields, games, growth, maps, options, overheads, prepared, report
+from . import (
+    classic,
+    crowds,
+    fields,
+    games,
+    growth,
+    maps,
+    options,
+    overheads,
+    prepared,
+    report,
+    volumes,
+)
 from .harness import DATA
 
 SUITES = {
@@ -24,6 +36,7 @@ SUITES = {
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
+    "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
     "batches": ("Batches", [crowds.batches]),

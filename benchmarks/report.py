@@ -17,6 +17,7 @@ PACKAGES = [
     "networkx",
     "scipy",
     "scikit-image",
+    "dijkstra3d",
     "pymapf",
 ]
 

@@ -17,8 +17,8 @@ from ._queries import (
     prepare,
     solve_puzzle,
 )
-from ._rules import Edge, Hex, MoveRule, Slide, Step
-from ._world import Cell, Graph, Grid, Path
+from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
+from ._world import Cell, Graph, Grid, Path, Volume
 from ._world import notebook as _notebook
 
 __all__ = [
@@ -41,6 +41,8 @@ __all__ = [
     "Slide",
     "Solution",
     "Step",
+    "Step3D",
+    "Volume",
     "all_paths",
     "distance_field",
     "distance_matrix",

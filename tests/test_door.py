@@ -67,6 +67,7 @@ def file(text):
     return takes(lambda: io.StringIO(text))
 
 
+VOLUME, VOXEL = gr.Volume.from_text([["S."], [".."]]), takes((0, 0, 0))
 WORLD, CELL = takes(GRID), takes(A)
 RULE_FOR_LATER = takes(GRID, "function")  # A function is a rule until it is asked for its moves.
 MAX_COST, LIMIT = takes(None, OPTIONAL_NUMBER), takes("auto", OPTIONAL_NUMBER)
@@ -155,6 +156,25 @@ CALLS = {
     },
     "Step.label": (gr.Step(GRID, wrap=True), LABEL),
     "Step.moves": (gr.Step(GRID), {"state": CELL}),
+    "Step3D": {
+        "volume": takes(VOLUME),
+        "neighbours": takes(26),
+        "cut_corners": OFF,
+        "diagonal_costs": takes((1, 1)),
+        "links": DEFAULT,
+    },
+    "Step3D.check": (gr.Step3D(VOLUME), {"state": VOXEL}),
+    "Step3D.estimate": (gr.Step3D(VOLUME), {"state": VOXEL, "goal": VOXEL}),
+    "Step3D.label": (gr.Step3D(VOLUME), {"state": VOXEL, "successor": VOXEL}),
+    "Step3D.moves": (gr.Step3D(VOLUME), {"state": VOXEL}),
+    "Volume.cost": (VOLUME, {"cell": VOXEL}),
+    "Volume.find": (VOLUME, {"letter": takes("S")}),
+    "Volume.find_all": (VOLUME, {"letter": takes("S")}),
+    "Volume.from_costs": {"array": takes([[[1]]])},
+    "Volume.from_mask": {"array": takes([[[1]]]), "walkable": takes(True, FLAG)},
+    "Volume.from_text": {"layers": takes([[".."]], "string"), "legend": DEFAULT},
+    "Volume.layer": (VOLUME, {"index": takes(0, NUMBER)}),
+    "Volume.with_cells": (VOLUME, {"cells": takes({})}),
     "all_paths": {
         "rule": RULE_FOR_LATER,
         "start": CELL,
@@ -223,6 +243,8 @@ CALLS = {
         "costs": takes(False, FLAG),
     },
     "formats.read_scenarios": {"path": file("version 1")},
+    "formats.read_volume": {"path": file("voxel 1 1 1")},
+    "formats.read_volume_scenarios": {"path": file("version 1\na.3dmap")},
     "draw.html": {"world": WORLD, "motion": takes(gr.route_ants(GRID, A, B, 1))},
     "draw.svg": PICTURE,
     "draw.text": PICTURE,
@@ -237,7 +259,7 @@ NOT_DOORS |= {"typing.CellLike", "typing.GridRule"}
 def public_parameters():
     listing = (pathlib.Path(__file__).parent / "public_api.txt").read_text()
     for name, signature in re.findall(r"^gridroute\.([\w.]+)\((.*)\)", listing, re.MULTILINE):
-        parameters = set(re.findall(r"(?:^|, )(\w+)", signature)) - {"self"}
+        parameters = set(re.findall(r"(?:^|, )([a-z]\w*)", signature)) - {"self"}
         if parameters and name not in NOT_DOORS:
             yield name, parameters
 

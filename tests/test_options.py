@@ -325,7 +325,8 @@ def test_a_maze_from_numpy_is_left_to_the_table():
 
 @pytest.mark.parametrize("size", [6, 80])
 def test_seeds_may_be_an_array(size):
-    rule = Step(Grid.from_costs(np.random.default_rng(0).integers(0, 9, (size, size))), wrap=True)
+    grid = Grid.from_costs(np.random.default_rng(0).integers(0, 9, (size, size)))
+    rule = Step(grid.with_cells({(1, 1): 1}), wrap=True)
     fear = distance_field(rule, [(1, 1)], reverse=True)
     as_mapping = distance_field(rule, {at: -2 * it for at, it in fear.items()}, seeded=True)
     for seeds in -2 * np.asarray(fear), np.ma.masked_equal(fear.to_rows(-1), -1) * -2:

@@ -74,6 +74,17 @@ assert_type(draw.svg(gr.Hex(grid, wrap=True), paths=[grid.smooth(path, keep_cost
 assert_type(gr.find_path(gr.prepare(grid), start, goal), Path[Cell] | None)
 assert_type(gr.distance_matrix(gr.prepare(graph), ["a"], ["c"]), list[list[float]])
 
+Voxel = tuple[int, int, int]
+volume = gr.Volume.from_text([["S."], [".G"]])
+top, bottom = volume.find("S"), assert_type(volume.find("G"), Voxel)
+assert_type(gr.find_path(volume, (0, 0, 0), (1, 0, 1)), Path[Voxel] | None)
+assert_type(gr.find_path(gr.Step3D(volume, neighbours=26), top, bottom), Path[Voxel] | None)
+assert_type(gr.find_path(gr.prepare(volume), top, bottom), Path[Voxel] | None)
+assert_type(gr.distance_field(volume, [top]).to_rows(), list[list[list[float]]])
+assert_type(gr.route_agents(volume, [top], [bottom]), Plan[Voxel] | None)
+assert_type(formats.read_volume(io.StringIO("voxel 1 1 1")).layer(0), Grid)
+assert not [it.start for it in formats.read_volume_scenarios(io.StringIO("version 1\na"))]
+
 assert_type(gr.minimum_moves(["..."], (0, 0), (0, 2), stop="wall"), int | None)
 assert_type(gr.minimum_moves([[".", "."]], 0, 0, 0, 1), int | None)
 assert_type(gr.solve_puzzle("..", (0, 0), (0, 1)), gr.Solution | None)

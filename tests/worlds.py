@@ -10,7 +10,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step
+from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step, Step3D, Volume
 
 DIAGONALS = ["never", "both-open", "one-open", "always"]
 COSTS = {
@@ -245,6 +245,31 @@ def random_grid_world(rng, size=7, costs=None):
         options["diagonals"] = rng.choice(DIAGONALS)
         options["diagonal_cost"] = rng.choice([2**0.5, 2**0.5, 1, 0.5, 2, 3])
     return Step(grid, **options), step_graph(rows, fences, **options), cells
+
+
+def random_volume_world(rng, size=5):
+    """A Step3D with a random mix of its options, its graph, and all its cells."""
+    shape, costs = [rng.randint(1, size) for _ in range(3)], rng.choice(list(COSTS.values()))
+    every, walls = list(product(*map(range, shape))), rng.choice([0, 0.1, 0.3, 0.5])
+    cells = {it: rng.choice(costs) for it in every if rng.random() >= walls} or {every[0]: costs[0]}
+    neighbours, cuts = rng.choice([4, 6, 6, 8, 18, 26, 26]), rng.random() < 0.5
+    factors = rng.choice([(2**0.5, 3**0.5), (1, 1), (1, 1), (0.5, 3), (3, 0.7), (1.9, 1.2)])
+    links = random_links(rng, every, costs) if rng.random() < 0.25 else None
+
+    def moves():
+        for a, move in product(cells, product([-1, 0, 1], repeat=3)):
+            b, spans = tuple(map(operator.add, a, move)), 3 - move.count(0)
+            is_move = 0 < spans <= {4: 1, 6: 1, 8: 2, 18: 2, 26: 3}[neighbours]
+            box = [b] if cuts else product(*zip(a, b, strict=True))
+            if is_move and not (move[0] and neighbours in (4, 8)) and set(box) <= cells.keys():
+                yield a, b, cells[b] * (1, *factors)[spans - 1]
+
+    array = np.reshape([cells.get(cell, 0) for cell in every], shape)
+    volume = Volume.from_costs(array if rng.random() < 0.5 else array.tolist())
+    rule = Step3D(
+        volume, neighbours=neighbours, cut_corners=cuts, diagonal_costs=factors, links=links
+    )
+    return rule, _graph(cells, moves(), links), every
 
 
 def random_graph_world(rng, size=9, costs=(0, 1, 1, 2, 0.5, 7)):

@@ -5,7 +5,9 @@ from __future__ import annotations
 import sys
 from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from math import inf
+from operator import getitem
 from typing import Any, Generic, TypedDict, Unpack, cast, overload
 
 from .._checks import as_number, check_amount, check_flag
@@ -18,7 +20,7 @@ from .._search.flooding import flood
 from .._search.kernels.totals import FlatCosts
 from .._search.slopes import Slopes
 from .._space import CellSpace, Space, space_of
-from .._world import Cell, CellLike, Grid, Path, S
+from .._world import Cell, CellLike, Grid, Path, S, Voxel
 from .._world.arrays import is_matrix, padded_seeds, unpadded
 from .._world.lattice import MAX_COST
 from .avoiding import Avoid, extras_of
@@ -157,8 +159,14 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         state = self._space.check(state)
         return self._slopes.count_paths(state) if state in self._costs else 0
 
-    def to_rows(self, missing: float = inf) -> list[list[float]]:
-        """Return a grid's field as rows that ``numpy.array`` takes.
+    @overload
+    def to_rows(  # type: ignore[overload-overlap]
+        self: DistanceField[Voxel], missing: float = inf
+    ) -> list[list[list[float]]]: ...
+    @overload
+    def to_rows(self, missing: float = inf) -> list[list[float]]: ...
+    def to_rows(self, missing: float = inf) -> list[Any]:
+        """Return a grid's field as rows that ``numpy.array`` takes; a volume's, as layers of them.
 
         Args:
             missing: What stands for walls and for cells that were not reached; any value.
@@ -169,12 +177,14 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         grid, costs = self._space.grid, self._costs
         if grid is None:
             raise InvalidInputError("to_rows needs a field over a grid; use dict(field)")
+        lattice = grid._lattice
         if isinstance(costs, FlatCosts):
-            return costs.to_rows(missing)
-        rows = [[missing] * grid.width for _ in range(grid.height)]
+            return lattice.nested(costs.to_rows(missing))
+        firsts = lattice.row_starts()
+        rows = lattice.nested([[missing] * lattice.width for _ in firsts])
         cells: Mapping[Any, float] = costs
-        for (row, column), cost in cells.items():
-            rows[row][column] = cost
+        for cell, cost in cells.items():
+            reduce(getitem, cell[:-1], rows)[cell[-1]] = cost
         return rows
 
     def _need_reverse(self, method: str) -> None:
@@ -280,7 +290,7 @@ def distance_field(
 
 def _seeds(space: Space[S], sources: Any) -> Mapping[S, float]:
     """Each source with its seed. One of infinity is no source."""
-    if isinstance(space, CellSpace) and is_matrix(sources):
+    if isinstance(space, CellSpace) and is_matrix(sources, len(space.lattice.shape)):
         totals, are_whole = padded_seeds(sources, space.lattice), sources.dtype.kind != "f"
         return cast("Mapping[S, float]", FlatCosts(space.lattice, totals, are_whole))
     if not isinstance(sources, Mapping):

@@ -5,11 +5,11 @@ from typing import Any, overload
 
 from .._checks import check_amount, check_progress
 from .._errors import InvalidInputError
-from .._rules import GridRule, MoveRule, World
+from .._rules import GridRule, MoveRule, Step3D, World
 from .._rules.prepared import Prepared
 from .._space import space_of
 from .._space.base import KnownSpace
-from .._world import Cell, Grid, S
+from .._world import Cell, Grid, S, Volume
 
 
 @overload
@@ -70,5 +70,6 @@ def prepare(
     if isinstance(world, Prepared):
         report(1, 1)
         return world
-    rule = world if isinstance(world, MoveRule) else space.rule
+    rule = Step3D(world) if isinstance(world, Volume) else space.rule
+    rule = world if isinstance(world, MoveRule) else rule
     return Prepared(rule, build_index(space, limit, report))

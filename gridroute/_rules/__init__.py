@@ -5,5 +5,6 @@ from .edge import Edge
 from .hex import Hex
 from .slide import Slide
 from .step import Step
+from .step3d import Step3D
 
-__all__ = ["Edge", "GridRule", "Hex", "MoveRule", "Slide", "Step", "World", "overrides"]
+__all__ = ["Edge", "GridRule", "Hex", "MoveRule", "Slide", "Step", "Step3D", "World", "overrides"]

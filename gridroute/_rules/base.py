@@ -7,7 +7,7 @@ from operator import index
 from typing import Any, ClassVar, Generic, Self, TypeAlias
 
 from .._errors import InvalidInputError, show
-from .._world import Cell, CellLike, Graph, Grid, S
+from .._world import Board, Cell, CellLike, Graph, Grid, S
 from .._world.lazy import HasLazy, lazy
 
 Estimate: TypeAlias = Callable[[S], float]
@@ -83,7 +83,7 @@ class MoveRule(ABC, Generic[S]):
         )
 
 
-World: TypeAlias = MoveRule[S] | Graph[S] | MoveFunction[S]
+World: TypeAlias = MoveRule[S] | Graph[S] | Board[S] | MoveFunction[S]
 
 
 class StatedRule(MoveRule[S]):
@@ -121,7 +121,7 @@ class GridRule(StatedRule[Cell], HasLazy):
         if not isinstance(self.grid, Grid):
             raise InvalidInputError(
                 f"{type(self).__name__} needs a Grid, not {show(self.grid)}; "
-                "build one with Grid.from_text, from_costs or from_mask"
+                "build one with Grid.from_text, from_costs or from_mask, or use Step3D for a Volume"
             )
 
     def check(self, state: CellLike) -> Cell:

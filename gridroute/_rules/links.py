@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, cast
 from .._checks import check_amount
 from .._door import is_pair
 from .._errors import InvalidInputError, show
-from .._world import Cell, Grid
+from .._world import Board, Cell, Grid
 from .._world.lattice import MAX_COST
 from .frozen import FrozenMap
 
@@ -29,7 +29,7 @@ class Toll:
         return self.cost
 
 
-def checked_links(links: Any, grid: Grid) -> Links:
+def checked_links(links: Any, grid: Board[Any]) -> Links:
     """Links with checked cells. An infinite cost removes a move, as ``None`` does."""
     if not isinstance(links, Mapping):
         raise InvalidInputError(f"links are {{(cell, cell): cost or None}}, not {show(links)}")

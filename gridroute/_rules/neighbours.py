@@ -24,7 +24,7 @@ class Stencil(NamedTuple):
     """The neighbours that decide a cell's moves. Cells alike in those move alike, unless odd.
 
     Attributes:
-        offsets: The ``(rows, columns)`` of each move: one list, or one for the even lines and
+        offsets: The change along each axis of each move: one list, or one for the even lines and
             one for the odd lines.
         axis: Whether the lines that alternate are rows (0) or columns (1).
         factors: Every factor that a move may put on the cost of the ground.
@@ -32,7 +32,7 @@ class Stencil(NamedTuple):
         reversible: Whether every move, links apart, can be undone with the same factor.
     """
 
-    offsets: Sequence[Sequence[tuple[int, int]]]
+    offsets: Sequence[Sequence[tuple[int, ...]]]
     axis: int
     factors: Set[float]
     wraps: tuple[bool, bool]
@@ -84,6 +84,10 @@ class NeighbourRule(GridRule):
     def _portal_pairs(self) -> Sequence[tuple[Cell, Cell]]:
         """Each entrance with its exit."""
         return ()
+
+    def _steps_of_kind(self, kind: int) -> Sequence[tuple[int, float]] | None:
+        """The offsets and factors of a kind of cell, if the rule can tell them without a cell."""
+        return None
 
     def _factors_at(self, cell: Cell, reverse: bool) -> Iterable[tuple[Cell, float]]:
         """The far end and the factor, or the toll, of each move from a cell, or into it."""

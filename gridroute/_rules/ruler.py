@@ -59,10 +59,10 @@ class Ruler:
     def away_from_index(self, start: int, lattice: Lattice, measured: bool) -> Estimate[int]:
         """``away_from`` for indexes. It is quicker if each row and column is ``measured`` first."""
         stride, origin = lattice.stride, lattice.stride + 1
-        row, column = lattice.cell(start)
-        of_cell = self.away_from((row, column))
+        of_cell = lattice.of_place(self.away_from(lattice.cell(start)))
         if self.shortcuts or not (measured and self.goes_by_spans):
             return lambda index: of_cell(divmod(index - origin, stride))
+        row, column = lattice.cell(start)
         rows = [float(of_cell((at, column))) for at in range(-1, lattice.height)]
         columns = [float(of_cell((row, at))) for at in range(-1, lattice.width)]
         share = self.per_short / self.per_long

@@ -78,7 +78,7 @@ class Step(NeighbourRule):
     def __post_init__(self) -> None:
         super().__post_init__()
         check_choice("diagonals", self.diagonals, OPEN_SIDES)
-        factor = _checked_factor("diagonal_cost", self.diagonal_cost)
+        factor = checked_factor("diagonal_cost", self.diagonal_cost)
         object.__setattr__(self, "diagonal_cost", factor)
         check_choice("charge", self.charge, ("enter", "mean"))
         if self.portals is not None:
@@ -316,7 +316,7 @@ def _relative_to(cell: Cell, moves: Iterable[tuple[Cell, float]]) -> list[tuple[
     return [(row - cell[0], column - cell[1], price) for (row, column), price in moves]
 
 
-def _checked_factor(name: str, value: object) -> float:
+def checked_factor(name: str, value: object) -> float:
     factor = as_number(value)
     if not 0 < factor < inf:
         raise InvalidInputError(f"{name} must be a finite number above 0, not {show(value)}")
@@ -338,7 +338,7 @@ def _checked_offsets(given: Any) -> Iterable[tuple[int, int]]:
         )
     values = list(given.values()) if isinstance(given, Mapping) else []
     if values and all(map(is_number, values)):
-        factors = (_checked_factor("the factor of an offset", value) for value in values)
+        factors = (checked_factor("the factor of an offset", value) for value in values)
         return FrozenMap(dict(zip(pairs, factors, strict=True)))
     if any(is_number(value) or value is False for value in values):
         warn(

@@ -11,7 +11,7 @@ from math import inf
 from typing import Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 from .._rules.base import Estimate
-from .._space import GraphSpace, GridSpace, SlideSpace, Space, TableSpace, regions
+from .._space import GraphSpace, GridSpace, SlideSpace, Space, TableSpace, VoxelSpace, regions
 from .._space.base import KnownSpace
 from .._world import Cell, Path, S, Tables
 from .best_first import finish
@@ -27,6 +27,7 @@ from .kernels import (
     buckets,
     graph,
     rings,
+    solid_flood,
     wavefront,
 )
 from .kernels.plane import bit_flood, bit_rook, flood, hadlock, jump, nearby, runs
@@ -63,6 +64,16 @@ TABLE_PATHS: PathKernels[TableSpace] = (
     Kernel(hadlock.path, hadlock.suits),
     Kernel(jump.path, jump.suits),
     Kernel(astar.direct_path, astar.is_even),
+    Kernel(wavefront.path, wavefront.suits_path),
+    Kernel(rings.path),
+    Kernel(buckets.path),
+    Kernel(astar.path),
+)
+VOXEL_PATHS: PathKernels[VoxelSpace] = (
+    Kernel(astar.nearby_path, astar.is_close),
+    Kernel(astar.direct_path, astar.is_even),
+    Kernel(solid_flood.path, solid_flood.suits),
+    Kernel(astar.path, astar.needs_thrift),
     Kernel(wavefront.path, wavefront.suits_path),
     Kernel(rings.path),
     Kernel(buckets.path),
@@ -117,7 +128,9 @@ def _across_grid(space: GridSpace, start: int, goals: Sequence[int], max_cost: f
     if regions.sealed_off(space, start, goals):
         return None
     route: Found = DECLINED
-    if isinstance(space, TableSpace):
+    if isinstance(space, VoxelSpace):
+        route = first_answer(VOXEL_PATHS, space, start, goals, max_cost)
+    elif isinstance(space, TableSpace):
         route = first_answer(TABLE_PATHS, space, start, goals, max_cost)
     elif isinstance(space, SlideSpace) and space.is_plain and not space.extras:
         route = first_answer(SLIDE_PATHS, space, start, goals, max_cost)

@@ -8,7 +8,7 @@ from math import inf
 
 from .._costs import INDEX_ERROR
 from .._rules.prepared import RouteIndex
-from .._space import GraphSpace, Space, TableSpace
+from .._space import GraphSpace, Space, TableSpace, VoxelSpace
 from .._space.base import KnownSpace
 from .._world import Path, S
 from .kernels import DECLINED, Declined, Found, graph
@@ -42,6 +42,8 @@ def by_index(space: Space[S], start: S, goal: S, max_cost: float) -> Path[S] | D
 
 
 def _is_short(space: TableSpace, index: RouteIndex, first: int, last: int) -> bool:
+    if isinstance(space, VoxelSpace):
+        return space.gap_between(first, [last]) <= _NEAR
     stride = space.lattice.stride
     rows, columns = abs(first // stride - last // stride), abs(first % stride - last % stride)
     if rows <= _NEAR and columns <= _NEAR:

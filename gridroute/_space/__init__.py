@@ -8,6 +8,7 @@ from .cells import CellSpace, GridSpace, SlideSpace
 from .compile import space_of
 from .graph import GraphSpace
 from .table import Plane, TableSpace
+from .voxels import VoxelSpace
 
 __all__ = [
     "CellSpace",
@@ -18,5 +19,6 @@ __all__ = [
     "SlideSpace",
     "Space",
     "TableSpace",
+    "VoxelSpace",
     "space_of",
 ]

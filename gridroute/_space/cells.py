@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from .._door import check_not_from_where, keys_or_items_of
 from .._errors import InvalidInputError
-from .._rules import GridRule, Hex, Slide
+from .._rules import GridRule, Hex, MoveRule, Slide
 from .._rules.base import STRAIGHT, Estimate
 from .._world import Cell, Grid, Tables
 from .base import CostRow, KnownSpace, Moves, Space
@@ -18,8 +18,10 @@ class CellSpace(Space[Cell]):
     rule: GridRule
     grid: Grid
 
-    def __init__(self, rule: GridRule) -> None:
-        super().__init__(rule)
+    def __init__(self, rule: GridRule, own: MoveRule[Any] | None = None) -> None:
+        """``own`` is a rule of the user's, if it is not ``rule`` itself but has the same cells."""
+        super().__init__(own or rule)
+        self._gap = rule._gap
         self.grid = rule.grid if self.is_known else rule.grid._twin()
         self.backdrop = rule._on(self.grid) if isinstance(rule, Hex) else self.grid
         self.lattice = rule.grid._lattice
@@ -27,7 +29,7 @@ class CellSpace(Space[Cell]):
 
     def all_states(self) -> Iterable[Cell]:
         """Every cell, walls included."""
-        return product(range(self.lattice.height), range(self.lattice.width))
+        return cast("Iterable[Cell]", product(*map(range, self.lattice.shape)))
 
     def is_wall(self, state: Cell) -> bool:
         """Whether a cell is a wall. A subclass that moves through walls has none."""
@@ -45,7 +47,7 @@ class CellSpace(Space[Cell]):
         return map(self.check, [items] if is_one_cell else items)
 
     def _gap_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
-        gap = self.rule._gap
+        gap = self._gap
         return lambda cell: min([gap(cell, goal) for goal in goals])
 
 
@@ -105,6 +107,11 @@ class GridSpace(CellSpace, KnownSpace[Cell]):
     def gap(self, a: Cell, b: Cell) -> float:
         """How close two cells are, as if there were no walls."""
         return self.rule._gap(a, b)
+
+    def gap_between(self, start: int, goals: Iterable[int]) -> float:
+        """The same from one index to the nearest of some others."""
+        cell = self.lattice.cell(start)
+        return min(self.gap(cell, goal) for goal in self.lattice.cells(goals))
 
     def detached(self) -> Self:
         """The same space without its tables, for a result to keep."""

@@ -9,16 +9,17 @@ from dataclasses import fields
 from typing import Any, cast
 
 from .._errors import InvalidInputError, show
-from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, overrides
+from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D, overrides
 from .._rules.function import FunctionRule
 from .._rules.prepared import Prepared
-from .._world import Graph, Grid
+from .._world import Graph, Grid, Volume
 from .base import KnownSpace, Space
 from .cells import CellSpace, SlideSpace
 from .graph import GraphSpace, NodeSpace
 from .table import Plane, TableSpace
+from .voxels import VoxelSpace
 
-_BUILT_IN = (Step, Hex, Slide, Edge)
+_BUILT_IN = (Step, Hex, Slide, Edge, Step3D)
 _SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
 _BARE_GRID = Step(Grid.from_text("."))._space_key
 
@@ -30,10 +31,13 @@ def space_of(world: object) -> Space[Any]:
     if isinstance(world, Graph):
         return _built_in(Edge(world))
     if not isinstance(world, MoveRule):
+        if isinstance(world, Volume):
+            return _built_in(Step3D(world))
         if callable(world) and not isinstance(world, type):
             return _of_function(FunctionRule(world))
         raise InvalidInputError(
-            f"expected a Grid, a Graph, an instance of MoveRule or a function, not {show(world)}; "
+            f"expected a Grid, Volume or Graph, an instance of MoveRule or a function, "
+            f"not {show(world)}; "
             "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
         )
     if type(world) in _BUILT_IN:
@@ -65,11 +69,13 @@ def _users(rule: MoveRule[Any]) -> Space[Any]:
         return _built_in(plain).dressed_as(rule)
     if isinstance(rule, GridRule):
         return CellSpace(rule)
+    if isinstance(rule, Step3D):
+        return CellSpace(rule._steps, rule)
     return NodeSpace(rule) if isinstance(rule, Edge) else Space(rule)
 
 
 def _built_in(rule: Any) -> KnownSpace[Any]:
-    world = rule.graph if type(rule) is Edge else rule.grid
+    world = rule.graph if type(rule) is Edge else rule.volume if type(rule) is Step3D else rule.grid
     spaces: dict[Hashable, KnownSpace[Any]] = world._spaces
     key = rule._space_key
     space = spaces.get(key)
@@ -80,7 +86,9 @@ def _built_in(rule: Any) -> KnownSpace[Any]:
     return space
 
 
-def _compile(rule: Step | Hex | Slide | Edge[Any]) -> KnownSpace[Any]:
+def _compile(rule: Step | Hex | Slide | Edge[Any] | Step3D) -> KnownSpace[Any]:
+    if isinstance(rule, Step3D):
+        return VoxelSpace(rule._steps, rule.volume._tables)
     if isinstance(rule, Edge):
         return GraphSpace(Edge(rule.graph._twin()))
     twin, tables = rule._on(rule.grid._twin()), rule.grid._tables

@@ -13,6 +13,7 @@ from .._rules.neighbours import Stencil
 from .._world import Cell, Tables
 
 _MAX_REMEMBERED = 2**15
+_MAX_WIDE = 2**24  # Bytes. Building wide kinds takes several times their size.
 _LANES = {1: "B", 2: "H", 4: "I", 8: "Q"}  # The type codes of arrays, by their bytes.
 
 
@@ -32,10 +33,10 @@ class Kinds(dict[int, int]):
 
     def __init__(self, tables: Tables, stencil: Stencil, odd: Set[Cell], reverse: bool) -> None:
         self._tables, self._odd, self._axis = tables, odd, stencil.axis
-        stride, sign = tables.lattice.stride, -1 if reverse else 1
+        offset_of, sign = tables.lattice.offset, -1 if reverse else 1
         # For each of the alternating lines: the bit and the offset of each neighbour.
         self._neighbours = [
-            [(1 << place, sign * (a * stride + b)) for place, (a, b) in enumerate(offsets)]
+            [(1 << place, sign * offset_of(move)) for place, move in enumerate(offsets)]
             for offsets in stencil.offsets
         ]
         self._odd_line = 1 << len(stencil.offsets[0])
@@ -48,13 +49,12 @@ class Kinds(dict[int, int]):
 
     def __missing__(self, index: int) -> int:
         lattice, (rim_rows, rim_columns) = self._tables.lattice, self._rim
-        row, column = cell = divmod(index - lattice.stride - 1, lattice.stride)
-        kind = 0
-        if (
-            rim_rows <= row < lattice.height - rim_rows
-            and rim_columns <= column < lattice.width - rim_columns
-            and cell not in self._odd
-        ):
+        cell, kind = lattice.cell(index), 0
+        is_inner = not (rim_rows or rim_columns) or (
+            rim_rows <= cell[0] < lattice.height - rim_rows
+            and rim_columns <= cell[1] < lattice.width - rim_columns
+        )
+        if is_inner and cell not in self._odd:
             costs, line = lattice.costs, cell[self._axis] % len(self._neighbours)
             kind = line * self._odd_line
             for bit, offset in self._neighbours[line]:
@@ -69,7 +69,7 @@ class Kinds(dict[int, int]):
         """The kinds of the whole board, for a search that is likely to cover much of it."""
         if self.built is None:
             lane = next((lane for lane in _LANES if self.bits <= 8 * lane), None)
-            if lane is None:
+            if lane is None or (lane > 1 and lane * len(self._tables.lattice.costs) > _MAX_WIDE):
                 return self
             self.built = self._build(lane)
         return self.built
@@ -102,7 +102,7 @@ class Kinds(dict[int, int]):
     def rim(self) -> Iterator[int]:
         """The indexes on the rim of the board. Some may come twice."""
         lattice, (rows, columns) = self._tables.lattice, self._rim
-        for row, first in enumerate(lattice.row_starts()):
+        for row, first in enumerate(lattice.row_starts() if rows or columns else ()):
             line = range(first, first + lattice.width)
             if not rows <= row < lattice.height - rows:
                 yield from line

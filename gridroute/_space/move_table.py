@@ -15,6 +15,8 @@ from .kinds import KindOf, Kinds
 Row = TypeVar("Row", bound=Sequence[object])
 _Row_co = TypeVar("_Row_co", covariant=True)
 
+_MAX_KINDS = 2**16  # With 26 neighbours, nearly every cell of a cluttered volume has its own.
+
 Pairs: TypeAlias = Sequence[tuple[int, float]]
 # Turns the (offset, factor) of each move, in the rule's order, into the row that a kernel wants.
 Shape: TypeAlias = Callable[[Pairs], Row]
@@ -77,15 +79,19 @@ class MoveTable(Generic[Row]):
         if row is not None:
             return row
         kind = (self.kinds.built or self.kinds)[index]
-        row = self._rows[kind] or self._ask_rule(index)
+        row = self._rows[kind] or self._ask_rule(index, kind)
         if kind:
+            if len(self._rows) > _MAX_KINDS:
+                self._rows.clear()
             self._rows[kind] = row
         else:
             self._odd_rows[index] = row
         return row
 
-    def _ask_rule(self, index: int) -> Row:
+    def _ask_rule(self, index: int, kind: int) -> Row:
         rule, lattice = self._rule, self._rule.grid._lattice
+        if kind and (steps := rule._steps_of_kind(kind)) is not None:
+            return self._shape(steps)
         cell = lattice.cell(index)
         moves = rule._factors_at(cell, self._reverse)
         if rule._is_mean:  # A kernel multiplies by the sum of the two cells.

@@ -64,6 +64,12 @@ class TableSpace(GridSpace):
         """The source of estimates."""
         return self.rule._ruler
 
+    def ruler_in_units(self, unit: float, diagonal: float) -> Ruler:
+        """The estimates for steps on ground that all costs one ``unit``, counted in those."""
+        portals = [(*pair, 1) for pair in self.rule._portal_pairs]
+        links = [(a, b, cost / unit) for a, b, cost in self.rule._paid_links]
+        return Ruler(1, diagonal - 1, self.ruler.laps, portals).with_links(links)
+
     def table(self, shape: Shape[Row], reverse: bool) -> MoveTable[Row]:
         """The moves from each cell, or in reverse into it, in the shape that a kernel wants.
 

@@ -11,14 +11,15 @@ from math import inf
 from typing import Any
 
 from .._errors import InvalidInputError
-from .lattice import MAX_COST, Lattice, stride_of
+from .lattice import MAX_COST, Lattice, layout_of
+from .stack import lattice_of
 
 
-def is_matrix(matrix: Any) -> bool:
-    """Whether this is a two-dimensional array of real numbers or truth values."""
+def is_matrix(matrix: Any, axes: int = 2) -> bool:
+    """Whether this is an array of real numbers or truth values, with so many axes."""
     numpy = sys.modules.get("numpy")
     is_array = numpy is not None and isinstance(matrix, numpy.ndarray)
-    return is_array and matrix.ndim == 2 and matrix.dtype.kind in "biuf"
+    return is_array and matrix.ndim == axes and matrix.dtype.kind in "biuf"
 
 
 def read_costs(matrix: Any) -> Lattice | None:
@@ -33,14 +34,13 @@ def read_costs(matrix: Any) -> Lattice | None:
     if not dearest <= MAX_COST:
         return None
     cheapest = costs.min(where=costs > 0, initial=dearest).item()
-    height, width = values.shape
     is_whole = dearest < 256 and dearest == int(dearest) and cheapest == int(cheapest)
     if is_whole and ((small := costs.astype("u1")) == costs).all():
         bounds = int(cheapest) or 1, int(dearest) or 1
-        return Lattice(height, width, small.tobytes(), bounds, is_from_numpy=True)
+        return lattice_of(values.shape, small.tobytes(), bounds, is_from_numpy=True)
     doubles = array("d")
     doubles.frombytes(costs.astype("f8", copy=False).view("u1").data)
-    return Lattice(height, width, doubles, (float(cheapest), float(dearest)), is_from_numpy=True)
+    return lattice_of(values.shape, doubles, (float(cheapest), float(dearest)), is_from_numpy=True)
 
 
 def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
@@ -49,8 +49,7 @@ def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
     if values.dtype.kind == "f" and (values != values).any():
         return None
     is_open = values != 0 if walkable else values == 0
-    height, width = values.shape
-    return Lattice(height, width, _padded(is_open, "u1").tobytes(), (1, 1), is_from_numpy=True)
+    return lattice_of(values.shape, _padded(is_open, "u1").tobytes(), (1, 1), is_from_numpy=True)
 
 
 def unmasked(values: Any, filler: float) -> Any:
@@ -60,22 +59,30 @@ def unmasked(values: Any, filler: float) -> Any:
 
 def _padded(values: Any, dtype: object) -> Any:
     """A flat copy, laid out as the costs of a lattice are."""
-    height, width = values.shape
-    stride = stride_of(width)
-    flat = sys.modules["numpy"].zeros((height + 2) * stride + 1, dtype)
-    flat[:-1].reshape(height + 2, stride)[1:-1, 1 : width + 1] = values
+    flat = sys.modules["numpy"].zeros(layout_of(values.shape)[1], dtype)
+    _inside(flat, values.shape)[...] = values
     return flat
+
+
+def _inside(flat: Any, shape: Sequence[int]) -> Any:
+    """A view of the cells in a flat array, without the border."""
+    steps = [step * flat.itemsize for step in layout_of(shape)[0]]
+    return sys.modules["numpy"].ndarray(shape, flat.dtype, flat, sum(steps), steps)
+
+
+def layers_of(given: Any) -> Any:
+    """The layers of a NumPy array, each still an array; anything else as it is."""
+    return list(given) if getattr(given, "ndim", 0) == 3 else given
 
 
 def unpadded(values: Sequence[float], lattice: Lattice) -> Any:
     """A value for each index of a lattice, as an array of the shape of its grid."""
-    rows = sys.modules["numpy"].asarray(values, float)[:-1].reshape(-1, lattice.stride)
-    return rows[1:-1, 1 : lattice.width + 1]
+    return _inside(sys.modules["numpy"].asarray(values, float), lattice.shape)
 
 
 def padded_seeds(matrix: Any, lattice: Lattice) -> "array[float]":
     """An array of a lattice's shape by index, with infinity for walls and where it has no value."""
-    numpy, shape = sys.modules["numpy"], (lattice.height, lattice.width)
+    numpy, shape = sys.modules["numpy"], lattice.shape
     values = numpy.asarray(unmasked(matrix.astype(float), inf))
     if values.shape != shape or not ((abs(values) <= MAX_COST) | numpy.isinf(values)).all():
         raise InvalidInputError(

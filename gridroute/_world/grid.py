@@ -16,22 +16,19 @@ from .._door import (
     is_pair,
     ordered_items_of,
 )
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
+from .board import Board, cells_with
 from .geometry import erode
 from .lattice import Cell, Lattice
-from .lazy import lazy
 from .notebook import notebook_svg
 from .path import Path
 from .rows import (
-    WALLS,
-    entry_cost,
     lattice_from_costs,
     lattice_from_mask,
     lattice_from_text,
     text_rows,
 )
 from .smoothing import Smoother, is_clear
-from .tables import SpaceOwner, Tables
 
 
 class CellLike(Protocol):
@@ -45,7 +42,7 @@ TextBoard: TypeAlias = str | Iterable[Iterable[str]]
 
 
 @dataclass(frozen=True, repr=False)
-class Grid(SpaceOwner):
+class Grid(Board[Cell]):
     """A rectangle of cells, each a wall or open at some cost of entry.
 
     Build one with :meth:`from_text`, :meth:`from_costs` or :meth:`from_mask`. A cell is
@@ -65,7 +62,7 @@ class Grid(SpaceOwner):
     _lattice: Lattice
     _letters: tuple[str, ...] = field(default=(), compare=False)
     fences: frozenset[tuple[Cell, Cell]] = frozenset()
-    _legend: str = field(default="", compare=False)  # The characters that a legend named.
+    _legend: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self._lattice, Lattice):
@@ -151,26 +148,11 @@ class Grid(SpaceOwner):
         Warns:
             UserWarning: The default legend made the letter a wall.
         """
-        cells = self.find_all(letter)
-        if not cells:
-            raise InvalidInputError(f"there is no {letter!r} on the grid")
-        if len(cells) > 1:
-            raise InvalidInputError(
-                f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
-            )
-        if letter in WALLS and letter not in self._legend and not self._is_open(cells[0]):
-            warn(
-                f"{letter!r} is a wall by default, so no route begins or ends there; read the "
-                f"grid with legend={{{letter!r}: 1}} to open it, or {{{letter!r}: None}} for a wall"
-            )
-        return cells[0]
+        return self._only(letter, self.find_all(letter))
 
     def find_all(self, letter: str) -> list[Cell]:
         """Return every cell that held ``letter`` in the grid's text, row by row."""
-        if not isinstance(letter, str) or len(letter) != 1:
-            raise InvalidInputError(f"look for one character, not {show(letter)}")
-        rows = ((row, text) for row, text in enumerate(self._letters) if letter in text)
-        return [(row, at) for row, text in rows for at, char in enumerate(text) if char == letter]
+        return cells_with(letter, self._letters)
 
     def with_cells(self, cells: Mapping[Cell, float | None]) -> Grid:
         """Return a grid with new costs for some cells; ``None`` makes a wall.
@@ -182,14 +164,7 @@ class Grid(SpaceOwner):
             >>> print(find_path(closed, (0, 0), (0, 2)))
             None
         """
-        if not isinstance(cells, Mapping):
-            raise InvalidInputError(f"expected {{cell: cost or None}}, not {show(cells)}")
-        lattice = self._lattice
-        changes = {
-            lattice.index(self._check(at)): entry_cost(cost, at) for at, cost in cells.items()
-        }
-        edited = lattice.edited(changes)
-        return self._twin(_lattice=edited, _tables=self._tables.edited(edited, changes))
+        return self._edited(cells)
 
     def with_fences(self, pairs: Iterable[tuple[CellLike, CellLike]]) -> Grid:
         """Return a grid with more fences: thin walls between two cells that share a side.
@@ -264,21 +239,6 @@ class Grid(SpaceOwner):
         cells = list(map(self._check, ordered_items_of(states, "path", "cells")))
         keep_cost = check_flag("keep_cost", keep_cost)
         return Smoother(self._lattice, self.fences, cells, keep_cost).corners()
-
-    def __contains__(self, cell: object) -> bool:
-        """Whether this is a cell of the board, open or not."""
-        try:
-            self._check(cell)
-        except InvalidInputError:
-            return False
-        return True
-
-    @lazy
-    def _tables(self) -> Tables:
-        return Tables(self._lattice)
-
-    def _is_open(self, cell: Cell) -> bool:
-        return self._lattice.costs[self._lattice.index(cell)] != 0
 
     def _check(self, cell: Any) -> Cell:
         """Return a cell of this grid as a tuple of two ``int``."""

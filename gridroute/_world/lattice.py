@@ -1,16 +1,17 @@
-"""The flat, padded storage behind a ``Grid``."""
+"""The flat, padded storage behind a ``Grid``. ``stack.py`` extends it to a ``Volume``."""
 
 from __future__ import annotations
 
 import sys
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import repeat
-from operator import sub
-from typing import Any, AnyStr, TypeAlias
+from operator import mul, sub
+from typing import Any, AnyStr, TypeAlias, TypeVar
 
 Cell: TypeAlias = tuple[int, int]
 Costs: TypeAlias = "bytes | array[float]"
+_T = TypeVar("_T")
 
 MAX_CELLS = 100_000_000
 # Far above any real cost, and low enough that no sum along a route overflows to infinity.
@@ -68,7 +69,7 @@ class Lattice:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Lattice)
-            and self.width == other.width
+            and self.shape == other.shape
             and memoryview(self.costs) == memoryview(other.costs)
         )
 
@@ -80,6 +81,20 @@ class Lattice:
     def from_rows(cls, rows: Sequence[Costs]) -> Lattice:
         """Lay out rows of equal length."""
         return cls(len(rows), len(rows[0]), pad(rows))
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The numbers of rows and columns."""
+        return self.height, self.width
+
+    @property
+    def steps(self) -> tuple[int, ...]:
+        """What a step along each axis adds to an index."""
+        return layout_of(self.shape)[0]
+
+    def with_costs(self, costs: Costs, bounds: tuple[float, float] | None = None) -> Lattice:
+        """A lattice like this one, with other costs."""
+        return Lattice(self.height, self.width, costs, bounds, self.is_from_numpy)
 
     def open_flags(self) -> bytes:
         """1 for each open cell and 0 for each wall."""
@@ -116,12 +131,24 @@ class Lattice:
         unpadded = map(sub, indexes, repeat(self.stride + 1))
         return list(map(divmod, unpadded, repeat(self.stride)))
 
+    def offset(self, move: Sequence[int]) -> int:
+        """What a move by so much along each axis adds to an index."""
+        return sum(map(mul, move, self.steps))
+
+    def of_place(self, function: Callable[[Cell], _T]) -> Callable[[Cell], _T]:
+        """A function of cells, for ``divmod(index - stride - 1, stride)``: here, the cell."""
+        return function
+
+    def nested(self, rows: list[Any]) -> list[Any]:
+        """Some rows, one for each of ``row_starts``, in the shape of the board."""
+        return rows
+
     def around(self, indexes: Iterable[int]) -> set[int]:
         """Some positions and their eight neighbours, which may lie in the border."""
         block = [row + column for row in (-self.stride, 0, self.stride) for column in (-1, 0, 1)]
         return {index + offset for index in indexes for offset in block}
 
-    def row_starts(self) -> range:
+    def row_starts(self) -> Sequence[int]:
         """The index of the first cell of each row."""
         return range(self.stride + 1, (self.height + 1) * self.stride, self.stride)
 
@@ -146,9 +173,9 @@ class Lattice:
         # A bound may be gone if it was overwritten, or if it is the 1 of a board of walls.
         doubtful = old & {1, *map(self.costs.__getitem__, changes)}
         if any((int(cost) if isinstance(costs, bytes) else cost) not in costs for cost in doubtful):
-            return Lattice(self.height, self.width, costs, None, self.is_from_numpy)
+            return self.with_costs(costs)
         known = old.union(filter(None, map(costs.__getitem__, changes)))
-        return Lattice(self.height, self.width, costs, (min(known), max(known)), self.is_from_numpy)
+        return self.with_costs(costs, (min(known), max(known)))
 
 
 def fits_a_byte(cost: float) -> bool:
@@ -187,6 +214,18 @@ def _framed(rows: Iterable[Any], wall: AnyStr, width: int) -> AnyStr:
     stride = stride_of(width)
     edge, gap = wall * stride, wall * (stride - width)
     return wall[:0].join([edge, wall, gap.join(rows), gap, edge])
+
+
+def layout_of(shape: Sequence[int]) -> tuple[tuple[int, ...], int]:
+    """What a step along each axis adds to an index, and the size of the whole lattice.
+
+    The first cell lies one step along each axis from the beginning.
+    """
+    stride = stride_of(shape[-1])
+    if len(shape) == 2:
+        return (stride, 1), (shape[0] + 2) * stride + 1
+    plane = (shape[1] + 1) * stride
+    return (plane, stride, 1), (shape[0] + 2) * plane + stride + 1
 
 
 def stride_of(width: int) -> int:

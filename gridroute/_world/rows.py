@@ -17,6 +17,7 @@ from .text import split_lines
 WALLS = "#Xx@█"
 FLOORS = ".-_ "
 
+_USE_VOLUME = "; a Volume has three axes"
 _UNKNOWN = 2
 _ASCII_COSTS = bytes(
     0 if char in WALLS else 1 if char in FLOORS + ascii_letters else _UNKNOWN
@@ -37,6 +38,7 @@ def entry_cost(value: object, where: object) -> float:
         problem = "is too large" if cost == cost else "must be a number, or None for a wall"
         is_nan = is_number(value) and cost != cost
         remedy = "; numpy.ma.masked_invalid makes walls of such cells" * is_nan
+        remedy += _USE_VOLUME * isinstance(value, list)
         raise InvalidInputError(f"the cost of {show(where)} {problem}; it is {show(value)}{remedy}")
     return cost
 
@@ -57,7 +59,7 @@ def text_rows(source: Any) -> tuple[tuple[str, ...], int]:
         lines = split_lines(source)
         skipped = next((number for number, line in enumerate(lines) if line), 0)
         return tuple(lines[skipped:]), skipped + 1
-    rows = source if type(source) is list else _listed(_matrix(source), "a board")
+    rows = source if type(source) is list else listed(_matrix(source), "a board")
     return tuple([row.rstrip("\r\n") if type(row) is str else _joined(row) for row in rows]), 1
 
 
@@ -111,6 +113,8 @@ def _matrix(given: Any) -> Any:
     shape = getattr(given, "shape", ())
     if isinstance(shape, tuple) and len(shape) == 2:
         check_size(shape[0], shape[1], 1)
+    if isinstance(shape, tuple) and len(shape) == 3:
+        raise InvalidInputError(f"a grid has two axes, and this has the shape {shape}{_USE_VOLUME}")
     return table_rows(given) if is_table(given) else given
 
 
@@ -128,7 +132,7 @@ def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
     if arrays.is_matrix(matrix) and (lattice := arrays.read_mask(matrix, walkable)):
         return lattice
     wall = not walkable
-    given = _listed(arrays.unmasked(matrix, wall), "a matrix")
+    given = listed(arrays.unmasked(matrix, wall), "a matrix")
     rows = matrix_rows([arrays.unmasked(row, wall) for row in given])
     truths = _number_rows(rows, _truth)
     if not walkable and any(None in row for row in rows):
@@ -140,13 +144,16 @@ def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
 def _truth(value: object, where: object) -> float:
     number = 0 if value is None else as_number(value)
     if number != number:
-        raise InvalidInputError(f"cell {where} of a mask must be true or false, not {show(value)}")
+        remedy = _USE_VOLUME * isinstance(value, list)
+        raise InvalidInputError(
+            f"cell {where} of a mask must be true or false, not {show(value)}{remedy}"
+        )
     return number != 0
 
 
 def matrix_rows(matrix: object, name: str = "a matrix") -> list[list[Any]]:
     """The rows of lists, an array or a data frame, as plain Python values."""
-    return [_listed(row, f"each row of {name}") for row in _listed(_matrix(matrix), name)]
+    return [listed(row, f"each row of {name}") for row in listed(_matrix(matrix), name)]
 
 
 def _number_rows(rows: list[list[Any]], read: Callable[[object, object], float]) -> list[Costs]:
@@ -166,7 +173,7 @@ def _number_rows(rows: list[list[Any]], read: Callable[[object, object], float])
     return packed
 
 
-def _listed(items: Any, what: str) -> list[Any]:
+def listed(items: Any, what: str) -> list[Any]:
     """Return the items of a sequence or of a NumPy array, as plain Python values."""
     if type(items) is list:
         return items
@@ -185,7 +192,7 @@ def _joined(row: Any) -> str:
         return str(row)
     if isinstance(row, bytes):
         return "\n".join(split_lines(row))
-    cells = _listed(row, "each row of a board")
+    cells = listed(row, "each row of a board")
     if cells and isinstance(cells[0], bytes):
         cells = [cell.decode("latin-1") if isinstance(cell, bytes) else cell for cell in cells]
     try:

@@ -11,13 +11,13 @@ from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._lemin import Farm, Schedule
 from .._queries import DistanceField
-from .._rules import Edge, GridRule, MoveRule
+from .._rules import Edge, GridRule, MoveRule, Step3D
 from .._rules.prepared import Prepared
-from .._world import Cell, Graph, Grid, Path
+from .._world import Cell, Graph, Grid, Path, Volume
 from .._world.rows import matrix_rows
 
-Drawable: TypeAlias = Grid | Farm | Graph[Any] | MoveRule[Any]
-Ground: TypeAlias = Grid | Farm | Graph[Any]
+Drawable: TypeAlias = Grid | Volume | Farm | Graph[Any] | MoveRule[Any]
+Ground: TypeAlias = Grid | Volume | Farm | Graph[Any]
 Route: TypeAlias = Path[Any] | Sequence[Cell] | None
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
 
@@ -49,10 +49,12 @@ def ground_of(world: Drawable) -> Ground:
     world = unprepared(world)
     if isinstance(world, GridRule | Edge):
         return world.graph if isinstance(world, Edge) else world.grid
-    if isinstance(world, Grid | Farm | Graph):
+    if isinstance(world, Step3D):
+        return world.volume
+    if isinstance(world, Grid | Volume | Farm | Graph):
         return world
     raise InvalidInputError(
-        f"expected a Grid, a Farm, a Graph or a built-in rule to draw, not {show(world)}"
+        f"expected a Grid, Volume, Farm or Graph, or a built-in rule to draw, not {show(world)}"
     )
 
 
@@ -65,7 +67,7 @@ def check_states(world: Drawable, states: Iterable[Any]) -> None:
     """Refuse states that belong to some other world."""
     check: Callable[[Any], object]
     world = ground_of(world)
-    check = world._check if isinstance(world, Grid) else Edge(graph_of(world)).check
+    check = world._check if isinstance(world, Grid | Volume) else Edge(graph_of(world)).check
     for state in states:
         check(state)
 

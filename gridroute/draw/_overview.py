@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from itertools import groupby, islice
+from math import prod
 from typing import Any
 
 from .._lemin import Farm
 from .._rules import Hex
-from .._world import Cell, Grid, Lattice, Path
+from .._world import Cell, Grid, Lattice, Path, Volume
 from ._grid_scene import draw_route, grid_scene
 from ._layers import Layers, walks_straight
 from ._pictures import scene_of, svg
 from ._scene import INK, Scene, as_text
+from ._sheet import Sheet
 
 _MAX_SIDE = 400  # Cells.
 _MAX_HEX_SIDE = 100  # Beyond it, hexagons are drawn as squares.
+_MAX_VOLUME = 2**20  # Cells.
 _MAX_MARKS = 4000  # Fences, or points of a path.
 _MAX_ROOMS = 1000
 _MAX_LINKS = 4000
@@ -21,11 +24,19 @@ _MAX_LINKS = 4000
 _NOTHING = Layers([], {}, frozenset())
 
 
-def overview(world: Grid | Farm | Hex, paths: Sequence[Path[Any]] = ()) -> str:
+def overview(world: Grid | Volume | Farm | Hex, paths: Sequence[Path[Any]] = ()) -> str:
     """Draw a world as ``svg`` does, or a large one in less detail, with a note that says so."""
     if isinstance(world, Farm):
         is_small = len(world.rooms) <= _MAX_ROOMS and len(world.links) <= _MAX_LINKS
         return svg(world) if is_small else _part_of_farm(world).document()
+    if isinstance(world, Volume):
+        if prod(world.shape) > _MAX_VOLUME:
+            middle = world.shape[0] // 2
+            return _with_note(
+                _scaled_grid(world.layer(middle), ()), f"only layer {middle}"
+            ).document()
+        sheet = Sheet(world)
+        return overview(sheet.grid(), list(map(sheet.path, paths)))
     grid, longest = (world.grid, _MAX_HEX_SIDE) if isinstance(world, Hex) else (world, _MAX_SIDE)
     marks = max([len(grid.fences), *(path.moves for path in paths)])
     if max(grid.height, grid.width) <= longest and marks <= _MAX_MARKS:

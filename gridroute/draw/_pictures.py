@@ -5,12 +5,13 @@ from typing import Any
 
 from .._lemin import Schedule
 from .._rules import Hex
-from .._world import Grid
+from .._world import Grid, Volume
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene
 from ._hex_scene import hex_scene
 from ._layers import Drawable, Field, Layers, Route, ground_of, layers_of, unprepared
 from ._scene import Scene
+from ._sheet import Sheet
 from ._text import graph_text, grid_text
 
 
@@ -36,6 +37,8 @@ def text(
     """
     layers = layers_of(world, paths, field, schedule)
     ground = ground_of(world)
+    if isinstance(ground, Volume):
+        return Sheet(ground).text(layers)
     return grid_text(ground, layers) if isinstance(ground, Grid) else graph_text(ground, layers)
 
 
@@ -51,7 +54,8 @@ def svg(
     Args:
         world: A :class:`~gridroute.Grid`, a :class:`~gridroute.Farm` or a
             :class:`~gridroute.Graph`; or a built-in rule on one, so that :class:`~gridroute.Hex`
-            gives hexagons. Dearer cells of a grid are darker.
+            gives hexagons. Dearer cells of a grid are darker. A :class:`~gridroute.Volume` is
+            drawn with its layers side by side.
         paths: Paths to draw, each from a ring to a dot, or the corners from
             :meth:`~gridroute.Grid.smooth`. ``None`` is skipped.
         field: Costs to show as a heat map, from yellow (low) to blue (high). A state
@@ -74,4 +78,6 @@ def scene_of(world: Drawable, layers: Layers) -> Scene:
     rule, ground = unprepared(world), ground_of(world)
     if isinstance(rule, Hex):
         return hex_scene(rule, layers)
+    if isinstance(ground, Volume):
+        return Sheet(ground).scene(layers)
     return grid_scene(ground, layers) if isinstance(ground, Grid) else graph_scene(ground, layers)

@@ -11,6 +11,7 @@ from ._castle import read_castle
 from ._farms import read_farm
 from ._maps import read_map
 from ._scenarios import Scenario, read_scenarios
+from ._volumes import read_volume, read_volume_scenarios
 
 __all__ = [
     "Scenario",
@@ -22,4 +23,6 @@ __all__ = [
     "read_farm",
     "read_map",
     "read_scenarios",
+    "read_volume",
+    "read_volume_scenarios",
 ]

@@ -1,6 +1,7 @@
 """What the readers of line-by-line formats share."""
 
 import re
+from math import inf, nan
 
 from .._errors import ParseError, show
 from .._world.text import Source, read_source, split_lines
@@ -26,6 +27,27 @@ def whole_number(word: str, what: str, line: int, least: int = 0, most: int | No
         bounds = f"{least} or more" if most is None else f"from {least} to {most}"
         raise ParseError(f"{what} must be a whole number, {bounds}, not {show(word)}", line)
     return int(word)
+
+
+def length_in(word: str, line: int) -> float:
+    """Read the length of a route."""
+    try:
+        length = float(word)
+    except ValueError:
+        length = nan
+    if not 0 <= length < inf:
+        raise ParseError(f"the length must be a number like 3.41, not {show(word)}", line)
+    return length
+
+
+def without_version(lines: list[Line]) -> list[Line]:
+    """The lines of a scenario file, after its optional ``version 1``."""
+    if not lines:
+        raise ParseError("the file is empty; expected 'version 1' and then a query on each line", 1)
+    first, *version = lines[0][1].lower().split()
+    if first == "version" and version not in (["1"], ["1.0"]):
+        raise ParseError(f"only version 1 is known, not {show(lines[0][1])}", lines[0][0])
+    return lines[first == "version" :]
 
 
 def board_rows(lines: list[Line], height: int, width: int, after: int) -> list[Line]:

@@ -1,12 +1,11 @@
 """Moving AI's scenario files."""
 
 from dataclasses import dataclass
-from math import inf, nan
 
-from .._errors import ParseError, show
+from .._errors import ParseError
 from .._world import Cell
 from .._world.text import Source
-from ._lines import filled_lines, read_lines, whole_number
+from ._lines import filled_lines, length_in, read_lines, whole_number, without_version
 
 
 @dataclass(frozen=True)
@@ -43,14 +42,7 @@ def read_scenarios(path: Source) -> list[Scenario]:
         >>> query.start, query.goal, query.length
         ((0, 7), (3, 5), 3.83)
     """
-    lines = filled_lines(read_lines(path))
-    if not lines:
-        raise ParseError("the file is empty; expected 'version 1' and then a query on each line", 1)
-    first, *version = lines[0][1].lower().split()
-    if first == "version":
-        if version not in (["1"], ["1.0"]):
-            raise ParseError(f"only version 1 is known, not {show(lines[0][1])}", lines[0][0])
-        del lines[0]
+    lines = without_version(filled_lines(read_lines(path)))
     return [_scenario(line, number) for number, line in lines]
 
 
@@ -71,11 +63,6 @@ def _scenario(line: str, number: int) -> Scenario:
         )
         for end, (x, y) in (("start", fields[2:4]), ("goal", fields[4:6]))
     )
-    try:
-        length = float(fields[6])
-    except ValueError:
-        length = nan
-    if not 0 <= length < inf:
-        raise ParseError(f"the length must be a number like 3.41, not {show(fields[6])}", number)
+    length = length_in(fields[6], number)
     group = whole_number(bucket, "the bucket", number)
     return Scenario(group, name[0], height, width, start, goal, length)

@@ -26,6 +26,8 @@ from .totals import Totals, add_extras, dense_totals, sparse_totals
 _NEARBY = 10  # Rows or columns.
 _DETOUR = 2.5  # Steps.
 _WHOLE_TABLE_FROM = 100  # The kinds of this many cells take as long to build as one to work out.
+_DENSE_FROM = 12  # A list for this many cells takes as much memory as expanding one.
+_BULKY = 4_000_000  # Indexes.
 
 
 def is_nearby(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
@@ -36,6 +38,22 @@ def is_nearby(space: TableSpace, start: int, goals: Sequence[int], max_cost: flo
         if abs(goal // stride - row) <= _NEARBY and abs(goal % stride - column) <= _NEARBY:
             return True
     return False
+
+
+def is_bulky(space: TableSpace) -> bool:
+    """Whether this is a volume so large that a list of its cells is a burden."""
+    return space.size > _BULKY and len(space.lattice.shape) == 3
+
+
+def is_close(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Like ``is_nearby``, with any number of axes."""
+    return space.gap_between(start, goals) <= 2 * _NEARBY
+
+
+def needs_thrift(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
+    """Whether the volume is bulky, and the search is likely to see only a small part of it."""
+    gap = space.gap_between(start, goals)
+    return is_bulky(space) and (space.lattice.uniform or 50 * gap**3 < space.size)
 
 
 def suits_nearby(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> bool:
@@ -141,7 +159,7 @@ def _search(
     margin = 1 if any(seeds.values()) else space.noise_margin  # It is no margin below 0.
     kinds, (rows, ask) = table.local().kinds, onward_moves(space, _deepest_last, reverse)
     guesses = list(map(estimate, space.lattice.cells(seeds)))
-    grain = tie_grain(min(guesses))
+    of_place, grain = space.lattice.of_place(estimate), tie_grain(min(guesses))
     sparse = sparse_totals()
     totals: Totals = sparse
     cheapest, is_mean = space.lattice.cheapest, space.is_mean
@@ -153,7 +171,7 @@ def _search(
         stacks.setdefault(seed + guess + grain, []).append((source, seed, 0))
     priorities, expanded = sorted(stacks), 0
     ceiling = min(max_cost + grain, sys.float_info.max)  # An infinite estimate rules a cell out.
-    crowded = max(space.size // _WHOLE_TABLE_FROM, 20 * _NEARBY**2)
+    crowded = max(space.size // (_DENSE_FROM if is_bulky(space) else _WHOLE_TABLE_FROM), 2000)
     while priorities and priorities[0] <= ceiling:
         stack = stacks[priorities[0]]
         if not stack:
@@ -184,7 +202,7 @@ def _search(
                 if onward * margin >= totals[neighbour]:
                     continue
                 totals[neighbour] = onward
-                priority = onward + estimate(divmod(neighbour - origin, stride)) + grain
+                priority = onward + of_place(divmod(neighbour - origin, stride)) + grain
                 if priority in stacks:
                     stacks[priority].append((neighbour, onward, offset))
                 else:

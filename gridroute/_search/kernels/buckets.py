@@ -31,8 +31,8 @@ def width_of(space: TableSpace, seeds: Iterable[float] = ()) -> float:
 
 
 def _is_local(space: TableSpace, sources: int, max_cost: float) -> bool:
-    radius = min(max_cost, 1e100) / space.lattice.dearest
-    return radius < _SHORT_TRIP or sources * radius * 32 < space.size / radius
+    radius = min(max_cost / space.lattice.dearest, 1e50) if max_cost < 1e300 else 1e50
+    return radius < _SHORT_TRIP or sources * 32 * radius ** len(space.lattice.shape) < space.size
 
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:

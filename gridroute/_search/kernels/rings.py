@@ -103,8 +103,8 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
 
 def _detour(space: TableSpace, index: int, ends: Sequence[Cell]) -> int:
     """Least on the straight line between the ends, so that of equal routes that one is taken."""
-    row, column = space.lattice.cell(index)
-    return sum((row - a) ** 2 + (column - b) ** 2 for a, b in ends)
+    cell = space.lattice.cell(index)
+    return sum((a - b) ** 2 for end in ends for a, b in zip(cell, end, strict=True))
 
 
 def field(space: TableSpace, flood: Flood) -> Field | Declined:

@@ -59,10 +59,10 @@ class FlatCosts(Mapping[Cell, float]):
         hash(cell)  # Refuse a list, as a dict would.
         lattice = self.lattice
         try:
-            row, column = cell
-            inside = 0 <= row < lattice.height and 0 <= column < lattice.width
-            inside = inside and cell == (int(row), int(column))  # As in a dict, 4.0 finds 4.
-            index = (int(row) + 1) * lattice.stride + int(column) + 1
+            whole: Any = tuple(map(int, cell))
+            # As in a dict, 4.0 finds 4.
+            inside = cell == whole and len(whole) == len(lattice.shape) and lattice.contains(whole)
+            index = lattice.index(whole) if inside else 0
         except (TypeError, ValueError, OverflowError):
             inside = False
         if inside and self.totals[index] < inf:
@@ -92,7 +92,7 @@ class FlatCosts(Mapping[Cell, float]):
         return len(self.totals) - self.totals.count(inf)
 
     def to_rows(self, missing: float) -> list[list[float]]:
-        """The costs as rows."""
+        """The costs as rows, one layer after another."""
         width = self.lattice.width
         rows = (self.totals[first : first + width] for first in self.lattice.row_starts())
         if self.are_whole:

@@ -21,6 +21,7 @@ from .totals import FlatCosts, add_extras, are_final
 _LEAST_SIZE, _LEAST_WHOLE_SIZE = 70**2, 200**2  # Indexes. Whole costs have a quick kernel too.
 _LONG_TRIP = 50  # Rows or columns.
 _CELLS_PER_ODD = 30  # Odd cells are tried one by one.
+_MAX_KINDS = 5000
 _LEAST_ROOM = 0.6  # The share of its moves that the average cell must have.
 _FREE_ROUNDS, _CELLS_PER_ROUND = 60, 12  # Every further round must be earned by so many cells.
 
@@ -49,8 +50,9 @@ def suits_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     lattice = space.lattice
     if not lattice.is_from_numpy or lattice.uniform:
         return False
-    gap = min(space.gap(lattice.cell(start), goal) for goal in lattice.cells(goals))
-    if gap < _LONG_TRIP or not _is_roomy(space):
+    if space.gap_between(start, goals) ** len(lattice.shape) < _LONG_TRIP**2 or not _is_roomy(
+        space
+    ):
         return False
     arrays = space.cached(_arrays, False)
     return arrays is not None and arrays.mean_cost > 1.3 * lattice.cheapest
@@ -84,12 +86,18 @@ def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -
 def _arrays(space: TableSpace, reverse: bool) -> _Arrays | None:
     numpy, table = space.lattice.numpy, space.table(pairs, reverse)
     whole: Any = table.whole().kinds
-    if table.kinds.bits > 16:
+    if whole is table.kinds:  # They are too wide to be built.
         return None
     costs, kinds = numpy.asarray(memoryview(space.lattice.costs)), numpy.asarray(memoryview(whole))
+    if table.kinds.bits > 16:
+        distinct, kinds = numpy.unique(kinds, return_inverse=True)  # The border keeps kind 0.
+        if len(distinct) > _MAX_KINDS:
+            return None
+        kinds = kinds.astype(numpy.uint16)
     open_cells = numpy.frombuffer(space.tables.open, bool).nonzero()[0]
     open_kinds = kinds.take(open_cells).astype(numpy.intp)
-    counts, samples = numpy.bincount(open_kinds), numpy.zeros(2**table.kinds.bits, int)
+    counts = numpy.bincount(open_kinds, minlength=1)
+    samples = numpy.zeros(len(counts), int)
     samples[open_kinds] = open_cells
     rows = {kind: table.row(int(samples[kind])) for kind in counts.nonzero()[0] if kind}
     offsets = sorted({offset for row in rows.values() for offset, _ in row})

@@ -89,9 +89,7 @@ def _survey(space: TableSpace) -> _Chart | None:
     odd = frozenset(filter(space.is_open, near_odd)) | _seams(space)
     shares = (lattice.costs[index] / ground.usual for index in ground.exceptions)
     savings = with_coarse_slack(sum((1 - share) * diagonal for share in shares if share < 1))
-    portals = [(*pair, 1) for pair in space.rule._portal_pairs]
-    ruler = Ruler(1, diagonal - 1, space.ruler.laps, portals)
-    ruler = ruler.with_links([(a, b, cost / ground.usual) for a, b, cost in space.rule._paid_links])
+    ruler = space.ruler_in_units(ground.usual, diagonal)
     tables = jump_tables(space.tables, diagonals, odd)
     return _Chart(tables, diagonals, diagonal_cost, diagonal, ground.usual, odd, ruler, savings)
 

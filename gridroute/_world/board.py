@@ -1,0 +1,74 @@
+"""What grids and volumes have in common: cells with costs in a lattice, and letters to find."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Generic, Self
+
+from .._errors import InvalidInputError, show, warn
+from .lattice import Lattice
+from .lazy import lazy
+from .path import S
+from .rows import WALLS, entry_cost
+from .tables import SpaceOwner, Tables
+
+
+class Board(SpaceOwner, ABC, Generic[S]):
+    """A world of cells of type ``S``. ``_legend`` has the characters that a legend named."""
+
+    _lattice: Lattice
+    _legend: str
+
+    @abstractmethod
+    def _check(self, cell: Any) -> S:
+        """Return a cell of this board as a tuple of ``int``."""
+
+    def __contains__(self, cell: object) -> bool:
+        """Whether this is a cell of the board, open or not."""
+        try:
+            self._check(cell)
+        except InvalidInputError:
+            return False
+        return True
+
+    @lazy
+    def _tables(self) -> Tables:
+        return Tables(self._lattice)
+
+    def _is_open(self, cell: Any) -> bool:
+        return self._lattice.costs[self._lattice.index(cell)] != 0
+
+    def _index(self, cell: Any) -> int:
+        checked: Any = self._check(cell)
+        return self._lattice.index(checked)
+
+    def _only(self, letter: str, cells: list[S]) -> S:
+        """The one cell among all those that held a letter."""
+        kind = type(self).__name__.lower()
+        if not cells:
+            raise InvalidInputError(f"there is no {letter!r} on the {kind}")
+        if len(cells) > 1:
+            raise InvalidInputError(
+                f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
+            )
+        if letter in WALLS and letter not in self._legend and not self._is_open(cells[0]):
+            warn(
+                f"{letter!r} is a wall by default, so no route begins or ends there; read the "
+                f"{kind} with legend={{{letter!r}: 1}} to open it, "
+                f"or legend={{{letter!r}: None}} for a wall"
+            )
+        return cells[0]
+
+    def _edited(self, cells: Mapping[S, float | None]) -> Self:
+        if not isinstance(cells, Mapping):
+            raise InvalidInputError(f"expected {{cell: cost or None}}, not {show(cells)}")
+        changes = {self._index(at): entry_cost(cost, at) for at, cost in cells.items()}
+        edited = self._lattice.edited(changes)
+        return self._twin(_lattice=edited, _tables=self._tables.edited(edited, changes))
+
+
+def cells_with(letter: str, rows: tuple[str, ...]) -> list[tuple[int, int]]:
+    """The row and the column of each place where some text has a letter."""
+    if not isinstance(letter, str) or len(letter) != 1:
+        raise InvalidInputError(f"look for one character, not {show(letter)}")
+    found = ((row, text) for row, text in enumerate(rows) if letter in text)
+    return [(row, at) for row, text in found for at, char in enumerate(text) if char == letter]

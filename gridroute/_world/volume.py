@@ -1,0 +1,177 @@
+"""A world of cells in three dimensions."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, SupportsFloat, cast
+
+from .._checks import check_count, check_flag
+from .._errors import InvalidInputError, ParseError, show
+from . import arrays
+from .board import Board, cells_with
+from .grid import CellLike, Grid, TextBoard
+from .lattice import Lattice
+from .notebook import notebook_svg
+from .rows import check_size, listed
+from .stack import Stack, Voxel
+from .text import split_lines
+
+
+@dataclass(frozen=True, repr=False)
+class Volume(Board[Voxel]):
+    """A box of cells: layers of equal grids. It stands for :class:`Step3D`.
+
+    Build one with :meth:`from_text`, :meth:`from_costs` or :meth:`from_mask`, which read each
+    layer as :class:`Grid` does. A cell is ``(layer, row, column)``, from 0, as in NumPy. A volume
+    never changes. Two are equal when their walls and costs are.
+
+    Example:
+        >>> house = Volume.from_text([["S#", "##"], ["..", "#G"]])
+        >>> find_path(house, house.find("S"), house.find("G")).labels
+        ('B', 'R', 'D')
+    """
+
+    _lattice: Stack
+    _letters: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    _legend: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._lattice, Stack):
+            raise InvalidInputError("build a volume with Volume.from_text, from_costs or from_mask")
+
+    @classmethod
+    def from_text(
+        cls, layers: str | Iterable[TextBoard], *, legend: Mapping[str, float | None] | None = None
+    ) -> Volume:
+        """Read a volume from characters.
+
+        Args:
+            layers: The text of each layer, in any form that :meth:`Grid.from_text` takes; or one
+                string with an empty line between the layers.
+            legend: As for :meth:`Grid.from_text`.
+
+        Raises:
+            InvalidInputError: A layer cannot be read, or the layers differ in size.
+        """
+        if isinstance(layers, str | bytes):
+            layers = re.split(r"\n\n+", "\n".join(split_lines(layers)).lstrip("\n"))
+        grids = _read_layers(layers, lambda layer: Grid.from_text(layer, legend=legend))
+        return cls(_stacked(grids), tuple(grid._letters for grid in grids), grids[0]._legend)
+
+    @classmethod
+    def from_costs(cls, array: Iterable[Iterable[Iterable[SupportsFloat | None]]]) -> Volume:
+        """Read a volume from the cost of entering each cell, as :meth:`Grid.from_costs` does.
+
+        Raises:
+            InvalidInputError: The array is empty, ragged or too large, or a cost is NaN.
+        """
+        whole = arrays.read_costs(array) if _is_block(array) else None
+        return cls(cast("Stack", whole) or _stacked(_read_layers(array, Grid.from_costs)))
+
+    @classmethod
+    def from_mask(
+        cls, array: Iterable[Iterable[Iterable[object]]], *, walkable: bool = True
+    ) -> Volume:
+        """Read a volume from truth values, as :meth:`Grid.from_mask` does.
+
+        Raises:
+            InvalidInputError: The array is empty, ragged or too large, or holds text or NaN.
+        """
+        walkable = check_flag("walkable", walkable)
+        if _is_block(array) and (whole := arrays.read_mask(array, walkable)):
+            return cls(cast("Stack", whole))
+        return cls(_stacked(_read_layers(array, lambda it: Grid.from_mask(it, walkable=walkable))))
+
+    @property
+    def shape(self) -> Voxel:
+        """The numbers of layers, rows and columns."""
+        return self._lattice.layers, self._lattice.height, self._lattice.width
+
+    def cost(self, cell: CellLike) -> float | None:
+        """Return the cost of entering a cell, or ``None`` for a wall."""
+        return self._lattice.costs[self._index(cell)] or None
+
+    def find(self, letter: str) -> Voxel:
+        """Return the one cell that held ``letter`` in the text, as :meth:`Grid.find` does."""
+        return self._only(letter, self.find_all(letter))
+
+    def find_all(self, letter: str) -> list[Voxel]:
+        """Return every cell that held ``letter`` in the text, layer by layer."""
+        layers = enumerate(self._letters or [()])
+        return [(layer, *cell) for layer, rows in layers for cell in cells_with(letter, rows)]
+
+    def with_cells(self, cells: Mapping[Voxel, float | None]) -> Volume:
+        """Return a volume with new costs for some cells; ``None`` makes a wall."""
+        return self._edited(cells)
+
+    def layer(self, index: int) -> Grid:
+        """Return one layer as a grid, with its letters."""
+        index, layers = check_count("index", index, 0), self._lattice.layers
+        if index >= layers:
+            raise InvalidInputError(f"the layers are 0 to {layers - 1}, so there is no {index}")
+        letters = self._letters[index] if self._letters else ()
+        return Grid(self._lattice.layer(index), letters, _legend=self._legend)
+
+    def _check(self, cell: Any) -> Voxel:
+        try:
+            if len(cell) != 3:
+                raise TypeError
+            voxel = operator.index(cell[0]), operator.index(cell[1]), operator.index(cell[2])
+        except (TypeError, LookupError):
+            raise InvalidInputError(
+                f"a cell of a volume is (layer, row, column) in whole numbers, not {show(cell)}"
+            ) from None
+        if self._lattice.contains(voxel):
+            return voxel
+        raise InvalidInputError(
+            f"cell {show(voxel)} is off the board: a cell is (layer, row, column), each from 0, "
+            f"in a volume of the shape {self.shape}"
+        )
+
+    def __repr__(self) -> str:
+        return "<Volume of {} layers, {} rows and {} columns>".format(*self.shape)
+
+    def _repr_svg_(self) -> str:
+        return notebook_svg(self)
+
+
+def _is_block(array: Any) -> bool:
+    """Whether this is a NumPy array of numbers. One of the wrong shape or size is refused."""
+    shape = getattr(array, "shape", None)
+    if isinstance(shape, tuple) and len(shape) != 3:
+        raise InvalidInputError(f"a volume has three axes, not {len(shape)}; a Grid has two")
+    if shape:
+        check_size(shape[0] * shape[1], shape[2], 1)
+    return arrays.is_matrix(array, axes=3)
+
+
+def _read_layers(layers: object, read: Callable[[Any], Grid]) -> list[Grid]:
+    grids: list[Grid] = []
+    given = listed(arrays.layers_of(layers), "a volume")
+    for number, layer in enumerate(given):
+        try:
+            grids.append(read(layer))
+        except ParseError as error:
+            raise ParseError(
+                f"in layer {number}, {error.reason}", error.line, error.column
+            ) from None
+        except InvalidInputError as error:
+            raise InvalidInputError(f"in layer {number}, {error}") from None
+        check_size(len(given) * grids[0].height, grids[0].width, 1)
+    if not grids:
+        raise InvalidInputError("the volume is empty; it needs at least one layer")
+    return grids
+
+
+def _stacked(grids: list[Grid]) -> Stack:
+    lattices: list[Lattice] = [grid._lattice for grid in grids]
+    for number, lattice in enumerate(lattices):
+        if lattice.shape != lattices[0].shape:
+            raise InvalidInputError(
+                f"layer {number} has the shape {lattice.shape} and layer 0 has "
+                f"{lattices[0].shape}; all layers must be alike"
+            )
+    return Stack.of(lattices)
