@@ -7,6 +7,7 @@ import sys
 from . import (
     classic,
     crowds,
+    evacuations,
     fields,
     games,
     growth,
@@ -22,6 +23,7 @@ from .harness import DATA
 SUITES = {
     "boards": ("Castle and puzzle", [classic.boards]),
     "ants": ("Ant farms", [classic.ants, classic.parsing]),
+    "evacuations": ("Evacuations", [evacuations.offices]),
     "8-way": ("Real maps, 8-way", [maps.eight_way]),
     "4-way": ("Real maps, 4-way", [maps.four_way]),
     "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),

@@ -2,11 +2,25 @@
 
 import pathlib
 import random
+import runpy
 import subprocess
 import sys
 from math import inf
+from types import SimpleNamespace
 
-from gridroute import Grid, Slide, Step, distance_field, draw, find_path, prepare, route_ants
+from matplotlib import pyplot
+
+from gridroute import (
+    Grid,
+    Slide,
+    Step,
+    distance_field,
+    draw,
+    evacuate,
+    find_path,
+    prepare,
+    route_ants,
+)
 from gridroute.formats import read_farm
 
 DOCS = pathlib.Path(__file__).parent
@@ -34,6 +48,25 @@ def dissected():
     return draw.svg(grid, field=heat, paths=[find_path(prepared, (3, 1), (16, 78))])
 
 
+def curves(evacuations, file):
+    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute"})
+    figure, axes = pyplot.subplots(figsize=(6.4, 2.8), layout="constrained")
+    for label, evacuation in evacuations.items():
+        axes.plot(range(1, evacuation.turns + 1), list(evacuation.inside()), label=label)
+    axes.set(xlabel="Seconds", ylabel="People inside", xlim=0, ylim=0)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False)
+    figure.savefig(file, metadata={"Date": None})
+
+
+def school():
+    example = SimpleNamespace(**runpy.run_path(DOCS.parent / "examples/school.py"))
+    widths = example.widths | {("lobby", "street"): 2}
+    wider = evacuate(example.school, example.PEOPLE, example.EXITS, capacity=widths)
+    curves({"today": example.today, "a wider front door": wider}, DOCS / "images/inside.svg")
+    return draw.svg(example.school, schedule=example.today)
+
+
 def pictures():
     grid = Grid.from_text(LEVEL, legend={"~": 5})
     ends = grid.find("S"), grid.find("G")
@@ -45,6 +78,7 @@ def pictures():
     path, field = find_path(rule, (3, 1), (16, 78)), distance_field(rule, [(3, 1)], max_cost=80)
     yield "terrain", draw.svg(rule.grid, paths=[path], field=field)
     yield "hubs", dissected()
+    yield "school", school()
     farm = read_farm(DOCS.parent / "examples/maps/farm.txt")
     yield "farm", draw.svg(farm, schedule=route_ants(farm))
 

@@ -25,6 +25,7 @@ __all__ = [
     "Cell",
     "DistanceField",
     "Edge",
+    "Evacuation",
     "Farm",
     "Graph",
     "Grid",
@@ -46,6 +47,7 @@ __all__ = [
     "all_paths",
     "distance_field",
     "distance_matrix",
+    "evacuate",
     "find_conflict",
     "find_nearest",
     "find_path",
@@ -59,15 +61,18 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ._agents import Plan, find_conflict, route_agents
+    from ._evacuation import Evacuation, evacuate
     from ._lemin import Farm, Schedule, route_ants
 else:
 
     def __getattr__(name: str) -> object:
-        """Load the agents and the ants on first use, since most programs need neither."""
+        """Load what moves crowds on first use, since most programs need none of it."""
         if name in ("Plan", "find_conflict", "route_agents"):
             from . import _agents as home
         elif name in ("Farm", "Schedule", "route_ants"):
             from . import _lemin as home
+        elif name in ("Evacuation", "evacuate"):
+            from . import _evacuation as home
         else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         globals()[name] = found = getattr(home, name)

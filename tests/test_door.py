@@ -199,6 +199,13 @@ CALLS = {
         "executor": DEFAULT,
         "progress": takes(None, FUNCTION),
     },
+    "evacuate": {
+        "world": WORLD,
+        "people": takes({A: 1}, "mapping"),
+        "exits": takes([B], CELLS),
+        "capacity": takes(1, NUMBER),
+        "holds": takes(None, OPTIONAL_NUMBER + " mapping"),
+    },
     "find_conflict": {**ENDS, "rule": RULE_FOR_LATER, "plan": takes([[A], [B]])},
     "find_nearest": {**SEARCH, "goals": GOALS},
     "find_path": {**SEARCH, "goal": takes(B)},

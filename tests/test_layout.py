@@ -19,7 +19,7 @@ ROWS = [
     ["_index"],
     ["_queries"],
     ["_flow"],
-    ["_lemin"],
+    ["_lemin", "_evacuation"],
     ["_agents"],
     ["formats", "draw", "typing"],
     ["_cli", "__init__"],

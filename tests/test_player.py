@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from test_draw import FARM
 
-from gridroute import Grid, draw, route_agents, route_ants
+from gridroute import Graph, Grid, draw, evacuate, route_agents, route_ants
 from gridroute.formats import read_farm
 
 DESKTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 760}
@@ -212,3 +212,19 @@ def test_crowded_farms_are_spread_out(data, name):
     assert all(dist(a, b) > 12 for a, b in combinations(rings, 2))
     squares = {(x // 150, y // 150) for x, y in places.values()}
     assert len(squares) >= 24
+
+
+@both_sizes
+def test_an_evacuation(visit, size):
+    graph = Graph.from_edges([("a", "c", 1), ("b", "c", 3), ("c", "out", 2)])
+    evacuation = evacuate(graph, {"a": 5, "b": 2, "out": 1}, ["out"], capacity=2)
+    page = visit(draw.html(graph, evacuation), size)
+    assert texts(page, "#counts text") == ["1 out", "5", "2"]
+    for turn, inside in enumerate(evacuation.inside(), 1):
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("output")).to_contain_text(
+            f"Turn {turn} of 6: {8 - inside} of 8 people"
+        )
+        out, *waiting = texts(page, "#counts text")
+        assert out == f"{8 - inside} out"
+        assert sum(map(int, waiting + texts(page, "#movers text"))) == inside

@@ -99,6 +99,11 @@ assert_type(schedule.bottleneck, frozenset[str])
 assert_type(gr.route_ants(grid, start, goal, 3), Schedule[Cell] | None)
 assert_type(gr.route_ants(farm.to_graph(), "a", "b", 3, direct="all"), Schedule[str] | None)
 assert_type(formats.check_moves(farm, "\n".join(schedule.lines())), formats.Verdict)
+drill = assert_type(gr.evacuate(graph, {"a": 3}, ["c"], holds=1), gr.Evacuation[str] | None)
+assert drill
+assert_type(drill.moves(), Iterator[list[tuple[str, str, int]]])
+assert_type(gr.evacuate(grid, {start: 2}, [goal], capacity=2), gr.Evacuation[Cell] | None)
+assert_type(draw.svg(graph, schedule=drill) + draw.html(graph, drill), str)
 
 plan = assert_type(gr.route_agents(grid, [start], [goal], optimal=True), Plan[Cell] | None)
 assert plan

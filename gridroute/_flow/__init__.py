@@ -1,5 +1,9 @@
-"""Flows over time: routes that many movers share out among themselves."""
+"""Flows over time: routes that many movers share out among themselves.
 
+``routes`` serves the ants, whose lengths and widths are all 1. ``quickest`` serves any others.
+"""
+
+from .horizon import fewest_turns
 from .routes import Flow
 
-__all__ = ["Flow"]
+__all__ = ["Flow", "fewest_turns"]

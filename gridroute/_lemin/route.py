@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias, overload
 
 from .._checks import check_choice, check_count
 from .._errors import InvalidInputError
-from .._flow import Flow
+from .._flow import Flow, fewest_turns
 from .._rules import GridRule, World
 from .._space import Space, space_of
 from .._space.unit import Listing
@@ -96,7 +96,7 @@ def _routes(rooms: Listing[S], start: S, end: S, ants: int, direct: Direct) -> l
     if not routes or direct != "all":
         flow, count, total = Flow(rooms, first, last), len(routes), len(routes)
         for length in flow.next_lengths():
-            if count and length >= _turns(ants, count, total):
+            if count and length >= fewest_turns(ants, count, total):
                 break  # Lengths only grow, so no further route can bring an ant in sooner either.
             count, total = count + 1, total + length
         routes += flow.routes()
@@ -110,13 +110,8 @@ def _schedule(
         return None
     if paths[0].moves <= (direct == "all"):  # All arrive at once.
         return Schedule(paths[0].moves, ((paths[0], ants),), rooms)
-    turns = _turns(ants, len(paths), sum(path.moves for path in paths))
+    turns = fewest_turns(ants, len(paths), sum(path.moves for path in paths))
     return Schedule(turns, _share(paths, ants, turns), rooms)
-
-
-def _turns(ants: int, routes: int, total_length: int) -> int:
-    """In T turns a route of length L delivers T + 1 - L ants (Ford and Fulkerson, 1958)."""
-    return -(-(ants + total_length) // routes) - 1
 
 
 def _share(paths: list[Path[S]], ants: int, turns: int) -> tuple[tuple[Path[S], int], ...]:

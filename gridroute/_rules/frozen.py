@@ -1,4 +1,4 @@
-"""A dict that cannot change, so that it can be part of a rule."""
+"""A dict that cannot change, so that it can be part of a rule or a result."""
 
 from collections.abc import Mapping
 from typing import Any, NoReturn, TypeVar
@@ -21,7 +21,7 @@ class FrozenMap(dict[_Key, _Value]):
         return FrozenMap, (dict(self),)
 
     def _refuse(self, *arguments: object, **options: object) -> NoReturn:
-        raise TypeError("a rule is read-only; make a new one, as with dataclasses.replace")
+        raise TypeError("this is read-only; copy it, or make a new rule with dataclasses.replace")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse

@@ -1,4 +1,4 @@
-"""Ants and agents on the move, as one HTML page."""
+"""Ants, agents and people on the move, as one HTML page."""
 
 from itertools import groupby
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from .._agents import Plan
 from .._agents.problem import arrival
 from .._errors import InvalidInputError, show
+from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
 from .._lemin.judge import Verdict
 from .._lemin.replay import Replay
@@ -16,15 +17,16 @@ from ._player import Motion, Stream, page
 from ._scene import INK, route_colour
 
 
-def html(world: Drawable, motion: Schedule[Any] | Plan[Any]) -> str:
-    """Animate ants or agents turn by turn, as a page that plays, steps, zooms and pans.
+def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -> str:
+    """Animate ants, agents or people turn by turn, as a page that plays, steps, zooms and pans.
 
     The page is self-contained and loads nothing. Save it as UTF-8.
 
     Args:
         world: The :class:`~gridroute.Grid`, :class:`~gridroute.Farm` or
             :class:`~gridroute.Graph` in which they move, or a built-in rule on one.
-        motion: A :class:`~gridroute.Schedule` or a :class:`~gridroute.Plan`.
+        motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan` or an
+            :class:`~gridroute.Evacuation`.
 
     Raises:
         InvalidInputError: The motion has a state that is not in the world.
@@ -38,7 +40,22 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any]) -> str:
         return _schedule_page(world, motion)
     if isinstance(motion, Plan):
         return _plan_page(world, motion)
-    raise InvalidInputError(f"expected a Schedule or a Plan to animate, not {show(motion)}")
+    if isinstance(motion, Evacuation):
+        return _evacuation_page(world, motion)
+    raise InvalidInputError(f"expected a Schedule, a Plan or an Evacuation, not {show(motion)}")
+
+
+def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
+    scene = scene_of(world, layers_of(world, (), None, evacuation))
+    streams = [
+        Stream((a, b), route_colour(1), end - first, str(rate), first, rate, pace=length)
+        for a, b, length, first, end, rate in evacuation._streams
+    ]
+    people, exits = evacuation._people, list(evacuation.by_exit)
+    return page(
+        scene,
+        Motion("people", evacuation.turns, sum(people.values()), streams, exits, homes=people),
+    )
 
 
 def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
@@ -51,7 +68,7 @@ def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
     ]
     if schedule.turns <= 1 < total:  # All cross at once.
         streams = [Stream(first, route_colour(0), name="all", weight=total)]
-    return page(scene, Motion(schedule.turns, total, streams, (first[0], first[-1])))
+    return page(scene, Motion("ants", schedule.turns, total, streams, (first[0], first[-1])))
 
 
 def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
@@ -62,7 +79,7 @@ def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
         style = {"fill": "none", "stroke": route_colour(agent), "stroke_width": scene.unit / 14}
         scene.dot(path[-1], scene.unit * 0.44, f"goal of agent {agent}", **style)
         streams.append(Stream(path[: arrival(path) + 1], route_colour(agent), name=str(agent)))
-    return page(scene, Motion(plan.makespan, len(streams), streams))
+    return page(scene, Motion("agents", plan.makespan, len(streams), streams))
 
 
 def replay_page(replay: Replay, verdict: Verdict) -> str:
@@ -83,7 +100,7 @@ def replay_page(replay: Replay, verdict: Verdict) -> str:
         rooms.append(tracks.get(fault.ant, [farm.start])[-1])
         rooms += [fault.room] if fault.room and fault.room in farm.rooms else []
     text = "" if verdict.legal and verdict.optimum is not None else str(verdict)
-    motion = Motion(verdict.turns, farm.ants, streams, (farm.start, farm.end), text, rooms)
+    motion = Motion("ants", verdict.turns, farm.ants, streams, (farm.start, farm.end), text, rooms)
     return page(scene, motion, red_rings="fault")
 
 

@@ -7,6 +7,7 @@ from .._lemin import Farm
 from .._world import Graph
 from ._layers import Layers, graph_of
 from ._layout import as_given, in_columns, in_lanes
+from ._loads import draw_exits, draw_loads
 from ._scene import ALARM, INK, PAPER, Point, Scene, as_text, heat_colour, route_colour
 
 _SMALL = 80  # Up to this many nodes, each is drawn large and with its name.
@@ -31,6 +32,7 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
     faint = min(0.35, max(0.08, 150 / (len(links) + 1)))
     scene.lines(links, stroke=INK, stroke_opacity=faint, stroke_width=1.5 if small else 0.8)
     speck = min(4.0, max(1.4, 50 / sqrt(len(places) + 1)))
+    draw_loads(scene, layers)
     colours = {}
     for number, (path, caption) in enumerate(layers.routes):
         scene.route(number, path, caption, lambda *move: True)
@@ -62,7 +64,8 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
             scene.dot(
                 node, unit * 0.38 + 5, "bottleneck", fill="none", stroke=ALARM, stroke_width=2
             )
-    for node in graph.nodes if small else dict.fromkeys(ends):
+    draw_exits(scene, layers)
+    for node in graph.nodes if small else dict.fromkeys([*ends, *layers.exits[:9]]):
         _name(scene, node, 21 if node in ends else unit * 0.38 + 9)
     return scene
 
@@ -91,6 +94,8 @@ def _layout(world: Farm | Graph[Any], graph: Graph[Any], layers: Layers) -> list
         for out, into in zip(graph._out, graph._in, strict=True)
     ]
     if not isinstance(world, Farm):
+        if layers.exits:  # People go from left to right.
+            return [(1 - x, y) for x, y in in_columns(links, graph._number(layers.exits[0]), None)]
         return in_columns(links, 0, None) if links else []
     first, last = graph._number(world.start), graph._number(world.end)
     if len(links) <= 5 * _SMALL and (given := as_given(list(world.rooms.values()))):

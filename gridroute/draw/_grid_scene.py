@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from .._world import Cell, Grid, Path
 from ._layers import Layers, walks_straight
+from ._loads import draw_exits, draw_loads
 from ._png import png_uri
 from ._scene import ALARM, INK, PAPER, Point, Scene, blend, heat_colour, route_colour
 
@@ -52,6 +53,8 @@ def grid_scene(grid: Grid, layers: Layers) -> Scene:
 
 def draw_layers(scene: Scene, layers: Layers) -> None:
     """Draw the routes and the rings over cells of any shape."""
+    draw_loads(scene, layers)
+    draw_exits(scene, layers)
     for number, (path, caption) in enumerate(layers.routes):
         draw_route(scene, number, path, caption, walks_straight)
     for cell in sorted(layers.rings):

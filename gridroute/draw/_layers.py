@@ -1,14 +1,15 @@
 """What a picture shows, checked against its world."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise, starmap
+from dataclasses import dataclass, field
+from itertools import chain, pairwise, starmap
 from math import dist, inf
 from typing import Any, TypeAlias
 
 from .._checks import as_number, check_amount, is_absent
 from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
+from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
 from .._queries import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
@@ -18,6 +19,7 @@ from .._world.rows import matrix_rows
 
 Drawable: TypeAlias = Grid | Volume | Farm | Graph[Any] | MoveRule[Any]
 Ground: TypeAlias = Grid | Volume | Farm | Graph[Any]
+Crowd: TypeAlias = Schedule[Any] | Evacuation[Any]
 Route: TypeAlias = Path[Any] | Sequence[Cell] | None
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
 
@@ -26,11 +28,16 @@ LEG = "leg"  # The label of a move between two corners of a smoothed path.
 
 @dataclass(frozen=True)
 class Layers:
-    """The routes, each with a caption, the heat of states, and the states to ring."""
+    """The routes, each with a caption, the heat of states, and the states to ring.
+
+    ``loads`` has the people along each link of an evacuation, and ``exits`` its exits.
+    """
 
     routes: list[tuple[Path[Any], str]]
     heat: Mapping[Any, float]
     rings: frozenset[Any]
+    loads: Mapping[tuple[Any, Any], int] = field(default_factory=dict)
+    exits: Sequence[Any] = ()
 
     def shares(self) -> dict[Any, float]:
         """Each state's place among the heat map's colours, from 0 to 1."""
@@ -76,23 +83,27 @@ def layers_of(
     world: Drawable,
     paths: Iterable[Route],
     field: Field | None,
-    schedule: Schedule[Any] | None,
+    schedule: Crowd | None,
 ) -> Layers:
     """Gather the arguments of a drawing call."""
     world = ground_of(world)
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
     routes = [_captioned(world, path, paths) for path in items if path is not None]
-    if not (is_absent(schedule) or isinstance(schedule, Schedule)):
+    if not (is_absent(schedule) or isinstance(schedule, Schedule | Evacuation)):
         raise InvalidInputError(
-            f"schedule must come from route_ants, not be {show(schedule)}; html draws a Plan"
+            f"schedule must come from route_ants or evacuate, not be {show(schedule)}; "
+            "html draws a Plan"
         )
-    if schedule:
+    if isinstance(schedule, Schedule):
         routes += [(path, f"{ants} ant{'s' * (ants != 1)}") for path, ants in schedule.routes]
     costs = (
         (at, _heat(cost, isinstance(field, DistanceField))) for at, cost in _costs_of(world, field)
     )
     heat = {state: cost for state, cost in costs if cost < inf}
     check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
+    if isinstance(schedule, Evacuation):
+        check_states(world, [*schedule.by_exit, *chain.from_iterable(schedule.by_link)])
+        return Layers(routes, heat, frozenset(), schedule.by_link, list(schedule.by_exit))
     return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
 
 

@@ -1,15 +1,13 @@
 """Still pictures."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from .._lemin import Schedule
 from .._rules import Hex
 from .._world import Grid, Volume
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene
 from ._hex_scene import hex_scene
-from ._layers import Drawable, Field, Layers, Route, ground_of, layers_of, unprepared
+from ._layers import Crowd, Drawable, Field, Layers, Route, ground_of, layers_of, unprepared
 from ._scene import Scene
 from ._sheet import Sheet
 from ._text import graph_text, grid_text
@@ -20,7 +18,7 @@ def text(
     *,
     paths: Iterable[Route] = (),
     field: Field | None = None,
-    schedule: Schedule[Any] | None = None,
+    schedule: Crowd | None = None,
 ) -> str:
     """Draw a world as plain text. The arguments are those of :func:`svg`.
 
@@ -47,7 +45,7 @@ def svg(
     *,
     paths: Iterable[Route] = (),
     field: Field | None = None,
-    schedule: Schedule[Any] | None = None,
+    schedule: Crowd | None = None,
 ) -> str:
     """Draw a world as an SVG document.
 
@@ -60,7 +58,8 @@ def svg(
             :meth:`~gridroute.Grid.smooth`. ``None`` is skipped.
         field: Costs to show as a heat map, from yellow (low) to blue (high). A state
             of infinite cost is left plain. On a grid they may be rows, as from ``to_rows``.
-        schedule: Its routes are drawn, and its bottleneck is ringed in red.
+        schedule: A :class:`~gridroute.Schedule`, whose routes are drawn with its bottleneck ringed
+            in red; or an :class:`~gridroute.Evacuation`, with the load on each link.
 
     Raises:
         InvalidInputError: A path or the field has a state that is not in the world, or the

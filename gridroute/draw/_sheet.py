@@ -7,6 +7,7 @@ from .._world import Cell, Grid, Lattice, Path, Volume, Voxel
 from .._world.lattice import Costs, pack
 from ._grid_scene import grid_scene
 from ._layers import Layers
+from ._loads import draw_exits, draw_loads, loads_in_words
 from ._scene import PAPER, Point, Scene
 from ._text import grid_text
 
@@ -43,7 +44,7 @@ class Sheet:
         return Path(tuple(map(self.cell, path.states)), path.cost, path.labels)
 
     def layers(self, layers: Layers) -> Layers:
-        """What a picture of the volume shows, on the sheet."""
+        """What a picture of the volume shows, on the sheet; but for an evacuation."""
         routes = [(self.path(path), caption) for path, caption in layers.routes]
         heat = {self.cell(voxel): cost for voxel, cost in layers.heat.items()}
         return Layers(routes, heat, frozenset(map(self.cell, layers.rings)))
@@ -56,7 +57,7 @@ class Sheet:
             shown = 0 if at == self.height else min(self.across, count - line * self.across)
             firsts = range(0, shown * (self.width + 1), self.width + 1)
             lines.append("  ".join(row[first : first + self.width] for first in firsts))
-        return "\n".join(lines)
+        return "\n".join(lines + loads_in_words(layers))
 
     def scene(self, layers: Layers) -> Scene:
         """The sheet as a picture, in which a state is a cell of the volume."""
@@ -70,4 +71,6 @@ class Sheet:
         scene.lines(gaps, stroke=PAPER, stroke_width=0.7 * unit)
         scene.parts += over
         scene.place = lambda voxel: on_sheet(self.cell(voxel))
+        draw_loads(scene, layers)
+        draw_exits(scene, layers)
         return scene

@@ -7,6 +7,7 @@ from .._errors import printable
 from .._lemin import Farm
 from .._world import Cell, Graph, Grid, Path
 from ._layers import Layers, walks_straight
+from ._loads import loads_in_words
 
 _GROUND: dict[float, str] = {0: "#", 1: ".", **{cost: str(cost) for cost in range(2, 10)}}
 _ARROWS = {"R": ">", "L": "<", "U": "^", "D": "v"}
@@ -28,7 +29,7 @@ def grid_text(grid: Grid, layers: Layers) -> str:
         rows = [list(line) for row in rows for line in (" ".join(row), "  " * grid.width)][:-1]
         for (top, left), (bottom, right) in grid.fences:
             rows[top + bottom][left + right] = "|" if top == bottom else "-"
-    return "\n".join("".join(row).rstrip() for row in rows)
+    return "\n".join([*("".join(row).rstrip() for row in rows), *loads_in_words(layers)])
 
 
 def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
@@ -49,6 +50,7 @@ def graph_text(world: Farm | Graph[Any], layers: Layers) -> str:
     """A line for the world, and one for each route and each state of the field."""
     lines = [repr(world).strip("<>")]
     lines += [f"{caption}: {' > '.join(map(str, path.states))}" for path, caption in layers.routes]
+    lines += loads_in_words(layers)
     if layers.rings:
         lines.append(f"bottleneck: {', '.join(sorted(map(str, layers.rings)))}")
     lines += [f"{state}: {cost:g}" for state, cost in layers.heat.items()]

@@ -35,7 +35,7 @@ function about({ stream, rank, along, room }) {
   const isNamed = (at) => Math.abs(at - Math.round(along)) <= ROUTE_ROOMS || at % (names.length - 1) === 0;
   const route = names.map((name, at) => (isNamed(at) ? name : "…"));
   const short = route.filter((name, at) => name !== route[at - 1]).join(" → ");
-  const who = `${ants ? "Ant" : "Agent"} ${nameOf(stream, rank)}`;
+  const who = `${ants ? "Ant" : agents ? "Agent" : "A group of"} ${nameOf(stream, rank)}`;
   return `${who}, in ${motion.rooms[room][2]}\nRoute: ${short}`;
 }
 

@@ -61,7 +61,7 @@ function newMover() {
 // A goal's number is inside its ring. If another agent stands there, it moves to the corner.
 function drawGoals(movers) {
   goalLayer.replaceChildren();
-  if (ants || !isLegible()) return;
+  if (!agents || !isLegible()) return;
   const visitors = new Map(movers.map((mover) => [mover.room, mover.stream]));
   const radius = moverRadius();
   const size = Math.max(0.85 * radius, pixels(10));
@@ -81,15 +81,19 @@ function drawEnds(turn) {
     set(name, { "font-size": size, visibility: isShown ? "visible" : "hidden" });
   }
   countLayer.replaceChildren();
-  if (!ants) return;
-  const counts = [`${waitingAt(turn)} waiting`, `${arrivedBy(turn)} arrived`];
-  for (const [at, text] of counts.entries()) {
-    const [x, y] = motion.rooms[motion.ends[at]];
+  for (const [room, text] of countsAt(turn)) {
+    const [x, y] = motion.rooms[room];
     const half = 0.3 * size * text.length;
-    const lines = 1 + at * (motion.ends[0] === motion.ends[1]);
-    const below = Math.min(y + 16 + lines * size, pictureHeight);
-    addLabel(countLayer, text, clamp(x, half, pictureWidth - half), below, size);
+    addLabel(countLayer, text, clamp(x, half, pictureWidth - half), Math.min(y + 16 + size, pictureHeight), size);
   }
+}
+
+// The words below each room where movers begin or end.
+function countsAt(turn) {
+  if (ants) return new Map([[motion.ends[0], `${waitingAt(turn)} waiting`], [motion.ends[1], `${arrivedBy(turn)} arrived`]]);
+  if (agents) return [];
+  const shown = [...peopleAt(turn)].filter(([room, count]) => exits.has(room) || (count && isLegible()));
+  return shown.map(([room, count]) => [room, exits.has(room) ? `${count} out` : `${count}`]);
 }
 
 function drawTrail(mover) {

@@ -1,0 +1,101 @@
+"""The question itself."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, overload
+
+from .._flow.quickest import quickest
+from .._rules import GridRule, World
+from .._rules.frozen import FrozenMap
+from .._space import space_of
+from .._world import Cell, CellLike, Grid, S
+from .building import Building
+from .limits import capacities, people_in, room_sizes
+from .result import Evacuation, Stream
+
+
+@overload
+def evacuate(
+    world: Grid | GridRule,
+    people: Mapping[Cell, int],
+    exits: Iterable[CellLike],
+    *,
+    capacity: int | Mapping[tuple[Cell, Cell], int] = 1,
+    holds: int | Mapping[Cell, int] | None = None,
+) -> Evacuation[Cell] | None: ...
+@overload
+def evacuate(
+    world: World[S],
+    people: Mapping[S, int],
+    exits: Iterable[S],
+    *,
+    capacity: int | Mapping[tuple[S, S], int] = 1,
+    holds: int | Mapping[S, int] | None = None,
+) -> Evacuation[S] | None: ...
+def evacuate(
+    world: Grid | World[Any],
+    people: Mapping[Any, int],
+    exits: Iterable[Any],
+    *,
+    capacity: int | Mapping[Any, int] = 1,
+    holds: int | Mapping[Any, int] | None = None,
+) -> Evacuation[Any] | None:
+    """Bring everybody to an exit in the fewest turns.
+
+    Args:
+        world: A :class:`Graph`, a :class:`Grid` or a rule. A move takes its cost in turns, which
+            must be a whole number from 1.
+        people: How many begin in each room. Those at an exit are out at once.
+        exits: The rooms that count as outside. Any will do, and each takes any number.
+        capacity: How many may set out along a link in a turn, each way. In a mapping from
+            ``(room, next_room)``, a pair also serves its reverse unless that is given, a missing
+            link has 1, and 0 closes it.
+        holds: How many may be in a room at the end of a turn; in a mapping, a missing room has no
+            limit. People who have not yet set out, or are on a link, count in no room.
+
+    Returns:
+        The evacuation, or ``None`` if somebody can reach no exit.
+
+    Raises:
+        InvalidInputError: A room is not in the world, a count is negative or not whole, a pair in
+            ``capacity`` is no link, or a move's cost is not a whole number from 1.
+        SearchLimitError: There are several homes, and links times turns is over the
+            :doc:`limit </limits>`.
+
+    Example:
+        >>> hall = Grid.from_text(["....", "...."])
+        >>> evacuate(hall, {(0, 1): 5, (1, 3): 2}, [(0, 0)]).turns
+        5
+    """
+    space = space_of(world)
+    counts, doors = people_in(space, people), dict.fromkeys(space.states_of(exits, "exits"), 0)
+    homes = {room: count for room, count in counts.items() if room not in doors}
+    everybody = sum(homes.values())
+    limits = capacities(space, capacity, everybody), room_sizes(space, holds, everybody)
+    turns, streams = 0, []
+    if homes:
+        building = Building(space, homes, doors, *limits, everybody)
+        walks = building.walks()
+        if walks is None:
+            return None
+        network, at_nodes = building.network, {building.homes[it]: homes[it] for it in homes}
+        turns, runs = quickest(network, walks, at_nodes)
+        streams = [
+            Stream(*building.links[arc], network.lengths[arc], first, end, rate)
+            for arc, first, end, rate in runs
+            if arc in building.links and rate and first < end
+        ]
+    return _summed_up(turns, counts, doors, streams)
+
+
+def _summed_up(
+    turns: int, people: dict[S, int], exits: Iterable[S], streams: list[Stream[S]]
+) -> Evacuation[S]:
+    by_exit, by_link = {room: people.get(room, 0) for room in exits}, Counter[tuple[S, S]]()
+    for room, next_room, _, first, end, rate in streams:
+        by_link[room, next_room] += rate * (end - first)
+        if next_room in by_exit:
+            by_exit[next_room] += rate * (end - first)
+    return Evacuation(
+        turns, FrozenMap(by_exit), FrozenMap(by_link), FrozenMap(people), tuple(streams)
+    )
