@@ -9,6 +9,7 @@ from . import (
     crowds,
     evacuations,
     fields,
+    fleets,
     games,
     growth,
     maps,
@@ -41,6 +42,10 @@ SUITES = {
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
+    "fleets": (
+        "Hard pairs, aisles and fleets",
+        [fleets.pairs, fleets.aisles, fleets.working_fleets],
+    ),
     "batches": ("Batches", [crowds.batches]),
 }
 

@@ -3,7 +3,9 @@
 import csv
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 import pymapf
+from w9_pathfinding import envs, mapf
 
 from gridroute import SearchLimitError, find_conflict, find_paths, route_agents
 from gridroute.formats import read_map, read_scenarios
@@ -27,6 +29,20 @@ def solve(*arguments, **options):
     return seconds, plan
 
 
+def against_whca(work, ours, grid, starts, goals):
+    finder = mapf.WHCAStar(
+        envs.Grid(np.where(costs_of(grid) > 0, 1, -1).tolist(), edge_collision=True)
+    )
+    ends = ([cell[::-1] for cell in cells] for cells in (starts, goals))
+    theirs, paths = timed(finder.mapf, *ends, max_length=1000)
+    other = f"{sum(map(arrival, paths)):,}" if paths else "no plan"
+    return Row(work, "w9-pathfinding WHCAStar", ours, theirs, note=f"peer: {other}")
+
+
+def arrival(path):
+    return next((turn + 1 for turn in reversed(range(len(path))) if path[turn] != path[-1]), 0)
+
+
 def first_plans(options):
     warehouse = "warehouse-10-20-10-2-1"
     cases = [("random-32-32-10", 200), ("random-32-32-10", 400), ("den312d", 300), (warehouse, 300)]
@@ -44,6 +60,7 @@ def first_plans(options):
         yield Row(work, "pymapf lacam", ours, theirs, 4, note)
         if solution:
             yield Fact(f"{work}: our cost over pymapf's", cost / solution.sum_of_costs, "x", 1)
+        yield against_whca(work, ours, *arguments)
     arguments = problem("random-32-32-10", 200)
     share = solve(*arguments, improve=10)[1].sum_of_costs / solve(*arguments)[1].sum_of_costs
     yield Fact("random-32-32-10, 200 agents: cost left by improve=10", share * 100, "%", 85)

@@ -27,6 +27,7 @@ __all__ = [
     "Edge",
     "Evacuation",
     "Farm",
+    "Fleet",
     "Graph",
     "Grid",
     "GridrouteError",
@@ -60,14 +61,14 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ._agents import Plan, find_conflict, route_agents
+    from ._agents import Fleet, Plan, find_conflict, route_agents
     from ._evacuation import Evacuation, evacuate
     from ._lemin import Farm, Schedule, route_ants
 else:
 
     def __getattr__(name: str) -> object:
         """Load what moves crowds on first use, since most programs need none of it."""
-        if name in ("Plan", "find_conflict", "route_agents"):
+        if name in ("Fleet", "Plan", "find_conflict", "route_agents"):
             from . import _agents as home
         elif name in ("Farm", "Schedule", "route_ants"):
             from . import _lemin as home

@@ -114,6 +114,13 @@ CALLS = {
         "rooms": takes(FARM.rooms),
         "links": takes(FARM.links),
     },
+    "Fleet": {
+        "rule": WORLD,
+        "starts": takes([A, B], CELLS),
+        "lanes": OFF,
+        "seed": takes(0, "bool scalar"),
+    },
+    "Fleet.assign": (gr.Fleet(GRID, [A, B]), {"agent": takes(0, NUMBER)}),
     "Graph.from_edges": {
         "edges": takes([(1, 2)], "mapping generator"),
         "directed": OFF,
@@ -206,7 +213,12 @@ CALLS = {
         "capacity": takes(1, NUMBER),
         "holds": takes(None, OPTIONAL_NUMBER + " mapping"),
     },
-    "find_conflict": {**ENDS, "rule": RULE_FOR_LATER, "plan": takes([[A], [B]])},
+    "find_conflict": {
+        **ENDS,
+        "rule": RULE_FOR_LATER,
+        "plan": takes([[A], [B]]),
+        "interchangeable": OFF,
+    },
     "find_nearest": {**SEARCH, "goals": GOALS},
     "find_path": {**SEARCH, "goal": takes(B)},
     "find_paths": {
@@ -227,6 +239,7 @@ CALLS = {
         "time_limit": takes(60, OPTIONAL_NUMBER),
         "seed": takes(0, "bool scalar"),
         "improve": takes(0, OPTIONAL_NUMBER),
+        "interchangeable": OFF,
         "progress": takes(None, FUNCTION),
     },
     "route_ants": {

@@ -108,7 +108,11 @@ assert_type(draw.svg(graph, schedule=drill) + draw.html(graph, drill), str)
 plan = assert_type(gr.route_agents(grid, [start], [goal], optimal=True), Plan[Cell] | None)
 assert plan
 assert_type(gr.find_conflict(grid, [start], [goal], plan), str | None)
-assert_type(gr.route_agents(graph, ["a"], ["c"]), Plan[str] | None)
+assert_type(gr.route_agents(graph, ["a"], ["c"], interchangeable=True), Plan[str] | None)
+fleet = assert_type(gr.Fleet(grid, [start], lanes=True), gr.Fleet[Cell])
+fleet.assign(0, goal, start)
+assert_type(fleet.step(), list[tuple[int, Cell]])
+assert_type(gr.Fleet(graph, ["a"]).positions, tuple[str, ...])
 
 assert_type(formats.read_castle(io.StringIO("1\n.\n0 0 0 0")), tuple[Grid, Cell, Cell])
 assert_type(formats.read_scenarios(io.BytesIO(b"version 1")), list[formats.Scenario])

@@ -3,17 +3,23 @@
 Each agent takes a cheapest track of its own. A conflict splits the search in two, with one agent
 or the other forbidden to cause it. Conflicts that must raise the cost are split first, and a track
 that avoids one at no cost is adopted without a split (Boyarski et al., 2015). A conflict with an
-agent that has arrived is settled for all later turns at once (Li et al., 2020).
+agent that has arrived is settled for all later turns at once (Li et al., 2020). And where two
+agents cannot both keep their costs, however they go, the split is on which of them pays more.
 """
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from .mdd import Constraints, Diagram, cheapest_diagram, quietest_track
+from .mdd import Constraints, Diagram, cheapest_diagram, diagram_of, quietest_track
+from .pairs import can_both_keep_to
 from .problem import Clock, Problem, Track, padded, state_at, total_cost
+
+_SPLITS_BEFORE_DELAYS = 3  # Where the conflict itself shows that one must pay, try that first.
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,7 @@ class _Search:
     def __init__(self, problem: Problem, ceiling: int, clock: Clock) -> None:
         self.problem, self.ceiling, self.clock = problem, ceiling, clock
         self.serials = count(0, -1)
+        self.splits = Counter[tuple[int, int]]()  # Of each pair of agents.
 
     def root(self) -> _Node:
         agents: list[_Agent] = []
@@ -80,7 +87,9 @@ class _Search:
         """The children of a node; or the node again, with a better track."""
         agents, children = node.agents, []
         spare = self.ceiling - 1 - total_cost(agent.track for agent in agents)
-        for number, constraints in _branches(agents, conflict):
+        delay = self._forced_delay(agents, conflict, spare)
+        branches = _delays(agents, conflict, delay) if delay else _branches(agents, conflict)
+        for number, constraints in branches:
             before, old, after = agents[:number], agents[number], agents[number + 1 :]
             new = self._route(number, constraints, len(old.track) - 1 + spare, before + after)
             if new is None:
@@ -91,9 +100,35 @@ class _Search:
             children.append(child)
         return children
 
+    def _forced_delay(self, agents: list[_Agent], conflict: _Conflict, spare: int) -> int:
+        """How much later one of the two must arrive; 0 if that is unknown or not worth asking."""
+        escapes, passing, _, a, b = conflict
+        self.splits[pair := (min(a, b), max(a, b))] += 1
+        if not passing or (not escapes and self.splits[pair] < _SPLITS_BEFORE_DELAYS):
+            return 0
+        if can_both_keep_to(agents[a].diagram, agents[b].diagram, self.clock):
+            return 0
+
+        def is_enough(delay: int) -> bool:
+            one, other = (self._within(number, agents[number], delay) for number in pair)
+            return can_both_keep_to(one, other, self.clock)
+
+        most = 1
+        while most <= spare and not is_enough(most):
+            most *= 2
+        return bisect_left(range(min(most, spare + 1)), True, lo=most // 2 + 1, key=is_enough)
+
+    def _within(self, number: int, agent: _Agent, delay: int) -> Diagram:
+        cost, closures = len(agent.track) - 1 + delay, agent.constraints.closures
+        diagram = diagram_of(self.problem, number, closures, cost, self.clock, or_less=True)
+        assert diagram is not None  # It holds the agent's own track.
+        return diagram
+
     def _route(
         self, number: int, constraints: Constraints, latest: int, others: list[_Agent]
     ) -> _Agent | None:
+        if constraints.earliest > latest:
+            return None
         diagram = cheapest_diagram(self.problem, number, constraints, latest, self.clock)
         if diagram is None:
             return None
@@ -133,6 +168,14 @@ def _classify(agents: list[_Agent], turn: int, a: int, b: int, turns: list[int])
     diagrams = agents[a].diagram, agents[b].diagram
     escapes = sum(any(at < len(each) and len(each[at]) > 1 for at in turns) for each in diagrams)
     return _Conflict(escapes, len(turns) > 1 or turn < len(agents[a].track) - 1, turn, a, b)
+
+
+def _delays(
+    agents: list[_Agent], conflict: _Conflict, delay: int
+) -> Iterator[tuple[int, Constraints]]:
+    for number in conflict.a, conflict.b:
+        agent = agents[number]
+        yield number, replace(agent.constraints, earliest=len(agent.track) - 1 + delay)
 
 
 def _branches(agents: list[_Agent], conflict: _Conflict) -> Iterator[tuple[int, Constraints]]:

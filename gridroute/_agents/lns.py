@@ -42,7 +42,7 @@ class _Search:
         self.visitors: dict[tuple[int, int], int] = {}  # By (state, turn); may be out of date.
         self.residents = {goal: agent for agent, goal in enumerate(problem.goals)}
         for agent, track in enumerate(tracks):
-            self._toggle(track)
+            self.closures.toggle(track)
             self._note(agent)
 
     def neighbourhood(self) -> list[int]:
@@ -66,16 +66,16 @@ class _Search:
         old = [self.tracks[agent] for agent in group]
         spare = total_cost(old) - sum(self.shortest[agent] for agent in group)
         for track in old:
-            self._toggle(track)
+            self.closures.toggle(track)
         new: list[Track] = []
         for agent in group:
             latest = self.shortest[agent] + spare
             found = quickest(self.problem, agent, self.closures, latest, self.clock)
             if found is None:
                 for track in new + old:
-                    self._toggle(track)
+                    self.closures.toggle(track)
                 return 0
-            self._toggle(found)
+            self.closures.toggle(found)
             new.append(found)
             spare = latest - (len(found) - 1)
         for agent, track in zip(group, new, strict=True):
@@ -98,16 +98,6 @@ class _Search:
                 met.append(self.residents[state] if turns == -1 else self.visitors[state, turn])
         rng.shuffle(met)
         return met
-
-    def _toggle(self, track: Track) -> None:
-        """Close a track's states and the reverse of its moves to others, or open them again."""
-        states, moves, previous = self.closures.states, self.closures.moves, track[0]
-        for turn, state in enumerate(track):
-            states[state] = states.get(state, 0) ^ 1 << turn
-            if state != previous:
-                moves[state, previous] = moves.get((state, previous), 0) ^ 1 << turn
-            previous = state
-        states[previous] ^= -1 << len(track)
 
     def _note(self, agent: int) -> None:
         for turn, state in enumerate(self.tracks[agent]):

@@ -35,14 +35,15 @@ def cheapest_diagram(
     """The diagram of the least cost up to ``latest``, if there is one."""
     if track := quickest(problem, agent, constraints.closures, latest, clock):
         for cost in range(max(len(track) - 1, constraints.earliest), latest + 1):
-            if diagram := _diagram(problem, agent, constraints.closures, cost, clock):
+            if diagram := diagram_of(problem, agent, constraints.closures, cost, clock):
                 return diagram
     return None
 
 
-def _diagram(
-    problem: Problem, agent: int, closures: Closures, cost: int, clock: Clock
+def diagram_of(
+    problem: Problem, agent: int, closures: Closures, cost: int, clock: Clock, or_less: bool = False
 ) -> Diagram | None:
+    """The diagram of the tracks of one cost; with ``or_less``, also of those that arrive sooner."""
     out, distance = problem.out, problem.distances[agent]
     states, moves = closures.states, closures.moves
     layers: Diagram = [{problem.starts[agent]: []}]
@@ -51,7 +52,7 @@ def _diagram(
         layer: dict[int, list[int]] = {}
         for state in layers[-1]:
             # The last turn is a move: an agent that waited at its goal would have arrived sooner.
-            for following in (*out[state], state) if turn < cost else out[state]:
+            for following in (*out[state], state) if turn < cost or or_less else out[state]:
                 if distance[following] <= cost - turn and not (
                     (states.get(following, 0) | moves.get((state, following), 0)) >> turn & 1
                 ):

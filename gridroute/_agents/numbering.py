@@ -14,20 +14,25 @@ _LOCAL_SHARE = 1 / 16
 
 
 def numbered(
-    space: Space[S], starts: list[S], goals: list[S], clock: Clock
+    space: Space[S], starts: list[S], goals: list[S], clock: Clock, any_goal: bool = False
 ) -> tuple[Problem | None, Sequence[S]]:
-    """The problem, or ``None`` if some agent could not arrive even alone; and the states."""
+    """The problem, or ``None`` if some agent could not arrive even alone; and the states.
+
+    With ``any_goal``, every agent's distance to every goal will be asked for.
+    """
     units = UnitSpace(space, starts)
-    problem = _local_problem(units, goals, clock)
+    problem = _local_problem(units, goals, clock, any_goal)
     if problem is None:
         units = UnitSpace(space, starts)
         problem = _whole_problem(units, goals, clock)
-    if problem is None or UNREACHABLE in problem.shortest() or any(map(space.is_wall, starts)):
+    if problem is None or any(map(space.is_wall, starts)):
         return None, units.states
-    return problem, units.states
+    return problem if any_goal or UNREACHABLE not in problem.shortest() else None, units.states
 
 
-def _local_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem | None:
+def _local_problem(
+    units: UnitSpace[S], goals: list[S], clock: Clock, any_goal: bool
+) -> Problem | None:
     """The problem with distances that are found on demand; ``None`` unless the trips are short."""
     space = units.space
     if not (isinstance(space, KnownSpace) and space.has_unit_costs()):
@@ -39,10 +44,10 @@ def _local_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem
     for start, end in zip(starts, ends, strict=True):
         clock.tick()
         fields.append(ResumableDistances(into, end))
-        if not fields[-1].search(start, spare):
+        if not all(fields[-1].search(it, spare) for it in (starts if any_goal else [start])):
             return None
         spare -= len(fields[-1])
-    return Problem(out, space.reversible, starts, ends, fields)
+    return Problem(out, into, space.reversible, starts, ends, fields)
 
 
 def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem | None:
@@ -61,4 +66,4 @@ def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem
     for end in ends:
         clock.tick()
         fields.append(listing.distances_to(end))
-    return Problem(listing.out, listing.into is listing.out, starts, ends, fields)
+    return Problem(listing.out, listing.into, listing.into is listing.out, starts, ends, fields)

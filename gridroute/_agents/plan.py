@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
+from .._checks import check_flag
 from .._door import ordered_items_of
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
@@ -18,8 +19,9 @@ class Plan(Generic[S]):
 
     Attributes:
         paths: For each agent, its state at each turn from 0 to the makespan.
-        lower_bound: A sum of costs that no plan can beat: the sum of the agents' distances, or
-            the plan's own cost once that is proved optimal.
+        lower_bound: A sum of costs that no plan can beat: the sum of the agents' distances, by
+            the cheapest assignment if they are interchangeable; or the plan's own cost once that
+            is proved optimal.
     """
 
     paths: tuple[tuple[S, ...], ...]
@@ -42,16 +44,25 @@ def find_conflict(
     starts: Iterable[CellLike],
     goals: Iterable[CellLike],
     plan: Plan[Cell] | Iterable[Iterable[CellLike]],
+    *,
+    interchangeable: bool = False,
 ) -> str | None: ...
 @overload
 def find_conflict(
-    rule: World[S], starts: Iterable[S], goals: Iterable[S], plan: Plan[S] | Iterable[Iterable[S]]
+    rule: World[S],
+    starts: Iterable[S],
+    goals: Iterable[S],
+    plan: Plan[S] | Iterable[Iterable[S]],
+    *,
+    interchangeable: bool = False,
 ) -> str | None: ...
 def find_conflict(
     rule: Grid | World[Any],
     starts: Iterable[Any],
     goals: Iterable[Any],
     plan: Plan[Any] | Iterable[Iterable[Any]],
+    *,
+    interchangeable: bool = False,
 ) -> str | None:
     """Check a plan from any solver against the rules of :func:`route_agents`.
 
@@ -61,6 +72,7 @@ def find_conflict(
         goals: Each agent's goal.
         plan: A :class:`Plan`, or each agent's states turn by turn. An agent whose states run
             out stays where it is.
+        interchangeable: Let any agent end at any goal.
 
     Returns:
         The first fault, by turn and agent, or ``None`` if the plan is valid.
@@ -82,7 +94,16 @@ def find_conflict(
     ]
     if len(paths) != len(starts) or not all(paths):
         raise InvalidInputError(f"each of the {len(starts)} agents needs a path of its own")
+    if check_flag("interchangeable", interchangeable):
+        goals = _as_taken(goals, [path[-1] for path in paths])
     return next(_faults(space, starts, goals, paths), None)
+
+
+def _as_taken(goals: Sequence[S], ends: Sequence[S]) -> list[S]:
+    """For each agent the goal that it ends at, or else one that nobody does."""
+    taken = set(ends).intersection(goals)
+    free = (goal for goal in goals if goal not in taken)
+    return [end if end in taken else next(free) for end in ends]
 
 
 def _faults(

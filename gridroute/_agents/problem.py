@@ -1,8 +1,10 @@
 """A problem of many agents, with its states numbered, as the solvers see it."""
 
+import operator
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any, TypeAlias
 
 from .._errors import InvalidInputError, SearchLimitError, show
@@ -30,9 +32,10 @@ class Clock:
 
 @dataclass(frozen=True)
 class Problem:
-    """The moves from each state, and for each agent its ends and its distance field."""
+    """The moves from and into each state, and for each agent its ends and its distance field."""
 
     out: Links
+    into: Links
     two_way: bool
     starts: list[int]
     goals: list[int]
@@ -41,7 +44,9 @@ class Problem:
     def options(self, agent: int, state: int) -> list[int]:
         """Where an agent may be next, without the one-way moves that would cut it off."""
         distance, near = self.distances[agent], [*self.out[state], state]
-        return near if self.two_way else [at for at in near if distance[at] < UNREACHABLE]
+        if self.two_way or distance[state] == UNREACHABLE:
+            return near
+        return [at for at in near if distance[at] < UNREACHABLE]
 
     def shortest(self) -> list[int]:
         """What each agent would pay if it were alone."""
@@ -62,7 +67,7 @@ def checked_ends(
     space: Space[S], starts: Iterable[Any], goals: Iterable[Any]
 ) -> tuple[list[S], list[S]]:
     """Return the starts and the goals as lists of states, one of each for every agent."""
-    ends = _distinct(space, starts, "start"), _distinct(space, goals, "goal")
+    ends = distinct_states(space, starts, "start"), distinct_states(space, goals, "goal")
     if len(ends[0]) != len(ends[1]):
         raise InvalidInputError(
             f"each agent needs a start and a goal, but there are {len(ends[0])} starts "
@@ -71,7 +76,8 @@ def checked_ends(
     return ends
 
 
-def _distinct(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
+def distinct_states(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
+    """Check a state for each agent."""
     agents: dict[S, int] = {}
     for agent, given in enumerate(space.in_order(states, f"{role}s")):
         try:
@@ -84,6 +90,14 @@ def _distinct(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
                 f"each needs its own"
             )
     return list(agents)
+
+
+def seeded(seed: Any) -> Random:
+    """The generator for a user's seed."""
+    try:
+        return Random(operator.index(seed))
+    except TypeError:
+        raise InvalidInputError(f"seed must be an int, not {show(seed)}") from None
 
 
 def arrival(states: Sequence[object]) -> int:

@@ -1,13 +1,12 @@
 """The public call, which checks the problem and picks the solvers."""
 
-import operator
 from collections.abc import Callable, Iterable
 from math import inf, isqrt, perm
 from random import Random
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from .._checks import check_amount, check_flag, check_progress, is_absent
-from .._errors import InvalidInputError, show
+from .._errors import InvalidInputError
 from .._rules import GridRule, World
 from .._space import space_of
 from .._world import Cell, CellLike, Grid, S
@@ -16,12 +15,26 @@ from .cbs import optimal_plan
 from .joint import joint_plan
 from .lacam import first_plan
 from .numbering import numbered
+from .ordered import ordered_plan
 from .plan import Plan
-from .problem import Clock, Problem, Track, checked_ends, padded, total_cost
+from .problem import Clock, Problem, Track, checked_ends, padded, seeded, total_cost
+from .swapping import interchanged
 
 # A world with no more configurations than this is searched jointly after so many splits.
 _FEW_CONFIGURATIONS = 1_000_000
 _SPLITS_BEFORE_JOINT = 200
+_ONE_WAY_PASSES = 10
+
+
+class _Options(TypedDict, total=False):
+    """The options, for the overloads."""
+
+    optimal: bool
+    time_limit: float | None
+    seed: int
+    improve: float
+    progress: Callable[[int, int], object] | None
+    interchangeable: bool
 
 
 @overload
@@ -29,24 +42,14 @@ def route_agents(
     rule: Grid | GridRule,
     starts: Iterable[CellLike],
     goals: Iterable[CellLike],
-    *,
-    optimal: bool = False,
-    time_limit: float | None = 60,
-    seed: int = 0,
-    improve: float = 0,
-    progress: Callable[[int, int], object] | None = None,
+    **options: Unpack[_Options],
 ) -> Plan[Cell] | None: ...
 @overload
 def route_agents(
     rule: World[S],
     starts: Iterable[S],
     goals: Iterable[S],
-    *,
-    optimal: bool = False,
-    time_limit: float | None = 60,
-    seed: int = 0,
-    improve: float = 0,
-    progress: Callable[[int, int], object] | None = None,
+    **options: Unpack[_Options],
 ) -> Plan[S] | None: ...
 def route_agents(
     rule: Grid | World[Any],
@@ -58,6 +61,7 @@ def route_agents(
     seed: int = 0,
     improve: float = 0,
     progress: Callable[[int, int], object] | None = None,
+    interchangeable: bool = False,
 ) -> Plan[Any] | None:
     """Bring each agent from its start to its own goal, with no collision.
 
@@ -75,6 +79,7 @@ def route_agents(
         improve: Then spend up to this many more seconds on lowering the sum of costs.
         progress: Called as ``progress(sum_of_costs, lower_bound)`` for the first plan, and
             whenever ``improve`` lowers the cost.
+        interchangeable: Let any agent take any goal. It excludes ``optimal``.
 
     Returns:
         The plan, or ``None`` if it is proved that there is none.
@@ -95,12 +100,17 @@ def route_agents(
     starts, goals = checked_ends(space, starts, goals)
     optimal = check_flag("optimal", optimal)
     seconds = _checked_seconds(improve, optimal)
-    rng, report = _seeded(seed), check_progress(progress)
-    problem, states = numbered(space, starts, goals, clock)
-    tracks = None if problem is None else first_plan(problem, rng, clock)
-    if problem is None or tracks is None:
+    rng, report = seeded(seed), check_progress(progress)
+    interchangeable = check_flag("interchangeable", interchangeable)
+    if optimal and interchangeable:
+        raise InvalidInputError("optimal=True needs a goal for each agent; use improve instead")
+    problem, states = numbered(space, starts, goals, clock, interchangeable)
+    if problem is None:
         return None
-    bound = sum(problem.shortest())
+    found = interchanged(problem, clock) if interchangeable else _first(problem, rng, clock)
+    if found is None:
+        return None
+    problem, tracks, bound = found
     report(total_cost(tracks), bound)
     if optimal:
         tracks = _cheapest(problem, tracks, clock)
@@ -111,11 +121,11 @@ def route_agents(
     return Plan(tuple(paths), bound)
 
 
-def _seeded(seed: Any) -> Random:
-    try:
-        return Random(operator.index(seed))
-    except TypeError:
-        raise InvalidInputError(f"seed must be an int, not {show(seed)}") from None
+def _first(problem: Problem, rng: Random, clock: Clock) -> tuple[Problem, list[Track], int] | None:
+    """The problem, some plan, and a bound from below on the cost of any."""
+    tracks = None if problem.two_way else ordered_plan(problem, clock, _ONE_WAY_PASSES)
+    tracks = tracks or first_plan(problem, rng, clock)
+    return None if tracks is None else (problem, tracks, sum(problem.shortest()))
 
 
 def _checked_seconds(improve: float, optimal: bool) -> float:
@@ -128,6 +138,7 @@ def _checked_seconds(improve: float, optimal: bool) -> float:
 
 
 def _cheapest(problem: Problem, known: list[Track], clock: Clock) -> list[Track]:
+    known = min(known, ordered_plan(problem, clock, passes=1) or known, key=total_cost)
     states = problem.count_states(isqrt(_FEW_CONFIGURATIONS) + len(known))
     tiny = perm(states, len(known)) <= _FEW_CONFIGURATIONS
     tracks = optimal_plan(problem, known, clock, _SPLITS_BEFORE_JOINT if tiny else inf)

@@ -20,6 +20,16 @@ class Closures:
     states: dict[int, int] = field(default_factory=dict)
     moves: dict[tuple[int, int], int] = field(default_factory=dict)
 
+    def toggle(self, track: Track) -> None:
+        """Close a track's states and the reverse of its moves to others, or open them again."""
+        states, moves, previous = self.states, self.moves, track[0]
+        for turn, state in enumerate(track):
+            states[state] = states.get(state, 0) ^ 1 << turn
+            if state != previous:
+                moves[state, previous] = moves.get((state, previous), 0) ^ 1 << turn
+            previous = state
+        states[previous] ^= -1 << len(track)
+
 
 def quickest(
     problem: Problem, agent: int, closures: Closures, latest: int, clock: Clock

@@ -1,0 +1,204 @@
+"""Agents that keep working: each turn is planned by itself, as their stops come and go."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+from typing import Any, Generic, overload
+
+from .._checks import check_count, check_flag
+from .._errors import InvalidInputError, show
+from .._rules import GridRule, World
+from .._search.budget import Budget
+from .._space import space_of
+from .._space.unit import UNREACHABLE, Distances, UnitSpace
+from .._world import Cell, CellLike, Grid, S
+from .detours import Detours
+from .guides import Guide, Guides, is_against_lanes
+from .pibt import NOBODY, Turn
+from .pockets import corridor_depths, pocket_depths
+from .problem import Problem, distinct_states, seeded
+
+
+class Fleet(Generic[S]):
+    """Agents that are given stops as they go, as in a warehouse or a real-time game.
+
+    They obey the rules of :func:`route_agents`. Agents are numbered from 0, and may share stops.
+    Whoever has waited longest goes first. Idle agents get out of the way, and out of dead ends.
+    Nothing proves that they will not jam, so watch :attr:`ages`.
+
+    Args:
+        rule: A :class:`Grid`, a :class:`Graph` or a rule, of unit costs.
+        starts: Each agent's state.
+        lanes: Prefer one direction in each row and column of a grid, in turns. Routes get a little
+            longer, and a crowd moves much faster.
+        seed: Decides ties. The same seed and calls give the same run.
+
+    Raises:
+        InvalidInputError: Two agents share a start, one is on a wall, a move costs something
+            other than 1, or there are ``lanes`` but no grid.
+
+    Example:
+        >>> fleet = Fleet(Grid.from_text(["...", "..."]), [(0, 0), (1, 2)])
+        >>> fleet.assign(0, (0, 2))
+        >>> fleet.step(), fleet.step(), fleet.idle
+        ([], [(0, (0, 2))], (0, 1))
+    """
+
+    @overload
+    def __init__(
+        self: Fleet[Cell],
+        rule: Grid | GridRule,
+        starts: Iterable[CellLike],
+        *,
+        lanes: bool = False,
+        seed: int = 0,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self, rule: World[S], starts: Iterable[S], *, lanes: bool = False, seed: int = 0
+    ) -> None: ...
+    def __init__(
+        self, rule: Grid | World[Any], starts: Iterable[Any], *, lanes: bool = False, seed: int = 0
+    ) -> None:
+        space, lanes = space_of(rule), check_flag("lanes", lanes)
+        if lanes and not isinstance(space.grid, Grid):
+            raise InvalidInputError("lanes=True needs the rows and columns of a grid")
+        states = distinct_states(space, starts, "start")
+        for agent, state in enumerate(states):
+            if space.is_wall(state):
+                raise InvalidInputError(f"the start of agent {agent} is the wall at {show(state)}")
+        budget = Budget("auto", may_be_endless=not space.is_known)
+        self._space, self._rng = space, seeded(seed)
+        self._listing = listing = UnitSpace(space, states).listing(budget.hold, lambda moves: False)
+        self._guides = Guides(listing, is_against_lanes if lanes else None)
+        self._depths = pocket_depths(listing, len(states))
+        self._resting = self._depths or corridor_depths(listing)  # What idle agents steer by.
+        self._detours = Detours(self._guides, len(listing.out), self._rng)
+        self._now: Sequence[int] = range(len(states))
+        self._stops = [deque[int]() for _ in states]
+        self._leading: list[Guide | None] = [None] * len(states)
+        self._ages = [0] * len(states)
+
+    @property
+    def positions(self) -> tuple[S, ...]:
+        """The state of each agent."""
+        return tuple(map(self._listing.states.__getitem__, self._now))
+
+    @property
+    def idle(self) -> tuple[int, ...]:
+        """The agents that have no stop left."""
+        return tuple(agent for agent, stops in enumerate(self._stops) if not stops)
+
+    @property
+    def ages(self) -> tuple[int, ...]:
+        """The turns that each agent has spent on its present stop; 0 if it is idle."""
+        return tuple(self._ages)
+
+    def assign(self, agent: int, *stops: S) -> None:
+        """Replace an agent's stops, which it visits in order. With none, it is idle.
+
+        Raises:
+            InvalidInputError: There is no such agent, or it cannot reach a stop from the one
+                before. It then keeps the stops that it had.
+        """
+        agent = check_count("agent", agent, 0)
+        if agent >= len(self._now):
+            raise InvalidInputError(f"there is no agent {agent} in a fleet of {len(self._now)}")
+        route = [self._now[agent]]
+        for stop in map(self._space.check, stops):
+            number = self._listing.numbers.get(stop)
+            if number is None or not self._can_reach(route[-1], number):
+                origin = show(self._listing.states[route[-1]])
+                raise InvalidInputError(f"agent {agent} cannot reach {show(stop)} from {origin}")
+            route.append(number)
+        self._stops[agent] = deque(route[1:])
+        self._begin_stop(agent)
+
+    def step(self) -> list[tuple[int, S]]:
+        """Play one turn, and return each agent that reached its stop in it, with that stop.
+
+        An agent that was given the state under it as its stop waits there, and so reaches it.
+        """
+        now, stops, depths = self._now, self._stops, self._depths
+        tables = [self._table(agent) for agent in range(len(now))]
+        goals = [its[0] if its else NOBODY for its in stops]
+        is_two_way = self._listing.into is self._listing.out
+        problem = Problem(self._listing.out, self._listing.into, is_two_way, [], goals, tables)
+        # Without a main part to wait in, agents must back out of each other's way.
+        turn = (
+            _TurnWithPockets(problem, self._rng, now, depths)
+            if depths
+            else Turn(problem, self._rng, now)
+        )
+        waiting = [(agent, state) for agent, state in enumerate(now) if state == goals[agent]]
+        order = sorted(range(len(now)), key=lambda agent: self._rank(agent, tables[agent]))
+        self._now = now = turn.play(waiting, order) or now
+        reached = []
+        for agent, goal in enumerate(goals):
+            self._ages[agent] += goal != NOBODY
+            if now[agent] == goal:
+                reached.append((agent, self._listing.states[stops[agent].popleft()]))
+                self._begin_stop(agent)
+        return reached
+
+    def __repr__(self) -> str:
+        return f"<Fleet of {len(self._now)} agents, {len(self.idle)} idle>"
+
+    def _can_reach(self, state: int, stop: int) -> bool:
+        guide = self._guides.to(stop)
+        guide.cover(state)
+        return guide.distances[state] < UNREACHABLE
+
+    def _begin_stop(self, agent: int) -> None:
+        stops = self._stops[agent]
+        self._leading[agent] = self._guides.to(stops[0]) if stops else None
+        self._ages[agent] = 0
+        self._detours.forget(agent)
+
+    def _table(self, agent: int) -> Distances:
+        """The distances that an agent steers by. A one-way move may lead to any of them."""
+        guide = self._leading[agent]
+        if guide is None:
+            return self._resting
+        here = self._now[agent]
+        if self._listing.into is not self._listing.out:
+            guide.cover(here, UNREACHABLE)
+            return guide.distances
+        guide.cover(here)
+        if not self._depths:
+            guide = self._detours.guide(agent, guide.distances[here], self._ages[agent]) or guide
+            guide.cover(here)
+        return guide.distances
+
+    def _rank(self, agent: int, table: Distances) -> tuple[int, int]:
+        """Those on their way out of a pocket go first, the deepest first; then by age."""
+        here, depths = self._now[agent], self._depths
+        age = self._ages[agent] if self._stops[agent] else -1
+        depth = depths[here] if depths else 0
+        if depths and depth:
+            onward = (at for at in self._listing.out[here] if depths[at] < depth)
+            depth *= any(table[at] < table[here] for at in onward)
+        return -depth, -age
+
+
+class _TurnWithPockets(Turn):
+    """Nobody backs out of a corridor unless pushed, and nobody is pushed into one needlessly."""
+
+    def __init__(
+        self, problem: Problem, rng: Random, now: Sequence[int], depths: list[int]
+    ) -> None:
+        super().__init__(problem, rng, now)
+        self.depths = depths
+
+    def _preferences(self, agent: int, pusher: int) -> tuple[int, Iterator[int], int, int]:
+        here, distance, random = self.now[agent], self.problem.distances[agent], self.random
+        if pusher == agent and not distance[here]:
+            return agent, iter((here,)), here, NOBODY
+        occupant, depths = self.occupant, self.depths
+        choices = self.problem.options(agent, here)
+        choices.sort(key=lambda at: 2 * distance[at] + (at in occupant) + random())
+        if pusher != agent:
+            choices.sort(key=lambda at: depths[at] > depths[here])
+        return agent, iter(choices), here, NOBODY

@@ -1,0 +1,82 @@
+"""Agents that may take any goal.
+
+They get goals by the least sum of *squared* distances, which keeps them from overtaking each other.
+Then all walk to their goals, and trade them when one is in another's way (Okumura and Défago,
+2022). That always ends with every goal taken.
+"""
+
+from dataclasses import replace
+
+from .._space.unit import UNREACHABLE
+from .assignment import cheapest_assignment
+from .problem import Clock, Problem, Track, tracks_of
+
+
+def interchanged(problem: Problem, clock: Clock) -> tuple[Problem, list[Track], int] | None:
+    """The problem with the goals that were reached, the tracks, and the least sum of distances."""
+    lengths = [[field[start] for field in problem.distances] for start in problem.starts]
+    nearest = cheapest_assignment(lengths, clock)
+    bound = sum(row[goal] for row, goal in zip(lengths, nearest, strict=True))
+    if bound >= UNREACHABLE:
+        return None
+    targets = cheapest_assignment([[length**2 for length in row] for row in lengths], clock)
+    now, ends = list(problem.starts), set(problem.goals)
+    configurations = [tuple(now)]
+    while not ends.issuperset(now):
+        clock.tick()
+        _Turn(problem, now, targets).play()
+        configurations.append(tuple(now))
+    targets = list(map({goal: at for at, goal in enumerate(problem.goals)}.__getitem__, now))
+    distances = [problem.distances[target] for target in targets]
+    return replace(problem, goals=now, distances=distances), tracks_of(configurations), bound
+
+
+class _Turn:
+    """Changes where the agents are, and the number of each one's goal."""
+
+    def __init__(self, problem: Problem, now: list[int], targets: list[int]) -> None:
+        self.problem, self.now, self.targets = problem, now, targets
+        self.occupant = dict(zip(now, range(len(now)), strict=True))
+        self.done: set[int] = set()
+
+    def play(self) -> None:
+        """Those with the furthest to go choose first."""
+        for agent in sorted(range(len(self.now)), key=self._left, reverse=True):
+            self._advance(agent)
+
+    def _left(self, agent: int) -> int:
+        return self.problem.distances[self.targets[agent]][self.now[agent]]
+
+    def _wanted(self, agent: int) -> int:
+        """A state that is nearer the goal: a free one, or else one whose agent will leave it."""
+        field, left = self.problem.distances[self.targets[agent]], self._left(agent)
+        nearer = [state for state in self.problem.out[self.now[agent]] if field[state] < left]
+        occupant = self.occupant
+        return min(
+            nearer, key=lambda at: 1 + (not self._left(occupant[at])) if at in occupant else 0
+        )
+
+    def _advance(self, first: int) -> None:
+        """Follow the chain of agents that each want the next one's state, and move them all."""
+        now, targets, chain = self.now, self.targets, dict[int, int]()
+        agent: int | None = first
+        while agent is not None:
+            if agent in self.done or not self._left(agent):
+                self.done.update(chain)
+                return
+            chain[agent] = wanted = self._wanted(agent)
+            ahead = self.occupant.get(wanted)
+            if ahead in chain:  # In a ring, each hands its goal on to the next, who is nearer.
+                ring = list(chain)[list(chain).index(ahead) :]
+                goals = [targets[member] for member in ring]
+                for member, goal in zip(ring[1:] + ring[:1], goals, strict=True):
+                    targets[member] = goal
+                self.done.update(chain)
+                return
+            if ahead is not None and not self._left(ahead):
+                targets[agent], targets[ahead] = targets[ahead], targets[agent]
+            agent = ahead
+        for mover, state in reversed(chain.items()):
+            del self.occupant[now[mover]]
+            now[mover], self.occupant[state] = state, mover
+        self.done.update(chain)
