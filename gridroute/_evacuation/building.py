@@ -70,10 +70,8 @@ class Building(Generic[S]):
                 way_in, onward = self._nodes_of(next_room)
                 width = self._capacity(room, next_room)
                 if width and (way_in == SINK or self._size(next_room)):
-                    self.links[self.network.add_arc(way_out, way_in, length, width)] = (
-                        room,
-                        next_room,
-                    )
+                    arc = self.network.add_arc(way_out, way_in, length, width)
+                    self.links[arc] = room, next_room
                     if onward not in self._listed:
                         heappush(self._frontier, (walk + length, onward, next_room))
 

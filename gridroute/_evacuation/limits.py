@@ -16,8 +16,7 @@ def people_in(space: Space[S], people: Any) -> dict[S, int]:
     if not isinstance(people, Mapping):
         raise InvalidInputError(f"people must map each room to a count, not be {show(people)}")
     counts = {
-        space.check(room): check_count(f"the people in {show(room)}", count, 0)
-        for room, count in people.items()
+        space.check(room): _count("the people in {}", room, count) for room, count in people.items()
     }
     return {room: count for room, count in counts.items() if count}
 
@@ -25,10 +24,10 @@ def people_in(space: Space[S], people: Any) -> dict[S, int]:
 def capacities(space: Space[S], capacity: Any, everybody: int) -> Callable[[S, S], int]:
     """How many may set out from one room to the next in a turn."""
     if not isinstance(capacity, Mapping):
-        width = _limit("capacity", capacity, everybody)
+        width = _limit("capacity", None, capacity, everybody)
         return lambda room, next_room: width
     widths = {
-        _link(space, pair): _limit(f"the capacity of {show(pair)}", width, everybody)
+        _link(space, pair): _limit("the capacity of {}", pair, width, everybody)
         for pair, width in capacity.items()
     }
     widths = {(b, a): width for (a, b), width in widths.items()} | widths
@@ -38,17 +37,24 @@ def capacities(space: Space[S], capacity: Any, everybody: int) -> Callable[[S, S
 def room_sizes(space: Space[S], holds: Any, everybody: int) -> Callable[[S], int]:
     """How many may be in a room at the end of a turn."""
     if not isinstance(holds, Mapping):
-        size = everybody if holds is None else _limit("holds", holds, everybody)
+        size = everybody if holds is None else _limit("holds", None, holds, everybody)
         return lambda room: size
     sizes = {
-        space.check(room): _limit(f"what {show(room)} holds", size, everybody)
+        space.check(room): _limit("what {} holds", room, size, everybody)
         for room, size in holds.items()
     }
     return lambda room: sizes.get(room, everybody)
 
 
-def _limit(name: str, value: object, everybody: int) -> int:
-    return everybody if as_number(value) == inf else min(check_count(name, value, 0), everybody)
+def _count(name: str, key: object, value: object) -> int:
+    """Showing the key in the name is slow, so that is left until something may be wrong."""
+    if type(value) is int and value >= 0:
+        return value
+    return check_count(name.format(show(key)), value, 0)
+
+
+def _limit(name: str, key: object, value: object, everybody: int) -> int:
+    return everybody if as_number(value) == inf else min(_count(name, key, value), everybody)
 
 
 def _link(space: Space[S], pair: Any) -> tuple[S, S]:

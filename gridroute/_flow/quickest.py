@@ -14,12 +14,14 @@ from typing import NamedTuple, TypeAlias
 from .._errors import SearchLimitError
 from .network import SINK, Network, Run
 from .steady import SteadyFlow
-from .timetable import Timetable, earliest, shifted
+from .timetable import Timetable, latest, shifted
 
 MAX_ARC_TURNS = 500_000_000
 
 # How a search came to each node: at which times, by which arc, and which way along it.
 _Arrivals: TypeAlias = dict[int, list[tuple[int, int, int]]]
+# An arc, its head, its length, the walk from its head, and how much it adds to the shortest walk.
+_Onward: TypeAlias = tuple[int, int, int, int, int]
 
 
 class _Leg(NamedTuple):
@@ -46,13 +48,36 @@ def quickest(
     return turns, flow.timetable.runs()
 
 
+def _first_at(arrivals: list[tuple[int, int, int]], times: int) -> tuple[int, int, int]:
+    """The first arrival at any of some times. There always is one."""
+    for arrival in arrivals:
+        if arrival[0] & times:
+            break
+    return arrival
+
+
+def _useful_arcs(network: Network, walks: Mapping[int, int]) -> dict[int, list[_Onward]]:
+    """The arcs from each node, but for those into a room whose only way on is straight back."""
+    heads, lengths, out = network.heads, network.lengths, network.out
+    useful: dict[int, list[_Onward]] = {node: [] for node in walks}
+    for arc, (tail, head) in enumerate(zip(network.tails, heads, strict=True)):
+        leads_back = len(out[head]) == 1 and heads[out[head][0]] == tail
+        if head in walks and not leads_back:
+            detour = lengths[arc] + walks[head] - walks[tail]
+            useful[tail].append((arc, head, lengths[arc], walks[head], detour))
+    return useful
+
+
 class _FlowOverTime:
     def __init__(
         self, network: Network, walks: Mapping[int, int], people: Mapping[int, int]
     ) -> None:
         self.network, self.walks = network, walks
-        self.left = {home: people[home] for home in sorted(people, key=walks.__getitem__)}
+        # The farthest go first and take the latest turns: only the near can use the early ones.
+        farthest_first = sorted(people, key=walks.__getitem__, reverse=True)
+        self.left = {home: people[home] for home in farthest_first}
         self.timetable = Timetable(network)
+        self.onward = _useful_arcs(network, walks)
         self.in_time: dict[int, int] = {}  # When one may be at each node, and still get out.
         self.dead: dict[int, int] = {}  # The times at each node that a failed search has reached.
 
@@ -73,23 +98,21 @@ class _FlowOverTime:
 
     def _direct_path(self, home: int) -> list[_Leg]:
         """A short way out that displaces nobody. It may miss one, as it tries each node once."""
-        heads, lengths, full = self.network.heads, self.network.lengths, self.timetable.full
-        walks, in_time, out = self.walks, self.in_time, self.network.out
+        full, in_time, arcs_from = self.timetable.full, self.in_time, self.onward
         arrivals: _Arrivals = {}
         frontier = [(0, 0, home, -1, in_time[home])]
         while frontier:
-            least, walk, node, arc, times = heappop(frontier)
+            lost, _, node, arc, times = heappop(frontier)
             if node in arrivals:
                 continue
             arrivals[node] = [(times, arc, 1)]
             if node == SINK:
                 return self._legs(home, arrivals)
-            for arc in out[node]:
-                if (head := heads[arc]) in arrivals or head not in walks:
+            for arc, head, length, walk, detour in arcs_from[node]:
+                if head in arrivals:
                     continue
-                if onward := (times ^ times & full[arc]) << lengths[arc] & in_time[head]:
-                    further = least - walk + lengths[arc] + walks[head]
-                    heappush(frontier, (further, walks[head], head, arc, onward))
+                if onward := (times ^ times & full[arc]) << length & in_time[head]:
+                    heappush(frontier, (lost + detour, walk, head, arc, onward))
         return []
 
     def _any_path(self, home: int) -> list[_Leg]:
@@ -115,13 +138,12 @@ class _FlowOverTime:
         while frontier and SINK not in arrivals:
             _, node = heappop(frontier)
             times = pending.pop(node)
-            for arc in network.out[node]:
-                if (head := network.heads[arc]) in walks:
-                    free = times ^ times & full[arc]
-                    reach(head, free << network.lengths[arc] & in_time[head], arc, 1)
+            for arc, head, length, _, _ in self.onward[node]:
+                if onward := (times ^ times & full[arc]) << length & in_time[head]:
+                    reach(head, onward, arc, 1)
             for arc in network.into[node]:
-                if used[arc]:
-                    reach(network.tails[arc], times >> network.lengths[arc] & used[arc], arc, -1)
+                if used[arc] and (earlier := times >> network.lengths[arc] & used[arc]):
+                    reach(network.tails[arc], earlier, arc, -1)
         if SINK in arrivals:
             return self._legs(home, arrivals)
         dead.update(seen)
@@ -134,7 +156,7 @@ class _FlowOverTime:
             times, delay = arrivals[node][0][0], 0
             steps: list[tuple[int, int, int]] = []
             while not steps or node not in self.left:
-                its, arc, way = next(it for it in arrivals[node] if it[0] & times)
+                its, arc, way = _first_at(arrivals[node], times)
                 length = network.lengths[arc] * way
                 times = shifted(times & its, -length)
                 steps.append((arc, way, delay - max(length, 0)))
@@ -157,8 +179,9 @@ class _FlowOverTime:
         )
         for rate, (steps, times) in zip(rates, legs, strict=True):
             full_turns, rest = divmod(people, rate)
-            first = earliest(times, full_turns)
-            for some, count in (first, rate), (earliest(times ^ first, 1), rest):
-                for arc, way, delay in steps if some and count else ():
-                    timetable.add(arc, shifted(some, delay), count * way)
+            last = latest(times, full_turns)
+            for some, count in (last, rate), (latest(times ^ last, 1), rest):
+                if some and count:
+                    for arc, way, delay in steps:
+                        timetable.add(arc, shifted(some, delay), count * way)
         return people

@@ -24,27 +24,37 @@ class Timetable:
 
     def room(self, arc: int, way: int, times: int) -> int:
         """How many can be added to an arc at all of some times; with a ``way`` of -1, taken off."""
+        if not times & self.used[arc]:
+            return self._capacities[arc]
         rates = [rate for rate, its in self._times_by_rate[arc].items() if its & times]
-        return self._capacities[arc] - max(rates, default=0) if way > 0 else min(rates)
+        return self._capacities[arc] - max(rates) if way > 0 else min(rates)
 
     def add(self, arc: int, times: int, change: int) -> None:
         """Change the rate of an arc at some times."""
-        before, after = self._times_by_rate[arc], dict[int, int]()
-        for rate, its in (0, times ^ times & self.used[arc]), *before.items():
-            changed = its & times
-            for new_rate, part in (rate, its ^ changed), (rate + change, changed):
-                if new_rate and part:
-                    after[new_rate] = after.get(new_rate, 0) | part
-        self._times_by_rate[arc] = after
-        self.used[arc] = sum(after.values())
-        self.full[arc] = after.get(self._capacities[arc], 0)
+        times_by_rate, in_use = self._times_by_rate[arc], times & self.used[arc]
+        moved = [(change, times ^ in_use)]
+        if in_use:
+            for rate, its in list(times_by_rate.items()):
+                if changed := its & in_use:
+                    moved.append((rate + change, changed))
+                    times_by_rate[rate] ^= changed
+                    if its == changed:
+                        del times_by_rate[rate]
+        self.used[arc] |= times
+        for rate, its in moved:
+            if not rate:
+                self.used[arc] ^= its
+            elif its:
+                times_by_rate[rate] = times_by_rate.get(rate, 0) | its
+        self.full[arc] = times_by_rate.get(self._capacities[arc], 0)
 
     def runs(self) -> Iterator[Run]:
         """The whole flow."""
         for arc, times_by_rate in enumerate(self._times_by_rate):
             for rate, times in times_by_rate.items():
-                for run in _RUN_OF_BITS.finditer(f"{times:b}"[::-1]):
-                    yield Run(arc, *run.span(), rate)
+                end = times.bit_length()
+                for run in _RUN_OF_BITS.finditer(f"{times:b}"):
+                    yield Run(arc, end - run.end(), end - run.start(), rate)
 
 
 def shifted(times: int, delay: int) -> int:
@@ -52,10 +62,11 @@ def shifted(times: int, delay: int) -> int:
     return times << delay if delay >= 0 else times >> -delay
 
 
-def earliest(times: int, count: int) -> int:
-    """The first so many of some times."""
+def latest(times: int, count: int) -> int:
+    """The last so many of some times."""
     if times.bit_count() <= count:
         return times
-    ends = range(times.bit_length())
-    end = bisect_left(ends, count, key=lambda end: (times & (1 << end) - 1).bit_count())
-    return times & (1 << end) - 1
+    first = times.bit_length() - count
+    if (times >> first).bit_count() < count:
+        first = bisect_left(range(first), -count, key=lambda first: -(times >> first).bit_count())
+    return times >> first << first
