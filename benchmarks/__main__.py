@@ -23,13 +23,18 @@ from .harness import DATA
 
 SUITES = {
     "boards": ("Castle and puzzle", [classic.boards]),
-    "ants": ("Ant farms", [classic.ants, classic.parsing]),
-    "evacuations": ("Evacuations", [evacuations.offices]),
+    "ants": ("Ants and evacuation", [classic.ants, evacuations.offices, classic.parsing]),
     "8-way": ("Real maps, 8-way", [maps.eight_way]),
-    "4-way": ("Real maps, 4-way", [maps.four_way]),
+    "4-way": ("Real maps, 4-way", [maps.four_way, maps.single_queries]),
     "terrain": ("Terrain and graphs", [maps.terrain, maps.graphs]),
     "prepared": ("Prepared grids", [prepared.grids]),
     "roads": ("Prepared roads", [prepared.roads, prepared.refusal]),
+    "rasters": ("Rasters from NumPy", [fields.rasters]),
+    "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
+    "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
+    "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
+    "batches": ("Two cores", [crowds.batches, crowds.threads]),
+    "fleets": ("Pairs, aisles and fleets", [fleets.pairs, fleets.aisles, fleets.working_fleets]),
     "odd": ("A few odd cells", [options.few_odd_cells, options.on_terrain]),
     "options": ("Other options", [options.every_option]),
     "overheads": (
@@ -37,17 +42,9 @@ SUITES = {
         [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
     ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
-    "rasters": ("Rasters from NumPy", [fields.rasters]),
-    "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
-    "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
-    "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
-    "fleets": (
-        "Hard pairs, aisles and fleets",
-        [fleets.pairs, fleets.aisles, fleets.working_fleets],
-    ),
-    "batches": ("Batches", [crowds.batches]),
 }
+DOCS = pathlib.Path(__file__).parent.parent / "docs/benchmarks"
 
 
 def main():
@@ -55,7 +52,12 @@ def main():
     parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
     parser.add_argument("--queries", type=int, default=20, help="queries on each map")
     parser.add_argument(
-        "--write", type=pathlib.Path, metavar="FOLDER", help="update the tables and the chart there"
+        "--write",
+        nargs="?",
+        const=DOCS,
+        type=pathlib.Path,
+        metavar="FOLDER",
+        help="update the tables and the chart there; by default, those of the manual",
     )
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
@@ -66,17 +68,12 @@ def main():
     for title, parts in map(SUITES.get, arguments.suites or SUITES):
         for result in (result for part in parts for result in part(arguments)):
             sections.setdefault(title, []).append(result)
-            print(report.line(result), file=sys.stderr, flush=True)
-    results = [result for section in sections.values() for result in section]
-    tables = {title: report.table(section) for title, section in sections.items()}
-    print(report.markdown(tables, arguments.queries))
+            print(report.with_aim(result), file=sys.stderr, flush=True)
+    print(*(report.page(it, "##") for it in report.tables(sections)), sep="\n")
     if arguments.write:
-        page = arguments.write / "results.md"
-        tables = report.tables_in(page.read_text() if page.exists() else "") | tables
-        in_order = {title: tables[title] for title, _ in SUITES.values() if title in tables}
-        page.write_text(report.markdown(in_order, arguments.queries))
-        report.chart(page.read_text(), arguments.write / "speed.svg")
-    return not all(result.met for result in results)
+        titles = [title for title, _ in SUITES.values()]
+        report.write(sections, titles, arguments.queries, arguments.write)
+    return not all(result.met for section in sections.values() for result in section)
 
 
 if __name__ == "__main__":

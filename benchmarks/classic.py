@@ -108,6 +108,13 @@ def split_rooms(farm):
     return graph
 
 
+def cheapest_flow(graph, source, sink):
+    """The quickest pair of networkx's methods on these maps."""
+    routes = nx.maximum_flow_value(graph, source, sink, flow_func=nx.flow.edmonds_karp)
+    graph.nodes[source]["demand"], graph.nodes[sink]["demand"] = -routes, routes
+    return nx.network_simplex(graph)[1]
+
+
 def ants(options):
     lines = (DATA / "lemin/expected.tsv").read_text().splitlines()
     expected = dict(line.split("\t")[:2] for line in lines)
@@ -118,10 +125,10 @@ def ants(options):
             ours, schedule = best(route_ants, text)
             farm = parse_farm(text)
             graph, source = split_rooms(farm), (farm.start, 1)
-            theirs, flow = timed(nx.max_flow_min_cost, graph, source, (farm.end, 0))
+            theirs, flow = timed(cheapest_flow, graph, source, (farm.end, 0))
             agree(file.name, schedule.turns, int(expected[f"generator/{file.name}"]))
             agree(file.name, len(schedule.bottleneck), sum(flow[source].values()))
-            rows.append(Row(file.name, "networkx max_flow_min_cost", ours, theirs))
+            rows.append(Row(file.name, "networkx min-cost flow", ours, theirs))
         yield family(f"route_ants, {kind} maps", rows, 25)
     parsing, farm = best(parse_farm, (DATA / "lemin/large/map100k-m").read_text())
     solving, schedule = best(route_ants, farm)

@@ -1,6 +1,11 @@
-"""Many agents on the Moving AI multi-agent maps, and many queries on two processes."""
+"""Many agents on the Moving AI multi-agent maps, and many queries on two cores."""
 
 import csv
+import json
+import pathlib
+import shutil
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
@@ -36,7 +41,7 @@ def against_whca(work, ours, grid, starts, goals):
     ends = ([cell[::-1] for cell in cells] for cells in (starts, goals))
     theirs, paths = timed(finder.mapf, *ends, max_length=1000)
     other = f"{sum(map(arrival, paths)):,}" if paths else "no plan"
-    return Row(work, "w9-pathfinding WHCAStar", ours, theirs, note=f"peer: {other}")
+    return Row(work, "w9 WHCAStar", ours, theirs, note=f"w9: {other}")
 
 
 def arrival(path):
@@ -56,8 +61,8 @@ def first_plans(options):
         theirs, solution = timed(pymapf.solve, task, "lacam", time_limit=PEER_SECONDS)
         work, cost = f"{name}, {agents} agents", plan.sum_of_costs
         other = f"{solution.sum_of_costs:,}" if solution else "no plan"
-        note = f"cost {cost:,}, bound {plan.lower_bound:,}; peer: {other}"
-        yield Row(work, "pymapf lacam", ours, theirs, 4, note)
+        note = f"cost {cost:,}, bound {plan.lower_bound:,}; pymapf: {other}"
+        yield Row(work, "pymapf", ours, theirs, 4, note)
         if solution:
             yield Fact(f"{work}: our cost over pymapf's", cost / solution.sum_of_costs, "x", 1)
         yield against_whca(work, ours, *arguments)
@@ -109,3 +114,16 @@ def batches(options):
             serial,
             target,
         )
+
+
+def threads(options):
+    python = shutil.which("python3.14t")
+    if not python:
+        print("python3.14t is not on the path, so threads are not timed", file=sys.stderr)
+        return
+    for name, count in ("random512-10-0", 100), ("Berlin_0_512", 1800):
+        command = [python, "-m", "benchmarks.threads", DATA / f"movingai/{name}.map", str(count)]
+        output = subprocess.check_output(command, cwd=pathlib.Path(__file__).parent.parent)
+        one, two, version = json.loads(output)
+        work = f"find_paths on 2 threads, {count:,} queries on {name}"
+        yield Row(work, "1 thread", two, one, note=f"free-threaded CPython {version}")

@@ -6,7 +6,7 @@ from gridroute import Graph, distance_field, evacuate
 from gridroute.formats import read_map
 
 from .flows import fewest_turns, office
-from .harness import DATA, Fact, Row, agree, best, memory, timed
+from .harness import DATA, Fact, Row, agree, in_turns, memory, timed
 
 
 def solver(problem):
@@ -22,11 +22,12 @@ def facts(work, solve):
 
 def offices(options):
     problem = office(5, 10, 20)
-    ours, evacuation = best(solver(problem))
-    theirs, turns = timed(fewest_turns, problem)
+    calls = solver(problem), lambda: fewest_turns(problem)
+    runs = in_turns([lambda call=call: [timed(call)] for call in calls])
+    (ours, (evacuation,)), (theirs, (turns,)) = runs
     agree("an office", evacuation.turns, turns)
-    work = "5 floors of 10 rooms of 20 people"
-    yield Row(work, "SciPy maximum_flow over time", ours, theirs, 200, f"{turns} turns")
+    work = "evacuate, 5 floors of 10 rooms of 20 people"
+    yield Row(work, "SciPy max flow", ours, theirs, 200, f"{turns} turns")
     for floors, rooms in (10, 10), (20, 50):
         for people in 1000, 20_000:
             problem = office(floors, rooms, people // floors // rooms)

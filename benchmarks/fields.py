@@ -138,7 +138,7 @@ def monsters_turn(work, cells, hero, monsters, extra):
         return [not finder.get_path(*monster, *hero) for monster in monsters]
 
     kind = "at an extra cost" if extra else "as walls"
-    for peer, call, target in ("tcod Pathfinder", theirs, 0.7), ("tcod A*", by_astar, None):
+    for peer, call, target in ("tcod Pathfinder", theirs, 0.7), ("tcod AStar", by_astar, None):
         yield race(f"{work}, 30 monsters, the others {kind}", peer, ours, call, target)
 
 

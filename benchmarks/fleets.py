@@ -15,7 +15,8 @@ WAREHOUSE = "warehouse-10-20-10-2-1"
 def pairs(options):
     cases = [(f"crossing on {side}x{side}", crossing(side)) for side in (8, 32, 128)]
     for work, arguments in [*cases, ("meeting in a corridor of 30", corridor(30))]:
-        yield Fact(f"Two agents {work}, optimal=True", solve(*arguments, optimal=True)[0], "s", 1)
+        seconds = min(solve(*arguments, optimal=True)[0] for _ in range(3))
+        yield Fact(f"Two agents {work}, optimal=True", seconds, "s", 1)
 
 
 def aisles(options):
@@ -51,10 +52,5 @@ def working_fleets(options):
         paths = list(zip(*configurations, strict=True))
         agree("a fleet", find_conflict(grid, starts, fleet.positions, paths), None)
         work = f"A fleet of 1,000 in {WAREHOUSE}, {'with' if lanes else 'no'} lanes"
-        yield Fact(
-            f"{work}, {tasks / 500:.1f} tasks a turn: turns for 1,000",
-            500_000 / tasks,
-            "turns",
-            1000 / least,
-        )
+        yield Fact(f"{work}: tasks", tasks / 500, "a turn", least=least)
         yield Fact(f"{work}: a turn, with the new stops", seconds * 2, "ms")

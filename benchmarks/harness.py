@@ -35,16 +35,17 @@ class Row:
 
 @dataclass
 class Fact:
-    """A figure that has no peer, and the most that it may be."""
+    """A figure that has no peer, and the most or the least that it is aimed at."""
 
     work: str
     value: float
     unit: str
     most: float | None = None
+    least: float = 0
 
     @property
     def met(self):
-        return self.most is None or self.value <= self.most
+        return self.least <= self.value and (self.most is None or self.value <= self.most)
 
 
 def timed(function, *arguments, **options):

@@ -1,10 +1,10 @@
 """Single routes and fields on real maps, on terrain and on a graph."""
 
 import random
+from statistics import fmean
 
 import networkx as nx
 import numpy as np
-import tcod.path
 
 from gridroute import Graph, Grid, Step, distance_field, find_path
 from gridroute.formats import read_map, read_scenarios
@@ -22,7 +22,7 @@ from .harness import (
     settle,
     timed,
 )
-from .peers import ASTAR2D, PEERS, PYTHON, TCOD, W9
+from .peers import ASTAR2D, NETWORKX, PEERS, PYTHON, TCOD, W9, on_graph
 
 FAMILIES = {
     "game and city": [
@@ -73,16 +73,16 @@ def race(work, grid, ways, pairs, peers, published=None):
     before, paths = average(our_pass)
     for path, length in zip(paths, published or (), strict=False):
         agree(work, path.cost, length, 0.01)
+    ours, runs = [before], []
     for peer in progress(peers, work):
         query = PEERS[peer](costs_of(grid), ways == 8)
         theirs, costs = average(lambda query=query: [query(*pair) for pair in pairs])
         for pair, path, cost in zip(pairs, paths, costs, strict=True):
             agree(f"{work}, {peer}, {pair}", path.cost, cost)
-        after, _ = average(our_pass)  # On both sides of the peer, since the machine's speed drifts.
-        yield Row(
-            work, peer, (before + after) / 2, theirs, note=f"first query {first * 1000:.1f} ms"
-        )
-        before = after
+        runs.append((peer, theirs))
+        ours.append(average(our_pass)[0])  # Around each peer, since the machine's speed drifts.
+    for peer, theirs in runs:
+        yield Row(work, peer, fmean(ours), theirs, note=f"first query {first * 1000:.0f} ms")
 
 
 def real_maps(ways, peers, options):
@@ -130,51 +130,59 @@ def terrain_and_pairs(count, rng=None):
 def terrain(options):
     rng = np.random.default_rng(1)
     costs, pairs = terrain_and_pairs(options.queries, rng)
-    grid, work = Grid.from_costs(costs), "512x512, costs 1 to 5"
-    for ways, peers in (4, [PYTHON, ASTAR2D]), (8, [PYTHON, W9]):
-        for row in race(f"{work}, {ways}-way path", grid, ways, pairs, peers):
-            row.target = {(4, PYTHON): 10, (8, PYTHON): 6}.get((ways, row.peer))
-            yield row
-    fractional = Grid.from_costs(rng.uniform(1, 5, (512, 512)))
-    yield from race("512x512, fractional costs, 4-way path", fractional, 4, pairs, [PYTHON])
-    # tcod takes whole numbers only, so its diagonals cost 3 for a straight step's 2.
-    for ways, straight, diagonal, target in (4, 1, 0, 0.5), (8, 2, 3, None):
-        rule = grid if ways == 4 else Step(grid, diagonals="always", diagonal_cost=1.5)
-        ours = theirs = 0
-        for source, _ in progress(pairs[:8], f"{ways}-way fields"):
-            seconds, field = timed(distance_field, rule, [source])
-            totals = tcod.path.maxarray(costs.shape, np.int32)
-            totals[source] = 0
-            theirs += timed(tcod.path.dijkstra2d, totals, costs, straight, diagonal, out=totals)[0]
-            ours += seconds
-            agree(work, np.array_equal(np.array(field.to_rows()) * straight, totals), True)
-        count = len(pairs[:8])
-        yield Row(
-            f"{work}, {ways}-way field", "tcod dijkstra2d", ours / count, theirs / count, target
-        )
-    yield Fact(
-        f"{work}, 4-way field: peak memory", memory(lambda: distance_field(grid, (0, 0)))[1], "MB"
-    )
+    for source, given in ("lists", costs.tolist()), ("an array", costs):
+        grid = Grid.from_costs(given)
+        for ways, peers in (4, [PYTHON, ASTAR2D]), (8, [PYTHON, W9]):
+            work = f"512x512, costs 1 to 5 from {source}, {ways}-way"
+            for row in race(work, grid, ways, pairs, peers[source != "lists" :]):
+                row.target = {(4, PYTHON): 10, (8, PYTHON): 6}.get((ways, row.peer))
+                yield row
+    fractional = Grid.from_costs(rng.uniform(1, 5, (512, 512)).tolist())
+    yield from race("512x512, fractional costs from lists, 4-way", fractional, 4, pairs, [PYTHON])
+    peak = memory(lambda: distance_field(fractional, (0, 0)))
+    yield Fact("512x512, fractional costs from lists: a whole field holds", peak[0], "MB")
 
 
 def graphs(options):
     rng = random.Random(1)
     shapes = {
-        "road-like": lambda: nx.convert_node_labels_to_integers(nx.grid_2d_graph(250, 400)),
-        "random": lambda: nx.connected_watts_strogatz_graph(100_000, 6, 1, seed=1),
+        "A road-like": lambda: nx.convert_node_labels_to_integers(nx.grid_2d_graph(250, 400)),
+        "A random": lambda: nx.connected_watts_strogatz_graph(100_000, 6, 1, seed=1),
     }
     for shape, build in shapes.items():
-        theirs = build()
-        for _, _, data in theirs.edges(data=True):
+        graph, work = build(), f"{shape} graph of 100,000 nodes"
+        for _, _, data in graph.edges(data=True):
             data["weight"] = rng.uniform(1, 10)
-        ours, mine, others = Graph.from_networkx(theirs), 0, 0
-        settle()
-        for _ in progress(range(options.queries), shape):
-            pair = rng.sample(range(100_000), 2)
-            a, path = timed(find_path, ours, *pair)
-            b, (cost, _) = timed(nx.bidirectional_dijkstra, theirs, *pair)
-            agree(shape, path.cost, cost)
-            mine, others = mine + a / options.queries, others + b / options.queries
-        yield Row(
-            f"{shape} graph of 100,000 nodes", "networkx bidirectional_dijkstra", mine, others, 1.2
+        copying, copy = timed(Graph.from_networkx, graph)
+        pairs = [rng.sample(range(100_000), 2) for _ in range(options.queries)]
+        ours, paths = average(
+            lambda copy=copy, pairs=pairs: [timed(find_path, copy, *it) for it in pairs]
         )
+        for peer, query in on_graph(graph).items():
+            theirs, costs = average(lambda query=query, pairs=pairs: [query(*it) for it in pairs])
+            agree(work, np.allclose([path.cost for path in paths], costs), True)
+            yield Row(work, peer, ours, theirs, 1.2 if peer == NETWORKX else None)
+        yield Row(f"{work}, copied from networkx for one query", NETWORKX, copying + ours, theirs)
+
+
+def single_queries(options):
+    """A new array for each query, as when the map changes. Each side converts it, timed."""
+    for name in "den520d", "Berlin_0_512":
+        grid, queries = load(name, options.queries)
+        costs, pairs = costs_of(grid), [(query.start, query.goal) for query in queries]
+        work = f"4-way, {name}, from a new array for each query"
+
+        def ours(*pair, costs=costs):
+            return find_path(Grid.from_costs(costs), *pair).cost
+
+        seconds, expected = average(lambda pairs=pairs: [timed(ours, *it) for it in pairs])
+        for peer in ASTAR2D, TCOD:
+
+            def theirs(*pair, build=PEERS[peer], costs=costs):
+                building, query = timed(build, costs, False)
+                searching, cost = query(*pair)
+                return building + searching, cost
+
+            others, found = average(lambda pairs=pairs: [theirs(*it) for it in pairs])
+            agree(work, found, expected)
+            yield Row(work, peer, seconds, others)

@@ -7,12 +7,14 @@ goal to the seconds taken and the cost of the route found.
 import math
 from itertools import pairwise
 
+import networkx as nx
 import numpy as np
 import pyastar2d
 import tcod.path
 from pathfinding.core.diagonal_movement import DiagonalMovement
 from pathfinding.core.grid import Grid
 from pathfinding.finder.a_star import AStarFinder
+from scipy.sparse import csgraph
 from w9_pathfinding import envs, pf
 
 from .harness import timed
@@ -73,5 +75,26 @@ def libtcod(costs, diagonal):
     return query
 
 
-PYTHON, W9, ASTAR2D, TCOD = "python-pathfinding A*", "w9-pathfinding A*", "pyastar2d", "tcod A*"
+def on_graph(graph):
+    """The two peers for a networkx graph whose nodes count from 0. SciPy cannot stop at a goal."""
+    matrix = nx.to_scipy_sparse_array(graph, range(len(graph)))
+
+    def by_scipy(start, goal):
+        costs, before = csgraph.dijkstra(matrix, indices=start, return_predecessors=True)
+        route = [goal]
+        while route[-1] != start:
+            route.append(before[route[-1]])
+        return float(costs[goal])
+
+    def by_networkx(start, goal):
+        return nx.bidirectional_dijkstra(graph, start, goal)[0]
+
+    return {
+        SCIPY: lambda *pair: timed(by_scipy, *pair),
+        NETWORKX: lambda *pair: timed(by_networkx, *pair),
+    }
+
+
+SCIPY, NETWORKX = "SciPy", "networkx"
+PYTHON, W9, ASTAR2D, TCOD = "python-pathfinding", "w9-pathfinding", "pyastar2d", "tcod AStar"
 PEERS = {PYTHON: python_pathfinding, W9: w9, ASTAR2D: astar2d, TCOD: libtcod}

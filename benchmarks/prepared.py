@@ -19,9 +19,9 @@ from gridroute import (
 
 from .harness import DATA, Fact, Row, agree, best, evenly, in_turns, memory, timed
 from .maps import costs_of, load, step
-from .peers import ASTAR2D, PEERS, W9
+from .peers import ASTAR2D, NETWORKX, PEERS, SCIPY, W9, on_graph
 
-SCIPY, NETWORKX, UNPREPARED = "SciPy dijkstra", "networkx bidirectional_dijkstra", "unprepared"
+UNPREPARED = "unprepared"
 # The aims against the compiled peer, 4-way and 8-way.
 MAPS = {
     "8room_000": {4: 3, 8: 8},
@@ -78,7 +78,7 @@ def race(work, world, pairs, peers):
     queries = [our_query(prepared), our_query(world), *(query for _, query, _ in peers)]
     ours, plain, *others = compared(work, queries, pairs)
     saved = pickle.dumps(prepared._index)
-    note = f"built in {build:.1f} s; {memory(lambda: pickle.loads(saved))[0]:.0f} MB"
+    note = f"built in {build:.1f} s, {memory(lambda: pickle.loads(saved))[0]:.0f} MB"
     rows = [
         Row(work, name, ours, it, aim) for (name, _, aim), it in zip(peers, others, strict=True)
     ]
@@ -92,7 +92,8 @@ def race(work, world, pairs, peers):
         for path in paths
         for at in evenly(range(len(path)), 3)
     ]
-    rows.append(Row(f"{work}, within 8 moves", UNPREPARED, *compared(work, queries[:2], near), 0.7))
+    indexed, searched = compared(work, queries[:2], near)
+    rows.append(Fact(f"{work}, within 8 moves: over unprepared", indexed / searched, "x", 1 / 0.7))
     return rows, prepared
 
 
@@ -102,7 +103,7 @@ def grids(options):
         for ways, aim in aims.items():
             peer = W9 if ways == 8 else ASTAR2D
             peers = [(peer, PEERS[peer](costs_of(grid), ways == 8), aim)]
-            yield from race(f"prepared {name}, {ways}-way", step(grid, ways), pairs, peers)[0]
+            yield from race(f"Prepared {name}, {ways}-way", step(grid, ways), pairs, peers)[0]
 
 
 def california():
@@ -132,7 +133,7 @@ def city(side=64):
 def roads(options):
     for name, build in ("California's roads", california), ("a city with one-way streets", city):
         theirs = nx.convert_node_labels_to_integers(build())
-        yield from on_roads(f"prepared {name}", theirs, options.queries)
+        yield from on_roads(f"Prepared: {name}", theirs, options.queries)
 
 
 def on_roads(work, theirs, count):
@@ -141,20 +142,8 @@ def on_roads(work, theirs, count):
     pairs = [rng.sample(range(len(theirs)), 2) for _ in range(5 * count)]
     pairs = evenly(sorted(pairs, key=lambda pair: find_path(ours, *pair).cost), count)
 
-    def by_scipy(start, goal):
-        costs, before = csgraph.dijkstra(matrix, indices=start, return_predecessors=True)
-        route = [goal]
-        while route[-1] != start:
-            route.append(before[route[-1]])
-        return float(costs[goal])
-
-    def by_networkx(start, goal):
-        return nx.bidirectional_dijkstra(theirs, start, goal)[0]
-
-    peers = [
-        (SCIPY, lambda *pair: timed(by_scipy, *pair), 10),
-        (NETWORKX, lambda *pair: timed(by_networkx, *pair), 100),
-    ]
+    aims = {SCIPY: 10, NETWORKX: 100}
+    peers = [(name, query, aims[name]) for name, query in on_graph(theirs).items()]
     rows, prepared = race(work, ours, pairs, peers)
     yield from rows
     stops = rng.sample(range(len(theirs)), 100)

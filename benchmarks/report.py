@@ -1,9 +1,10 @@
-"""The tables and the chart of the performance page."""
+"""The tables and the chart of the manual. Aims appear only in the log of a run."""
 
 import os
 import platform
 import re
 from importlib.metadata import version
+from itertools import groupby
 
 from matplotlib import pyplot
 
@@ -22,70 +23,115 @@ PACKAGES = [
 ]
 
 
+# The races of these sections are too fine for the performance page, and stand with the facts.
+DETAILS = ["Other options", "Overheads", "In a game"]
+# What the chart shows: for each label, a work and a peer of the tables.
+CHART = {
+    "Rook moves": ("minimum_moves, 100x100, 10% walls", "textbook BFS"),
+    "Ant farm": ("route_ants, big maps", "networkx min-cost flow"),
+    "Game and city maps, 8-way ": ("8-way, game and city maps", "python-pathfinding"),
+    "Game and city maps, 8-way": ("8-way, game and city maps", "w9-pathfinding"),
+    "Game and city maps, 4-way": ("4-way, game and city maps", "pyastar2d"),
+    "Small game map, 4-way": ("4-way, brc202d", "pyastar2d"),
+    "Small game map, 4-way, prepared": ("Prepared brc202d, 4-way", "pyastar2d"),
+    "Maze, 8-way": ("8-way, maze512-1-0", "w9-pathfinding"),
+    "Maze, 8-way, prepared": ("Prepared maze512-1-0, 8-way", "w9-pathfinding"),
+    "Terrain, 4-way": ("512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
+    "Terrain, 4-way, prepared": ("Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
+    "Road-like graph": ("A road-like graph of 100,000 nodes", "SciPy"),
+    "Roads, prepared": ("Prepared: California's roads", "SciPy"),
+    "Raster from NumPy": ("1000x1000 smooth terrain, field", "scikit-image MCP_Geometric"),
+    "Volume, 26 neighbours": ("A cube of 128, costs 1 to 5, 26 neighbours", "dijkstra3d"),
+    "30 monsters": ("80x50 dungeon, 30 monsters, the others as walls", "tcod Pathfinder"),
+    "400 agents": ("random-32-32-10, 400 agents", "pymapf"),
+}
+
+
 def number(value):
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}" if value >= 10 else f"{value:.2g}"
 
 
-def line(result):
-    if isinstance(result, Row):
-        times = number(result.ours * 1000), number(result.theirs * 1000)
-        cells = [result.work, result.peer, *times, f"**{number(result.ratio)}**"]
-        cells += [aim(result, result.target), result.note]
-    else:
-        cells = [result.work, f"{number(result.value)} {result.unit}", aim(result, result.most)]
-    return f"| {' | '.join(cells)} |"
+def with_aim(result):
+    """A line for the log."""
+    is_row = isinstance(result, Row)
+    aim = result.target if is_row else result.most or result.least
+    verdict = f" aim {aim:.4g}{'' if result.met else ' (missed)'}" if aim else ""
+    return (race_line([result]) if is_row else fact_line(result)) + verdict
 
 
-def aim(result, bound):
-    return "" if bound is None else f"{bound:.4g}{'' if result.met else ' (missed)'}"
+def race_line(rows):
+    """One work against all its peers."""
+    ratios = ", ".join(f"**{number(row.ratio)}** {row.peer}" for row in rows)
+    notes = "; ".join(dict.fromkeys(row.note for row in rows if row.note))
+    return f"| {rows[0].work} | {number(rows[0].ours * 1000)} | {ratios} | {notes} |"
 
 
-def table(results):
-    """The tables of one section."""
-    headers = {
-        Row: ["Work", "Peer", "Ours, ms", "Peer, ms", "Ratio", "Aim", "Note"],
-        Fact: ["Measure", "Value", "Aim, at most"],
-    }
-    lines = []
-    for kind, header in headers.items():
-        if rows := [line(result) for result in results if isinstance(result, kind)]:
-            lines += ["", f"| {' | '.join(header)} |", "|---" * len(header) + "|", *rows]
-    return "\n".join(lines).strip()
+def fact_line(fact):
+    return f"| {fact.work} | {number(fact.value)} {fact.unit} |"
 
 
-def markdown(tables, queries):
+def race_table(results):
+    rows = [result for result in results if isinstance(result, Row)]
+    lines = [race_line(list(same)) for _, same in groupby(rows, lambda row: row.work)]
+    return lines and ["| Work | ms | Times as fast as | Note |", "|---|--:|---|---|", *lines]
+
+
+def fact_table(results):
+    lines = [fact_line(result) for result in results if isinstance(result, Fact)]
+    return lines and ["| Measure | Value |", "|---|--:|", *lines]
+
+
+def tables(sections):
+    """The text of each section on the performance page, and on the page of details."""
+    jobs, details = {}, {}
+    for title, results in sections.items():
+        races, facts = "\n".join(race_table(results)), "\n".join(fact_table(results))
+        jobs[title] = "" if title in DETAILS else races
+        details[title] = f"{races}\n\n{facts}".strip() if title in DETAILS else facts
+    return jobs, details
+
+
+def page(texts, level):
+    return "\n".join(f"{level} {title}\n\n{text}\n" for title, text in texts.items() if text)
+
+
+def write(sections, titles, queries, folder):
+    """Replace some sections of the two pages, and redraw the chart."""
+    for name, level, texts in zip(
+        ["jobs", "details"], ["###", "##"], tables(sections), strict=True
+    ):
+        file = folder / f"{name}.md"
+        before = f"\n{file.read_text('utf-8')}".split(f"\n{level} ")[1:] if file.exists() else []
+        texts = dict(section.strip().split("\n\n", 1) for section in before) | texts
+        file.write_text(page({title: texts.get(title) for title in titles}, level), "utf-8")
+    (folder / "machine.md").write_text(machine(queries), "utf-8")
+    chart((folder / "jobs.md").read_text("utf-8"), folder / "speed.svg")
+
+
+def machine(queries):
     peers = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
-    method = (
+    return (
         f"Measured with CPython {platform.python_version()} on {platform.system()}, "
         f"{platform.machine()}, {os.cpu_count()} cores, with {queries} queries a map. "
-        f"Peers: {peers}."
+        f"Peers: {peers}.\n"
     )
-    return "\n\n".join([method, *(f"### {title}\n\n{it}" for title, it in tables.items())]) + "\n"
-
-
-def tables_in(text):
-    """The sections of an earlier page, by title."""
-    sections = (section.partition("\n") for section in text.split("\n### ")[1:])
-    return {title: body.strip() for title, _, body in sections}
 
 
 def chart(text, file):
-    """Draw a page's ratios to peers. A family of maps stands for its members."""
-    found = re.findall(r"^\| (.*?) \| (.*?) \|.*\*\*(.*)\*\*", text, re.MULTILINE)
-    rows = [Row(work, peer, 1, float(ratio.replace(",", ""))) for work, peer, ratio in found]
-    rows = [row for row in rows if row.work[0] not in "48" or row.work.endswith("maps")]
-    rows = [row for row in rows if row.peer != "unprepared"]
-    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 9})
-    figure, axes = pyplot.subplots(figsize=(9, 0.9 + 0.24 * len(rows)), layout="constrained")
-    bars = axes.barh(
-        [f"{row.work} / {row.peer}" for row in rows],
-        [row.ratio - 1 for row in rows],
-        left=1,
-        color=["#2a78b5" if row.ratio >= 1 else "#d9622b" for row in rows],
-    )
-    axes.bar_label(bars, [number(row.ratio) for row in rows], padding=3)
-    axes.set(xscale="log", xlabel="Peer's time over gridroute's", ylim=(len(rows) - 0.4, -0.6))
-    axes.set_xlim(min(0.5, *(row.ratio / 3 for row in rows)), 4 * max(row.ratio for row in rows))
+    ratios = {}
+    for label, (work, peer) in CHART.items():
+        pattern = rf"^\| {re.escape(work)} \|.*\*\*([\d.,]+)\*\* {re.escape(peer)}(,| \|)"
+        if found := re.search(pattern, text, re.MULTILINE):
+            ratios[f"{label.strip()} / {peer}"] = float(found[1].replace(",", ""))
+    pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 10})
+    figure, axes = pyplot.subplots(figsize=(8, 0.9 + 0.27 * len(ratios)), layout="constrained")
+    colours = ["#2a78b5" if ratio >= 1 else "#d9622b" for ratio in ratios.values()]
+    bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color=colours)
+    axes.bar_label(bars, list(map(number, ratios.values())), padding=3)
+    axes.set(xscale="log", xlabel="Times as fast as the peer", xlim=(0.03, 800))
+    axes.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
+    axes.invert_yaxis()
+    axes.margins(y=0.01)
     axes.axvline(1, color="#444444", linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file, metadata={"Date": None})

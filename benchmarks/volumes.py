@@ -25,11 +25,10 @@ MOVES = {
 def race(work, costs, count):
     cells = np.argwhere(costs)
     pairs = cells[np.random.default_rng(1).integers(len(cells), size=(count, 2))].tolist()
-    volume = Volume.from_costs(costs)
+    converting, volume = timed(Volume.from_costs, costs)
     weights = np.asfortranarray(np.where(costs, costs, np.inf), np.float32)
     for name, (ours, theirs, target) in MOVES.items():
         rule = Step3D(volume, cut_corners=True, **ours)
-        first = timed(find_path, rule, *pairs[0][::-1])[0]
         found = [pair for pair in pairs if find_path(rule, *pair)]
         passes = [
             lambda rule=rule, found=found: [timed(find_path, rule, *pair) for pair in found],
@@ -47,21 +46,15 @@ def race(work, costs, count):
             agree(work, path.cost, ours_adds_to)
             # At Euclidean lengths the peer's route is sometimes a little dearer than the best.
             agree(work, path.cost, min(cost, path.cost) if length is math.dist else cost, 1e-3)
-        yield Row(
-            f"{work}, {name}",
-            "dijkstra3d",
-            mine,
-            other,
-            target,
-            f"first query {first * 1000:.0f} ms",
-        )
+        note = f"and {converting * 1000:.1f} ms once, to read the array"
+        yield Row(f"{work}, {name}", "dijkstra3d", mine, other, target, note)
 
 
 def against_dijkstra3d(options):
     rng = np.random.default_rng(1)
-    yield from race("a cube of 48 with 25% walls", rng.random((48,) * 3) > 0.25, options.queries)
+    yield from race("A cube of 48 with 25% walls", rng.random((48,) * 3) > 0.25, options.queries)
     costs = rng.integers(1, 6, (128,) * 3)
-    yield from race("a cube of 128, costs 1 to 5", costs, max(options.queries // 2, 1))
+    yield from race("A cube of 128, costs 1 to 5", costs, max(options.queries // 2, 1))
 
 
 def large(options):

@@ -1,22 +1,9 @@
 """Shortest routes on grids and graphs: always optimal, fast, and pure Python."""
 
+from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
-from ._queries import (
-    DistanceField,
-    Search,
-    Solution,
-    all_paths,
-    distance_field,
-    distance_matrix,
-    find_nearest,
-    find_path,
-    find_paths,
-    minimum_moves,
-    prepare,
-    solve_puzzle,
-)
 from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
 from ._world import Cell, Graph, Grid, Path, Volume
 from ._world import notebook as _notebook
@@ -60,24 +47,41 @@ __all__ = [
     "solve_puzzle",
 ]
 
+# Each question is loaded on first use, since a program asks few of them.
+_HOMES = {
+    "._agents": ("Fleet", "Plan", "find_conflict", "route_agents"),
+    "._evacuation": ("Evacuation", "evacuate"),
+    "._lemin": ("Farm", "Schedule", "route_ants"),
+    "._queries.all_paths": ("all_paths",),
+    "._queries.batches": ("find_paths",),
+    "._queries.classics": ("Solution", "minimum_moves", "solve_puzzle"),
+    "._queries.field_result": ("DistanceField",),
+    "._queries.fields": ("distance_field",),
+    "._queries.matrices": ("distance_matrix",),
+    "._queries.preparing": ("prepare",),
+    "._queries.routes": ("Search", "find_nearest", "find_path"),
+}
+
 if TYPE_CHECKING:
     from ._agents import Fleet, Plan, find_conflict, route_agents
     from ._evacuation import Evacuation, evacuate
     from ._lemin import Farm, Schedule, route_ants
+    from ._queries.all_paths import all_paths
+    from ._queries.batches import find_paths
+    from ._queries.classics import Solution, minimum_moves, solve_puzzle
+    from ._queries.field_result import DistanceField
+    from ._queries.fields import distance_field
+    from ._queries.matrices import distance_matrix
+    from ._queries.preparing import prepare
+    from ._queries.routes import Search, find_nearest, find_path
 else:
 
     def __getattr__(name: str) -> object:
-        """Load what moves crowds on first use, since most programs need none of it."""
-        if name in ("Fleet", "Plan", "find_conflict", "route_agents"):
-            from . import _agents as home
-        elif name in ("Farm", "Schedule", "route_ants"):
-            from . import _lemin as home
-        elif name in ("Evacuation", "evacuate"):
-            from . import _evacuation as home
-        else:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = found = getattr(home, name)
-        return found
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = found = getattr(_import_module(home, __name__), name)
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -6,13 +6,9 @@ import sys
 from functools import partial
 
 import pytest
-from hypothesis import settings
 
 from gridroute import Search, find_path
 from gridroute._cli import main
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

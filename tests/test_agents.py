@@ -4,7 +4,8 @@ from math import inf
 import networkx as nx
 import numpy as np
 import pytest
-from worlds import Own, random_costs, random_graph_world, slide_graph, step_graph, table
+from helpers import table
+from worlds import Own, random_costs, random_graph_world, slide_graph, step_graph
 
 from gridroute import (
     Graph,

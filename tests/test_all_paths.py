@@ -2,7 +2,8 @@ from itertools import islice
 
 import networkx as nx
 import pytest
-from worlds import Own, random_world, replay, step_graph
+from helpers import replay
+from worlds import Own, random_world, step_graph
 
 from gridroute import Grid, InvalidInputError, MoveRule, SearchLimitError, Step, all_paths
 from gridroute._search import backtrack, budget

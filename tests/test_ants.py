@@ -5,7 +5,8 @@ from itertools import combinations
 
 import networkx as nx
 import pytest
-from worlds import Own, random_costs, step_graph, table
+from helpers import table
+from worlds import Own, random_costs, step_graph
 
 from gridroute import Farm, Graph, Grid, InvalidInputError, ParseError, Slide, Step, route_ants
 from gridroute._flow import Flow

@@ -2,7 +2,7 @@ import json
 import pathlib
 
 import pytest
-from worlds import replay, table
+from helpers import replay, table
 
 from gridroute import Grid, InvalidInputError, Slide, find_path, minimum_moves, solve_puzzle
 from gridroute.formats import read_castle, read_map

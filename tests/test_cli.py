@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from worlds import table
+from helpers import table
 
 MAPS = pathlib.Path(__file__).parent.parent / "examples/maps"
 PROGRAM = [sys.executable, "-m", "gridroute"]

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import pytest
-from worlds import KNIGHT
+from helpers import KNIGHT
 
 from gridroute import (
     Edge,

@@ -8,7 +8,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from worlds import DIAGONALS
+from helpers import DIAGONALS
 
 from gridroute import Grid, Slide, Step, distance_field, find_path
 
@@ -92,6 +92,7 @@ def test_importing_loads_nothing_extra_and_prints_nothing():
 import sys
 before = set(sys.modules)
 import gridroute
+assert "gridroute._search" not in sys.modules
 gridroute.minimum_moves("..", 0, 0, 0, 1)
 print(*set(sys.modules) - before)
 """

@@ -6,7 +6,8 @@ from itertools import islice
 
 import networkx as nx
 import pytest
-from worlds import Own, random_grid_world, table
+from helpers import table
+from worlds import Own, random_grid_world
 
 from benchmarks.flows import Problem, fewest_turns, office
 from gridroute import (

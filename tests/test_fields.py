@@ -3,7 +3,8 @@ from math import inf
 
 import numpy as np
 import pytest
-from worlds import Own, distances, random_world, replay, sketch
+from helpers import replay, sketch
+from worlds import Own, distances, random_world
 
 from gridroute import (
     Graph,

@@ -21,6 +21,9 @@ from gridroute.formats import (
     read_scenarios,
 )
 
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
 FARM = "2\n##start\nघर 0 0\n部屋 1 0\n##end\ne-x 2 0\nघर-部屋\n部屋-e-x\n"
 SAMPLES = [
     (read_castle, "3\n.X.\n.X.\n...\n0 0 0 2\n"),

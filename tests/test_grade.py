@@ -7,8 +7,8 @@ import time
 
 import networkx as nx
 import pytest
+from helpers import table
 from test_check_moves import BAD, FARM, MOVES
-from worlds import table
 
 from gridroute.formats import parse_farm
 

@@ -10,16 +10,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from worlds import (
-    COSTS,
-    WRAPS,
-    cells_of,
-    eroded_costs,
-    open_cells,
-    random_costs,
-    random_fences,
-    sketch,
-)
+from helpers import sketch
+from worlds import COSTS, WRAPS, cells_of, eroded_costs, open_cells, random_costs, random_fences
 
 from gridroute import (
     Edge,

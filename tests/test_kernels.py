@@ -6,9 +6,9 @@ from math import inf
 import networkx as nx
 import numpy as np
 import pytest
+from helpers import DIAGONALS, replay
 from worlds import (
     COSTS,
-    DIAGONALS,
     SIDES,
     avoiding,
     distances,
@@ -18,7 +18,6 @@ from worlds import (
     random_fences,
     random_grid_world,
     random_links,
-    replay,
     seeded_distances,
     slide_graph,
     step_graph,

@@ -15,9 +15,9 @@ from math import inf
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import table
 from PIL import Image
 from test_formats import RESAVES
-from worlds import table
 
 from gridroute import Grid, InvalidInputError, ParseError, find_path
 from gridroute.formats import read_map

@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from worlds import replay
+from helpers import replay
 
 from gridroute import Step, find_path
 from gridroute.formats import read_map, read_scenarios

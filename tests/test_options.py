@@ -7,6 +7,7 @@ from math import inf
 import networkx as nx
 import numpy as np
 import pytest
+from helpers import sketch
 from PIL import Image
 from skimage.graph import MCP_Geometric, route_through_array
 from test_dispatch import searches
@@ -18,7 +19,6 @@ from worlds import (
     random_graph_world,
     random_world,
     seeded_distances,
-    sketch,
 )
 
 from gridroute import (

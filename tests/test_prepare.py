@@ -11,15 +11,9 @@ from math import inf
 
 import networkx as nx
 import pytest
+from helpers import replay
 from test_dispatch import Filtered, Renamed, searches
-from worlds import (
-    Own,
-    distances,
-    random_graph_world,
-    random_grid_world,
-    random_world,
-    replay,
-)
+from worlds import Own, distances, random_graph_world, random_grid_world, random_world
 
 from gridroute import (
     Graph,

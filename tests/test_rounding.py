@@ -4,7 +4,8 @@ from itertools import islice, pairwise
 
 import networkx as nx
 import pytest
-from worlds import MAGNITUDES, Own, distances, random_world, replay
+from helpers import replay
+from worlds import MAGNITUDES, Own, distances, random_world
 
 from gridroute import (
     Edge,

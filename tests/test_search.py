@@ -14,7 +14,8 @@ from math import inf, sqrt
 import networkx as nx
 import numpy as np
 import pytest
-from worlds import SIDES, Own, closeness, distances, random_grid_world, random_world, replay, sketch
+from helpers import replay, sketch
+from worlds import SIDES, Own, closeness, distances, random_grid_world, random_world
 
 from gridroute import (
     Edge,

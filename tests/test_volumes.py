@@ -10,8 +10,9 @@ from math import inf
 
 import numpy as np
 import pytest
+from helpers import replay
 from test_formats import RESAVES
-from worlds import avoiding, distances, random_avoid, random_volume_world, replay, seeded_distances
+from worlds import avoiding, distances, random_avoid, random_volume_world, seeded_distances
 
 from gridroute import (
     Grid,

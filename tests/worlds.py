@@ -1,18 +1,16 @@
 """Random worlds, each with a networkx graph built from the written rules and not from gridroute."""
 
-import csv
 import math
 import operator
 from functools import cache
-from itertools import pairwise, product
+from itertools import product
 
 import networkx as nx
 import numpy as np
-import pytest
+from helpers import DIAGONALS, KNIGHT
 
 from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step, Step3D, Volume
 
-DIAGONALS = ["never", "both-open", "one-open", "always"]
 COSTS = {
     "unit": [1],
     "uniform": [2.5],
@@ -32,17 +30,6 @@ MAGNITUDES = [
 SIDES = [(0, 1), (0, -1), (-1, 0), (1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 WRAPS = [True, True, (True, False), (False, True)]
-KNIGHT = [(a, b) for a, b in product([-2, -1, 1, 2], repeat=2) if abs(a) != abs(b)]
-
-
-def table(path):
-    with open(path, newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
-def sketch(text):
-    """A grid on one line: `/` separates rows, and a digit is a cost."""
-    return Grid.from_text(text.split("/"), legend={digit: int(digit) for digit in "123456789"})
 
 
 def random_costs(rng, size=8, costs=(1,)):
@@ -212,14 +199,9 @@ def random_grid_world(rng, size=7, costs=None):
     """A rule with a random mix of every feature, its graph, and all its cells."""
     rows = random_costs(rng, size, costs := costs or rng.choice(list(COSTS.values())))
     fences = random_fences(rng, rows) if rng.random() < 0.3 else set()
-    grid, cells = (
-        Grid.from_costs(rng.choice([list, np.array])(rows)).with_fences(fences),
-        cells_of(rows),
-    )
-    kind, wrap = (
-        rng.choice(["step"] * 4 + ["slide", "hex"]),
-        rng.random() < 0.3 and rng.choice(WRAPS),
-    )
+    grid = Grid.from_costs(rng.choice([list, np.array])(rows)).with_fences(fences)
+    cells, kind = cells_of(rows), rng.choice(["step"] * 4 + ["slide", "hex"])
+    wrap = rng.random() < 0.3 and rng.choice(WRAPS)
     if rng.random() < 0.15:
         grid, rows, fences = grid.eroded(2, wrap=wrap), eroded_costs(rows, fences, 2, wrap), set()
     links = random_links(rng, cells, costs) if rng.random() < 0.25 else None
@@ -330,15 +312,3 @@ def closeness(rule, a, b):
         return _open_ground(*size, rule.layout, None, rule.wrap)[a][b]
     options = getattr(rule, "diagonals", "never"), getattr(rule, "wrap", False)
     return _open_ground(rule.grid.height, rule.grid.width, None, *options)[a][b]
-
-
-def replay(rule, path, start, goals):
-    """Check a path against the rule's own moves."""
-    assert path.states[0] == start
-    assert path.states[-1] in goals
-    total = 0
-    for a, b in pairwise(path.states):
-        total += min(cost for successor, cost in rule.moves(a) if successor == b)
-    assert path.cost == pytest.approx(total)
-    assert path.labels == tuple(rule.label(a, b) for a, b in pairwise(path.states))
-    assert len(set(path.states)) == len(path.states) == path.moves + 1

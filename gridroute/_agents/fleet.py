@@ -126,12 +126,10 @@ class Fleet(Generic[S]):
         goals = [its[0] if its else NOBODY for its in stops]
         is_two_way = self._listing.into is self._listing.out
         problem = Problem(self._listing.out, self._listing.into, is_two_way, [], goals, tables)
-        # Without a main part to wait in, agents must back out of each other's way.
-        turn = (
-            _TurnWithPockets(problem, self._rng, now, depths)
-            if depths
-            else Turn(problem, self._rng, now)
-        )
+        if depths:
+            turn: Turn = _TurnWithPockets(problem, self._rng, now, depths)
+        else:  # Without a main part to wait in, agents must back out of each other's way.
+            turn = Turn(problem, self._rng, now)
         waiting = [(agent, state) for agent, state in enumerate(now) if state == goals[agent]]
         order = sorted(range(len(now)), key=lambda agent: self._rank(agent, tables[agent]))
         self._now = now = turn.play(waiting, order) or now
@@ -176,11 +174,11 @@ class Fleet(Generic[S]):
         """Those on their way out of a pocket go first, the deepest first; then by age."""
         here, depths = self._now[agent], self._depths
         age = self._ages[agent] if self._stops[agent] else -1
-        depth = depths[here] if depths else 0
-        if depths and depth:
-            onward = (at for at in self._listing.out[here] if depths[at] < depth)
-            depth *= any(table[at] < table[here] for at in onward)
-        return -depth, -age
+        if not depths or not depths[here]:
+            return 0, -age
+        ways_out = (at for at in self._listing.out[here] if depths[at] < depths[here])
+        is_leaving = any(table[at] < table[here] for at in ways_out)
+        return -depths[here] if is_leaving else 0, -age
 
 
 class _TurnWithPockets(Turn):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .._search.budget import Budget
 from .._space import Space
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .._space.unit import UNREACHABLE, ResumableDistances, UnitSpace
 from .._world import S
 from .problem import Clock, Problem
@@ -27,7 +27,9 @@ def numbered(
         problem = _whole_problem(units, goals, clock)
     if problem is None or any(map(space.is_wall, starts)):
         return None, units.states
-    return problem if any_goal or UNREACHABLE not in problem.shortest() else None, units.states
+    if not any_goal and UNREACHABLE in problem.shortest():
+        return None, units.states
+    return problem, units.states
 
 
 def _local_problem(

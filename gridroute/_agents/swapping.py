@@ -26,8 +26,8 @@ def interchanged(problem: Problem, clock: Clock) -> tuple[Problem, list[Track], 
         clock.tick()
         _Turn(problem, now, targets).play()
         configurations.append(tuple(now))
-    targets = list(map({goal: at for at, goal in enumerate(problem.goals)}.__getitem__, now))
-    distances = [problem.distances[target] for target in targets]
+    field_to = dict(zip(problem.goals, problem.distances, strict=True))
+    distances = [field_to[goal] for goal in now]
     return replace(problem, goals=now, distances=distances), tracks_of(configurations), bound
 
 
@@ -51,10 +51,12 @@ class _Turn:
         """A state that is nearer the goal: a free one, or else one whose agent will leave it."""
         field, left = self.problem.distances[self.targets[agent]], self._left(agent)
         nearer = [state for state in self.problem.out[self.now[agent]] if field[state] < left]
-        occupant = self.occupant
-        return min(
-            nearer, key=lambda at: 1 + (not self._left(occupant[at])) if at in occupant else 0
-        )
+        return min(nearer, key=self._resistance)
+
+    def _resistance(self, state: int) -> int:
+        if state not in self.occupant:
+            return 0
+        return 1 if self._left(self.occupant[state]) else 2
 
     def _advance(self, first: int) -> None:
         """Follow the chain of agents that each want the next one's state, and move them all."""

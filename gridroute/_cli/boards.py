@@ -7,7 +7,9 @@ from typing import Any
 
 from .. import draw
 from .._errors import InvalidInputError
-from .._queries import distance_field, find_nearest, find_path, minimum_moves
+from .._queries.classics import minimum_moves
+from .._queries.fields import distance_field
+from .._queries.routes import find_nearest, find_path
 from .._rules import GridRule, Hex, Slide, Step
 from .._rules.hex import LAYOUTS
 from .._rules.step import OPEN_SIDES

@@ -80,9 +80,8 @@ class SteadyFlow:
             for arc, way in steps:
                 other = network.heads[arc] if way > 0 else network.tails[arc]
                 if other in potentials:
-                    onward = (
-                        total + network.lengths[arc] * way + potentials[other] - potentials[node]
-                    )
+                    reduced = network.lengths[arc] * way + potentials[other] - potentials[node]
+                    onward = total + reduced
                     if onward < totals.get(other, inf):
                         totals[other], came_by[other] = onward, (arc, way)
                         heappush(frontier, (onward, potentials[other], other))

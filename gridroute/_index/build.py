@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .blocks import Table, table_of
 from .dissection import Dissection, dissect
 from .hops import hops_of
@@ -120,16 +120,11 @@ def _tables(
 def _links(dissection: Dissection, out: Sequence[Row]) -> list[Arcs]:
     """The moves from each hub straight to another."""
     hub_at = dissection.hub_at
-    return [
-        tuple(
-            [
-                (hub_at[state + step], weight)
-                for step, weight in out[state]
-                if state + step in hub_at
-            ]
-        )
-        for state in dissection.states
-    ]
+    links: list[Arcs] = []
+    for state in dissection.states:
+        ends = ((state + step, weight) for step, weight in out[state])
+        links.append(tuple([(hub_at[end], weight) for end, weight in ends if end in hub_at]))
+    return links
 
 
 def _doors(dissection: Dissection) -> list[Arcs]:

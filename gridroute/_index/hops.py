@@ -25,9 +25,8 @@ def hops_of(
         unsettled = lanes.ones
         # Of equal routes, that with the longest hop has the fewest to follow.
         for number, (other, weight) in sorted(enumerate(hops), key=lambda hop: -hop[1][1]):
-            if settled := unsettled & lanes.matched(
-                label, lanes.within(packed_label(other)), weight
-            ):
+            by_other = lanes.within(packed_label(other))
+            if settled := unsettled & lanes.matched(label, by_other, weight):
                 numbers += number * settled
                 unsettled -= settled
         yield narrowed(lanes.unpacked(numbers), len(hops))

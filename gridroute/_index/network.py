@@ -8,7 +8,7 @@ from heapq import nlargest
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from .._space.base import CostRow, KnownSpace
+from .._space.known import CostRow, KnownSpace
 from .units import Units, weigh
 
 # The moves of one state: what each adds to its number, and its weight. States alike share a row.

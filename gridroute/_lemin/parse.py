@@ -106,12 +106,8 @@ class _Reader:
         self.number = 0
 
     def read(self, lines: list[str]) -> None:
-        rooms, links, waiting, quick = (
-            self.rooms,
-            self.links,
-            self.waiting,
-            self.dialect != "01-edu",
-        )
+        rooms, links, waiting = self.rooms, self.links, self.waiting
+        quick = self.dialect != "01-edu"
         for number, line in enumerate(lines, 1):
             a, _, b = line.partition("-")
             if b in rooms and a in rooms and quick and not waiting and "-" not in b:

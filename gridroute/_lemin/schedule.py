@@ -64,9 +64,8 @@ class Schedule(Generic[S]):
         if not self.turns:
             return frozenset()
         states = self.routes[0][0].states
-        listing = (
-            all_rooms(self._rooms, states[0]) if isinstance(self._rooms, Space) else self._rooms
-        )
+        rooms = self._rooms
+        listing = all_rooms(rooms, states[0]) if isinstance(rooms, Space) else rooms
         flow = Flow(listing, listing.numbers[states[0]], listing.numbers[states[-1]])
         return frozenset(listing.states[room] for room in flow.cut())
 

@@ -8,7 +8,7 @@ from .._errors import InvalidInputError
 from .._rules import GridRule, MoveRule, Step3D, World
 from .._rules.prepared import Prepared
 from .._space import space_of
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .._world import Cell, Grid, S, Volume
 
 
@@ -70,6 +70,9 @@ def prepare(
     if isinstance(world, Prepared):
         report(1, 1)
         return world
-    rule = Step3D(world) if isinstance(world, Volume) else space.rule
-    rule = world if isinstance(world, MoveRule) else rule
+    rule: MoveRule[Any] = space.rule
+    if isinstance(world, MoveRule):
+        rule = world
+    elif isinstance(world, Volume):
+        rule = Step3D(world)
     return Prepared(rule, build_index(space, limit, report))

@@ -92,7 +92,7 @@ class Hex(NeighbourRule):
         axis = self._hexagons.axis
         lines = (self.grid.height, self.grid.width)[axis]
         if self._wraps[axis] and lines % 2:
-            name, other = (("rows", (False, True)), ("columns", (True, False)))[axis]
+            name, other = ("columns", (True, False)) if axis else ("rows", (False, True))
             raise InvalidInputError(
                 f"hexagons do not fit across a seam with {lines} {name} in the layout "
                 f"{self.layout!r}; make their number even, or use wrap={other}"

@@ -12,7 +12,7 @@ from typing import Generic, ParamSpec, TypeAlias, TypeVar, cast
 
 from .._rules.base import Estimate
 from .._space import GraphSpace, GridSpace, SlideSpace, Space, TableSpace, VoxelSpace, regions
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .._world import Cell, Path, S, Tables
 from .best_first import finish
 from .budget import Budget

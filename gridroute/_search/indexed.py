@@ -9,7 +9,7 @@ from math import inf
 from .._costs import INDEX_ERROR
 from .._rules.prepared import RouteIndex
 from .._space import GraphSpace, Space, TableSpace, VoxelSpace
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .._world import Path, S
 from .kernels import DECLINED, Declined, Found, graph
 from .kernels.plane.ground import corner_share, even_ground

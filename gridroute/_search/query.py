@@ -33,12 +33,8 @@ def answer(
 ) -> Path[S] | None:
     """Answer a query at once. The usual one goes straight to the kernels."""
     is_unlimited = limit is None or (type(limit) is str and limit == "auto")
-    if (
-        is_unlimited
-        and heuristic is None
-        and partial is fewest_turns is False
-        and not callable(goals)
-    ):
+    has_no_option = heuristic is None and partial is False and fewest_turns is False
+    if is_unlimited and has_no_option and not callable(goals):
         bound = check_amount("max_cost", max_cost)
         if space.index and len(goals) == 1:
             path = by_index(space, start, goals[0], bound)
@@ -73,10 +69,8 @@ class Query(Generic[S]):
                 f"heuristic must be a function of a state, not {show(heuristic)}; "
                 "for a mapping, pass its get method"
             )
-        self.max_cost, self.budget = (
-            check_amount("max_cost", max_cost),
-            Budget(limit, not space.is_known),
-        )
+        self.max_cost = check_amount("max_cost", max_cost)
+        self.budget = Budget(limit, not space.is_known)
         self.closeness = space.closeness(_listed(goals), heuristic) if partial else None
         self.search = BestFirst(space.moves, self.budget)
         self.pausing = False

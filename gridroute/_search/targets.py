@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from .._space import Space
-from .._space.base import KnownSpace
+from .._space.known import KnownSpace
 from .._world import S
 from . import dispatch
 from .best_first import BestFirst

@@ -9,7 +9,8 @@ from .._errors import InvalidInputError
 from .._rules import GridRule, Hex, MoveRule, Slide
 from .._rules.base import STRAIGHT, Estimate
 from .._world import Cell, Grid, Tables
-from .base import CostRow, KnownSpace, Moves, Space
+from .base import Moves, Space
+from .known import CostRow, KnownSpace
 
 
 class CellSpace(Space[Cell]):

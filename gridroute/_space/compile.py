@@ -13,13 +13,15 @@ from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D, overrid
 from .._rules.function import FunctionRule
 from .._rules.prepared import Prepared
 from .._world import Graph, Grid, Volume
-from .base import KnownSpace, Space
+from .base import Space
 from .cells import CellSpace, SlideSpace
 from .graph import GraphSpace, NodeSpace
+from .known import KnownSpace
 from .table import Plane, TableSpace
 from .voxels import VoxelSpace
 
 _BUILT_IN = (Step, Hex, Slide, Edge, Step3D)
+_WORLD_FIELDS: dict[type, str] = {Edge: "graph", Step3D: "volume"}  # The others have a grid.
 _SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
 _BARE_GRID = Step(Grid.from_text("."))._space_key
 
@@ -75,7 +77,7 @@ def _users(rule: MoveRule[Any]) -> Space[Any]:
 
 
 def _built_in(rule: Any) -> KnownSpace[Any]:
-    world = rule.graph if type(rule) is Edge else rule.volume if type(rule) is Step3D else rule.grid
+    world = getattr(rule, _WORLD_FIELDS.get(type(rule), "grid"))
     spaces: dict[Hashable, KnownSpace[Any]] = world._spaces
     key = rule._space_key
     space = spaces.get(key)

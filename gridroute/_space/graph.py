@@ -8,8 +8,9 @@ from .._errors import show
 from .._rules import Edge
 from .._world import Path, S
 from .._world.graph import Adjacency
-from .base import CostRow, KnownSpace, Space
+from .base import Space
 from .extras import with_extras
+from .known import CostRow, KnownSpace
 
 
 class NodeSpace(Space[S]):

@@ -11,9 +11,9 @@ from .._rules.base import DIAGONAL, STRAIGHT, direction_name
 from .._rules.neighbours import NeighbourRule
 from .._rules.ruler import Ruler
 from .._world import Cell, Path, Tables
-from .base import CostRow
 from .cells import GridSpace
 from .kinds import Kinds
+from .known import CostRow
 from .move_table import MoveTable, Row, Shape, offsets_only, pairs
 
 Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
@@ -132,9 +132,8 @@ class TableSpace(GridSpace):
             return self.path_through(cells, cost)
         offsets = map(operator.sub, numbers[1:], numbers)
         if self.is_plain:
-            return Path._on(
-                self.backdrop, cells, cost, tuple(map(self._names.__getitem__, offsets))
-            )
+            names = tuple(map(self._names.__getitem__, offsets))
+            return Path._on(self.backdrop, cells, cost, names)
         odd, label = self.odd_cells, self.rule.label
         moves = zip(map(self._names.get, offsets), cells, cells[1:], strict=False)
         labels = [name if name and a not in odd else label(a, b) for name, a, b in moves]
@@ -151,9 +150,10 @@ class TableSpace(GridSpace):
             (row, column), offset = cells[-1], down * stride + right
             rows = range(row + down, row + down * (moves + 1), down) if down else [row] * moves
             cells += zip(rows, count(column + right, right), strict=False)
-            label = (
-                name_of(offset, "") if is_ordinary else self.label_between(start, start + offset)
-            )
+            if is_ordinary:
+                label = name_of(offset, "")
+            else:
+                label = self.label_between(start, start + offset)
             labels += [label] * moves
             start += offset * moves
         if self.own_label:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from .._rules.step3d import VoxelSteps
+from .._rules.voxel_steps import VoxelSteps
 from .._world import Cell, Tables
 from .table import TableSpace
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any, Generic, Self
 
 from .._errors import InvalidInputError, show, warn
+from .characters import WALLS
 from .lattice import Lattice
 from .lazy import lazy
 from .path import S
-from .rows import WALLS, entry_cost
+from .rows import entry_cost
 from .tables import SpaceOwner, Tables
 
 

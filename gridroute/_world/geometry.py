@@ -56,9 +56,8 @@ def erode(lattice: Lattice, fences: Fences, size: int, wrap: tuple[bool, bool]) 
     height, width = lattice.height, lattice.width
     if size > min(height, width):
         return Lattice.from_rows([bytes(width)] * height)
-    if any(
-        wrap
-    ):  # Repeat the first rows and columns beyond the edges, and cut them off afterwards.
+    if any(wrap):
+        # Repeat the first rows and columns beyond the edges, and cut them off afterwards.
         more_rows, more_columns = ((size - 1) * wraps for wraps in wrap)
         rows = [pack([*row, *row[:more_columns]]) for row in lattice.rows()]
         tiled = _erode_walls(Lattice.from_rows(rows + rows[:more_rows]), size)

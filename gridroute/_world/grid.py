@@ -18,16 +18,12 @@ from .._door import (
 )
 from .._errors import InvalidInputError, show
 from .board import Board, cells_with
+from .characters import lattice_from_text, text_rows
 from .geometry import erode
 from .lattice import Cell, Lattice
 from .notebook import notebook_svg
 from .path import Path
-from .rows import (
-    lattice_from_costs,
-    lattice_from_mask,
-    lattice_from_text,
-    text_rows,
-)
+from .rows import lattice_from_costs, lattice_from_mask
 from .smoothing import Smoother, is_clear
 
 

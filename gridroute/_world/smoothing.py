@@ -55,9 +55,8 @@ class Smoother:
             ahead = min(seen + 1 if seen - at < _SHORT_LEG else 2 * seen - at, last)
             if not self._sees(at, ahead):
                 ends = range(ahead)
-                return (
-                    bisect_left(ends, True, lo=seen + 1, key=lambda it: not self._sees(at, it)) - 1
-                )
+                hidden = bisect_left(ends, True, seen + 1, key=lambda it: not self._sees(at, it))
+                return hidden - 1
             seen = ahead
         return seen
 
@@ -74,9 +73,8 @@ class Smoother:
         is_diagonal = abs(here[0] - there[0]) == abs(here[1] - there[1]) == 1
         dearest = self._dearest_on(here, there) if self._keep_cost and is_diagonal else inf
         for side in sides:
-            if all(
-                is_clear(lattice, fences, *leg, dearest) for leg in pairwise([here, side, there])
-            ):
+            legs = pairwise([here, side, there])
+            if all(is_clear(lattice, fences, *leg, dearest) for leg in legs):
                 return [side, there]
         is_unfenced = any(
             not (fenced(fences, here, it) or fenced(fences, it, there)) for it in sides

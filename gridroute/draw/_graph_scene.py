@@ -19,9 +19,12 @@ def graph_scene(world: Farm | Graph[Any], layers: Layers) -> Scene:
     graph = graph_of(world)
     small = len(graph.nodes) <= _SMALL
     ends = (world.start, world.end) if isinstance(world, Farm) else ()
-    width, height, unit = (
-        (1200, 760, 7) if not small else (900, 560, 20) if len(graph.nodes) > 15 else (640, 360, 26)
-    )
+    if not small:
+        width, height, unit = 1200, 760, 7
+    elif len(graph.nodes) > 15:
+        width, height, unit = 900, 560, 20
+    else:
+        width, height, unit = 640, 360, 26
     places = {
         node: (_MARGIN + x * (width - 2 * _MARGIN), _MARGIN + y * (height - 2 * _MARGIN))
         for node, (x, y) in zip(graph.nodes, _layout(world, graph, layers), strict=True)

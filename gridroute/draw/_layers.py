@@ -11,7 +11,7 @@ from .._door import is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
-from .._queries import DistanceField
+from .._queries.field_result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
 from .._rules.prepared import Prepared
 from .._world import Cell, Graph, Grid, Path, Volume

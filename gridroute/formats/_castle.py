@@ -2,7 +2,8 @@
 
 from .._errors import ParseError
 from .._world import Cell, Grid
-from .._world.rows import FLOORS, WALLS, check_size
+from .._world.characters import FLOORS, WALLS
+from .._world.rows import check_size
 from .._world.text import Source
 from ._lines import board_rows, check_cells, filled_lines, read_lines, whole_number
 

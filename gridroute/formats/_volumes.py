@@ -84,9 +84,7 @@ def _voxel(words: list[str], what: str, line: int, shape: list[int] | None = Non
     if len(words) != 3:
         raise ParseError(f"{what} is three numbers, x y z; not {show(' '.join(words))}", line)
     x, y, z = (
-        whole_number(
-            word, f"the {'xyz'[axis]} of {what}", line, most=shape[axis] - 1 if shape else None
-        )
-        for axis, word in enumerate(words)
+        whole_number(word, f"the {axis} of {what}", line, most=side - 1 if side else None)
+        for word, axis, side in zip(words, "xyz", shape or (0, 0, 0), strict=True)
     )
     return x, y, z

@@ -109,19 +109,17 @@ def forward_path(
     """Search as the generic loop would: forwards, by the caller's estimate, within a budget."""
     estimate = estimate or (lambda cell: 0)
     patience = int(min(budget.left, sys.maxsize))
-    found, expanded, _, _ = _search(
-        space, {start: 0}, set(goals), estimate, max_cost, patience, False
-    )
-    budget.spend(expanded)
+    outcome = _search(space, {start: 0}, set(goals), estimate, max_cost, patience, False)
+    budget.spend(outcome.expanded)
+    found = outcome.found
     return (found[0][::-1], found[1]) if isinstance(found, tuple) else None
 
 
 def field(space: TableSpace, flood: Flood) -> Field:
     """The costs and the parents."""
     seeds, max_cost, reverse, _ = flood
-    _, _, totals, parents = _search(
-        space, seeds, (), lambda cell: 0, max_cost, sys.maxsize, reverse
-    )
+    outcome = _search(space, seeds, (), lambda cell: 0, max_cost, sys.maxsize, reverse)
+    totals, parents = outcome.totals, outcome.parents
     if not reverse:
         add_extras(totals, space.numbered_extras, max_cost)
     cell = space.lattice.cell

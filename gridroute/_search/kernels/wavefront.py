@@ -50,9 +50,8 @@ def suits_path(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     lattice = space.lattice
     if not lattice.is_from_numpy or lattice.uniform:
         return False
-    if space.gap_between(start, goals) ** len(lattice.shape) < _LONG_TRIP**2 or not _is_roomy(
-        space
-    ):
+    is_short = space.gap_between(start, goals) ** len(lattice.shape) < _LONG_TRIP**2
+    if is_short or not _is_roomy(space):
         return False
     arrays = space.cached(_arrays, False)
     return arrays is not None and arrays.mean_cost > 1.3 * lattice.cheapest
@@ -123,10 +122,8 @@ def _spread(space: TableSpace, flood: Flood) -> array[float] | None:
     if arrays is None:
         return None
     wave, unsettled = _Wave(space, arrays, flood), list(targets)
-    delta, credit = (
-        2 * arrays.mean_cost * min(space.stencil.factors),
-        _FREE_ROUNDS * _CELLS_PER_ROUND,
-    )
+    delta = 2 * arrays.mean_cost * min(space.stencil.factors)
+    credit = _FREE_ROUNDS * _CELLS_PER_ROUND
     with space.lattice.numpy.errstate(invalid="ignore"):  # A wall's 0, times infinity.
         while (least := wave.least()) < inf and least <= max_cost:
             if are_final(unsettled, wave.result, least):

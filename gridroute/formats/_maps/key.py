@@ -9,8 +9,9 @@ from typing import Self, TypeAlias
 from ..._checks import check_flag
 from ..._errors import InvalidInputError, ParseError, show, warn
 from ..._world import Grid, Lattice
+from ..._world.characters import WALLS, check_legend, default_cost, no_meaning
 from ..._world.lattice import MAX_COST, pack
-from ..._world.rows import WALLS, check_legend, check_size, default_cost, entry_cost, no_meaning
+from ..._world.rows import check_size, entry_cost
 
 Legend: TypeAlias = Mapping[str, float | None]
 Row: TypeAlias = tuple[int, Sequence[str]]  # A line's number, and the values on it.

@@ -73,9 +73,8 @@ def _spans(cells: int, step: int) -> list[tuple[int, int]]:
 def _trace(tables: Tables, levels: list[int], index: int, distance: int) -> list[int]:
     """From each cell, move to one of the level before, in its row's run or else its column's."""
     cells, stride, route = tables.open, tables.lattice.stride, [index]
-    column = ((1 << stride * tables.lattice.height) - 1) // (
-        (1 << stride) - 1
-    )  # A bit in each row.
+    whole_board, whole_row = (1 << stride * tables.lattice.height) - 1, (1 << stride) - 1
+    column = whole_board // whole_row  # A bit in each row.
     for level in reversed(range(distance)):
         plane = levels[level % 3]
         first, end = cells.rfind(0, 0, index) + 1, cells.find(0, index)

@@ -59,9 +59,8 @@ def corner_share(tables: Tables) -> float:
     for first in lattice.row_starts()[spacing // 2 - _ROWS_PER_BAND // 2 :: spacing]:
         size = _ROWS_PER_BAND * lattice.stride
         upper = int.from_bytes(flags[first : first + size], "little")
-        lower = int.from_bytes(
-            flags[first + lattice.stride : first + lattice.stride + size], "little"
-        )
+        second = first + lattice.stride
+        lower = int.from_bytes(flags[second : second + size], "little")
         # In a square of four cells, a corner is a pair that is open beside a pair that differs.
         found = _both(upper) & _one(lower) | _one(upper) & _both(lower)
         corners += found.bit_count()

@@ -65,9 +65,8 @@ def path(space: TableSpace, index: int, goals: Sequence[int], max_cost: float) -
 
 def _surcharges(tables: Tables) -> bytes:
     lattice = tables.lattice
-    costs, cheapest = (
-        (tables.open, 1) if lattice.uniform else (lattice.costs, int(lattice.cheapest))
-    )
+    costs = tables.open if lattice.uniform else lattice.costs
+    cheapest = 1 if lattice.uniform else int(lattice.cheapest)
     return bytes(costs).translate(bytes([_WALL] * cheapest + list(range(256 - cheapest))))
 
 

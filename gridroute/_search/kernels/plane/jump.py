@@ -75,9 +75,8 @@ def _survey(space: TableSpace) -> _Chart | None:
     lattice, ground = space.lattice, space.tables.get(even_ground)
     if space.plane is None or ground is None:
         return None
-    if ground.exceptions and lattice.dearest > min(
-        lattice.cheapest * _MAX_SPREAD, _MAX_UNEVEN_COST
-    ):
+    dearest_allowed = min(lattice.cheapest * _MAX_SPREAD, _MAX_UNEVEN_COST)
+    if ground.exceptions and lattice.dearest > dearest_allowed:
         return None
     if not all(toll < min(ground.usual * _MAX_SPREAD, _MAX_UNEVEN_COST) for toll in space.tolls):
         return None

@@ -54,9 +54,8 @@ class _Runs:
         self.lines = by_rows + by_columns
         # 1 where a run of two or more cells crosses, until that run has been reached.
         self.crossings = bytearray(_joined(by_rows, self.stride) + _joined(by_columns, self.height))
-        self.firsts, self.ends, self.entries, self.parents, self.levels = (
-            array("i") for _ in range(5)
-        )
+        self.firsts, self.ends = array("i"), array("i")
+        self.entries, self.parents, self.levels = array("i"), array("i"), array("i")
 
     def across(self, position: int) -> int:
         """The position of the same cell in the other layout."""
@@ -71,13 +70,8 @@ class _Runs:
 
     def search(self, seeds: Sequence[int], max_cost: float, stop: int) -> int:
         """Reach runs until one holds the index ``stop``. Return its number, or -1."""
-        lines, crossings, firsts, ends, levels = (
-            self.lines,
-            self.crossings,
-            self.firsts,
-            self.ends,
-            self.levels,
-        )
+        lines, crossings = self.lines, self.crossings
+        firsts, ends, levels = self.firsts, self.ends, self.levels
         stop_across = self.across(stop) if stop >= 0 else -1
 
         def turn(position: int, parent: int, level: int) -> bool:

@@ -1,0 +1,203 @@
+"""A distance field, and what it can be asked."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import ItemsView, Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from math import inf
+from operator import getitem
+from typing import Any, overload
+
+from .._door import KeysSuffice
+from .._errors import InvalidInputError
+from .._search.kernels.totals import FlatCosts
+from .._search.slopes import Slopes
+from .._space import Space
+from .._world import Path, S, Voxel
+from .._world.arrays import unpadded
+from .avoiding import Avoid, extras_of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DistanceField(Mapping[S, float], KeysSuffice):
+    """A read-only mapping from each reachable state to its cost, made by :func:`distance_field`.
+
+    Attributes:
+        reverse: Whether the costs are those of getting to the sources, not from them.
+    """
+
+    _slopes: Slopes[S]
+    reverse: bool
+
+    @property
+    def _space(self) -> Space[S]:
+        return self._slopes.space
+
+    @property
+    def _costs(self) -> Mapping[S, float]:
+        return self._slopes.values
+
+    def __getitem__(self, state: S) -> float:
+        try:
+            return self._slopes.values[state]
+        except TypeError:  # A cell given as a list or an array.
+            return self._costs[self._space.check(state)]
+
+    def __iter__(self) -> Iterator[S]:
+        return iter(self._costs)
+
+    def __len__(self) -> int:
+        return len(self._costs)
+
+    def items(self) -> ItemsView[S, float]:
+        """Return a view of the states with their costs."""
+        return _Items(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """What ``numpy.asarray`` gives: a grid's costs as :meth:`to_rows` has them, or the keys."""
+        if copy is False:
+            raise ValueError("a field cannot become an array without a copy")
+        numpy = sys.modules["numpy"]  # Only NumPy calls this.
+        if self._space.grid is None:
+            return numpy.array(list(self), dtype)
+        dtype = float if dtype is None else dtype
+        if isinstance(self._costs, FlatCosts):
+            return unpadded(self._costs.totals, self._costs.lattice).astype(dtype)
+        return numpy.array(self.to_rows(), dtype)
+
+    def __repr__(self) -> str:
+        return f"<DistanceField of {len(self)} states>"
+
+    def path_to(self, state: S) -> Path[S] | None:
+        """Return a cheapest path from a source to ``state``, or ``None`` if the field lacks it.
+
+        Raises:
+            InvalidInputError: The field is reversed; use :meth:`path_from`.
+        """
+        if self.reverse:
+            raise InvalidInputError("a field with reverse=True leads to its sources: use path_from")
+        states = self._descend(state)
+        if not states:
+            return None
+        return self._space.path_through(states[::-1], self._slopes.cost_along(states))
+
+    def path_from(self, state: S) -> Path[S] | None:
+        """Return a cheapest path from ``state`` to a source, or ``None`` if the field lacks it.
+
+        Raises:
+            InvalidInputError: The field was not made with ``reverse=True``.
+        """
+        self._need_reverse("path_from")
+        states = self._descend(state)
+        return self._space.path_through(states, self._slopes.cost_along(states)) if states else None
+
+    def next_step(self, state: S, *, avoid: Avoid[S] = None) -> S | None:
+        """Return where to move from ``state`` to reach a source most cheaply.
+
+        It is the state itself if no move leads to a lower value, as at a source. It is ``None``
+        if the field lacks the state.
+
+        Args:
+            state: Where the mover is.
+            avoid: As for :func:`find_path`, for this one move: so a mover can step round others,
+                or wait for them. Sources are exempt, unless another undercuts their seed.
+
+        Raises:
+            InvalidInputError: The field was not made with ``reverse=True``.
+        """
+        self._need_reverse("next_step")
+        space, slopes, values = self._space, self._slopes, self._costs
+        state = space.check(state)
+        extras = extras_of(
+            space, avoid, lambda it: it in slopes.seeds and it in values and slopes.is_source(it)
+        )
+        if state not in values:
+            return None
+        if not extras and (below := slopes.below(state)) != state:
+            return below
+        value, best, least = values[state], state, inf
+        for other, cost in space.avoiding({**space.extras, **extras}).checked_moves(state):
+            if (rest := values.get(other, inf)) < value and cost + rest < least:
+                best, least = other, cost + rest
+        return best
+
+    def source_of(self, state: S) -> S | None:
+        """Return the source that serves a state, or ``None`` if the field lacks the state.
+
+        Of several that tie, it is the one at the end of :meth:`path_to` or :meth:`path_from`.
+        """
+        states = self._descend(state)
+        return states[-1] if states else None
+
+    def cheapest_states(self, state: S) -> set[S]:
+        """Return the states on any cheapest route between a state and the sources, ends included.
+
+        Example:
+            >>> field = distance_field(Grid.from_text(["...", "..."]), [(0, 0)])
+            >>> sorted(field.cheapest_states((1, 1))), field.count_paths((1, 1))
+            ([(0, 0), (0, 1), (1, 0), (1, 1)], 2)
+        """
+        state = self._space.check(state)
+        return self._slopes.cheapest_states(state) if state in self._costs else set()
+
+    def count_paths(self, state: S) -> int:
+        """Return how many cheapest routes there are between a state and the sources.
+
+        Raises:
+            InvalidInputError: A cycle of free moves makes them endless.
+        """
+        state = self._space.check(state)
+        return self._slopes.count_paths(state) if state in self._costs else 0
+
+    @overload
+    def to_rows(  # type: ignore[overload-overlap]
+        self: DistanceField[Voxel], missing: float = inf
+    ) -> list[list[list[float]]]: ...
+    @overload
+    def to_rows(self, missing: float = inf) -> list[list[float]]: ...
+    def to_rows(self, missing: float = inf) -> list[Any]:
+        """Return a grid's field as rows that ``numpy.array`` takes; a volume's, as layers of them.
+
+        Args:
+            missing: What stands for walls and for cells that were not reached; any value.
+
+        Raises:
+            InvalidInputError: The states are not the cells of a grid.
+        """
+        grid, costs = self._space.grid, self._costs
+        if grid is None:
+            raise InvalidInputError("to_rows needs a field over a grid; use dict(field)")
+        lattice = grid._lattice
+        if isinstance(costs, FlatCosts):
+            return lattice.nested(costs.to_rows(missing))
+        firsts = lattice.row_starts()
+        rows = lattice.nested([[missing] * lattice.width for _ in firsts])
+        cells: Mapping[Any, float] = costs
+        for cell, cost in cells.items():
+            reduce(getitem, cell[:-1], rows)[cell[-1]] = cost
+        return rows
+
+    def _need_reverse(self, method: str) -> None:
+        if not self.reverse:
+            raise InvalidInputError(
+                f"{method} needs the cost of getting to the sources: "
+                "make the field with reverse=True"
+            )
+
+    def _descend(self, state: S) -> list[S]:
+        """The states from this one to a source; none if it is not in the field."""
+        state = self._space.check(state)
+        return self._slopes.descent(state) if state in self._costs else []
+
+
+class _Items(ItemsView[S, float]):
+    """Goes over a field without looking each state up."""
+
+    _mapping: DistanceField[S]
+
+    def __iter__(self) -> Iterator[tuple[S, float]]:
+        costs = self._mapping._costs
+        values = costs.reached_totals() if isinstance(costs, FlatCosts) else costs.values()
+        return zip(costs, values, strict=True)
