@@ -1,6 +1,5 @@
 """Runs the examples in the docstrings, the manual and the README as tests."""
 
-import io
 import os
 import pathlib
 import re
@@ -11,17 +10,6 @@ import sys
 import pytest
 from sybil import Sybil
 from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
-
-import gridroute
-from gridroute import formats
-
-
-@pytest.fixture(autouse=True)
-def _public_names(doctest_namespace):
-    """Docstrings use these without importing them. The manual shows its imports."""
-    doctest_namespace["io"] = io
-    for module in gridroute, formats:
-        doctest_namespace.update({name: getattr(module, name) for name in module.__all__})
 
 
 @pytest.fixture(scope="module")

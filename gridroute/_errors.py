@@ -7,11 +7,26 @@ import warnings
 
 
 class GridrouteError(Exception):
-    """The base of every error that gridroute raises."""
+    """The base of every error that gridroute raises.
+
+    Example:
+        >>> from gridroute import GridrouteError, SearchLimitError
+        >>> issubclass(SearchLimitError, GridrouteError)
+        True
+    """
 
 
 class InvalidInputError(GridrouteError, ValueError):
-    """An argument has no meaning: a cell off the board, an unknown node, a negative cost."""
+    """An argument has no meaning: a cell off the board, an unknown node, a negative cost.
+
+    Example:
+        >>> from gridroute import Grid, InvalidInputError
+        >>> try:
+        ...     Grid.from_text("S.").find("G")
+        ... except InvalidInputError as error:
+        ...     print(error)
+        there is no 'G' on the grid
+    """
 
 
 class ParseError(InvalidInputError):
@@ -21,6 +36,14 @@ class ParseError(InvalidInputError):
         reason: What is wrong, without the position.
         line: The line of the fault, from 1.
         column: The column of the fault, from 1. It is 1 when the whole line is at fault.
+
+    Example:
+        >>> from gridroute import Grid, ParseError
+        >>> try:
+        ...     Grid.from_text(["..", ".?"])
+        ... except ParseError as error:
+        ...     print(error.line, error.column)
+        2 2
     """
 
     def __init__(self, reason: str, line: int, column: int = 1) -> None:
@@ -35,7 +58,16 @@ class ParseError(InvalidInputError):
 
 
 class SearchLimitError(GridrouteError):
-    """A search gave up at its limit of states or time, so nothing is known about the answer."""
+    """A search gave up at its limit of states or time, so nothing is known about the answer.
+
+    Example:
+        >>> from gridroute import SearchLimitError, find_path
+        >>> try:
+        ...     find_path(lambda n: [(n + 1, 1)], 0, -1, limit=100)
+        ... except SearchLimitError as error:
+        ...     print(error)
+        gave up after expanding 100 states; raise limit, or pass limit=None
+    """
 
 
 _SHORT = reprlib.Repr()

@@ -40,6 +40,7 @@ class Fleet(Generic[S]):
             other than 1, or there are ``lanes`` but no grid.
 
     Example:
+        >>> from gridroute import Fleet, Grid
         >>> fleet = Fleet(Grid.from_text(["...", "..."]), [(0, 0), (1, 2)])
         >>> fleet.assign(0, (0, 2))
         >>> fleet.step(), fleet.step(), fleet.idle
@@ -99,9 +100,20 @@ class Fleet(Generic[S]):
     def assign(self, agent: int, *stops: S) -> None:
         """Replace an agent's stops, which it visits in order. With none, it is idle.
 
+        Args:
+            agent: Its place among the starts, from 0.
+            *stops: The states to visit.
+
         Raises:
             InvalidInputError: There is no such agent, or it cannot reach a stop from the one
                 before. It then keeps the stops that it had.
+
+        Example:
+            >>> from gridroute import Fleet, Grid
+            >>> fleet = Fleet(Grid.from_text("..."), [(0, 0)])
+            >>> fleet.assign(0, (0, 2), (0, 0))
+            >>> fleet.idle
+            ()
         """
         agent = check_count("agent", agent, 0)
         if agent >= len(self._now):
@@ -117,9 +129,19 @@ class Fleet(Generic[S]):
         self._begin_stop(agent)
 
     def step(self) -> list[tuple[int, S]]:
-        """Play one turn, and return each agent that reached its stop in it, with that stop.
+        """Play one turn.
 
         An agent that was given the state under it as its stop waits there, and so reaches it.
+
+        Returns:
+            The ``(agent, stop)`` of each stop that was reached in this turn.
+
+        Example:
+            >>> from gridroute import Fleet, Grid
+            >>> fleet = Fleet(Grid.from_text("..."), [(0, 0)])
+            >>> fleet.assign(0, (0, 1))
+            >>> fleet.step(), fleet.positions
+            ([(0, (0, 1))], ((0, 1),))
         """
         now, stops, depths = self._now, self._stops, self._depths
         tables = [self._table(agent) for agent in range(len(now))]

@@ -22,6 +22,12 @@ class Plan(Generic[S]):
         lower_bound: A sum of costs that no plan can beat: the sum of the agents' distances, by
             the cheapest assignment if they are interchangeable; or the plan's own cost once that
             is proved optimal.
+
+    Example:
+        >>> from gridroute import Grid, route_agents
+        >>> plan = route_agents(Grid.from_text("..."), [(0, 0), (0, 1)], [(0, 1), (0, 2)])
+        >>> plan.paths, plan.makespan
+        ((((0, 0), (0, 1)), ((0, 1), (0, 2))), 1)
     """
 
     paths: tuple[tuple[S, ...], ...]
@@ -81,6 +87,7 @@ def find_conflict(
         InvalidInputError: A state is not in the world, or an agent has no path.
 
     Example:
+        >>> from gridroute import Grid, find_conflict
         >>> a, b = (0, 0), (0, 1)
         >>> find_conflict(Grid.from_text(".."), [a, b], [b, a], [[a, b], [b, a]])
         'turn 1: agents 0 and 1 trade places between (0, 0) and (0, 1)'

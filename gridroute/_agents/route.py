@@ -90,6 +90,7 @@ def route_agents(
         SearchLimitError: The time ran out.
 
     Example:
+        >>> from gridroute import Grid, route_agents
         >>> plan = route_agents(Grid.from_text(["...", "#.#"]), [(0, 1), (0, 0)], [(0, 1), (0, 2)])
         >>> plan.paths
         (((0, 1), (1, 1), (0, 1)), ((0, 0), (0, 1), (0, 2)))

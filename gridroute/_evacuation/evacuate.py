@@ -63,6 +63,7 @@ def evacuate(
             :doc:`limit </limits>`.
 
     Example:
+        >>> from gridroute import Grid, evacuate
         >>> hall = Grid.from_text(["....", "...."])
         >>> evacuate(hall, {(0, 1): 5, (1, 3): 2}, [(0, 0)]).turns
         5

@@ -31,6 +31,7 @@ class Evacuation(Generic[S]):
         by_link: The people along each ``(room, next_room)`` that anybody takes.
 
     Example:
+        >>> from gridroute import Graph, evacuate
         >>> office = Graph.from_edges([("desk", "hall", 2), ("hall", "street", 1)])
         >>> drill = evacuate(office, {"desk": 3}, ["street"], capacity=2)
         >>> drill.turns, list(drill.inside())
@@ -46,13 +47,35 @@ class Evacuation(Generic[S]):
     _streams: tuple[Stream[S], ...] = field(repr=False)
 
     def moves(self) -> Iterator[list[tuple[S, S, int]]]:
-        """Yield, lazily, the ``(room, next_room, people)`` that set out in each turn."""
+        """Go through the plan, lazily.
+
+        Yields:
+            For each turn, a list of the ``(room, next_room, people)`` that set out in it.
+
+        Example:
+            >>> from gridroute import Graph, evacuate
+            >>> office = Graph.from_edges([("desk", "street")])
+            >>> drill = evacuate(office, {"desk": 3}, ["street"], capacity=2)
+            >>> list(drill.moves())
+            [[('desk', 'street', 2)], [('desk', 'street', 1)]]
+        """
         runs = (((it.room, it.next_room), it.first, it.end, it.rate) for it in self._streams)
         for rates in _rates(runs, self.turns):
             yield [(*link, people) for link, people in rates.items()]
 
     def inside(self) -> Iterator[int]:
-        """Yield, lazily, how many are not yet out after each turn."""
+        """Count the people who are still inside, lazily.
+
+        Yields:
+            For each turn, how many are not yet out after it.
+
+        Example:
+            >>> from gridroute import Graph, evacuate
+            >>> office = Graph.from_edges([("desk", "street")])
+            >>> drill = evacuate(office, {"desk": 3}, ["street"], capacity=2)
+            >>> list(drill.inside())
+            [1, 0]
+        """
         leaving = [it for it in self._streams if it.next_room in self.by_exit]
         inside = sum(it.rate * (it.end - it.first) for it in leaving)
         runs = ((0, it.first + it.length - 1, it.end + it.length - 1, it.rate) for it in leaving)

@@ -27,6 +27,7 @@ class Farm:
         InvalidInputError: There is no ant, or the start, the end or a link names no room.
 
     Example:
+        >>> from gridroute import Farm, route_ants
         >>> farm = Farm(3, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])
         >>> route_ants(farm).turns
         3
@@ -47,7 +48,17 @@ class Farm:
         object.__setattr__(self, "links", _checked_links(self.links, self.rooms))
 
     def to_graph(self) -> Graph[str]:
-        """Return the rooms and tunnels as a graph, for :func:`find_path` and the like."""
+        """Return the rooms and tunnels as a graph, for :func:`find_path` and the like.
+
+        Returns:
+            An undirected graph whose edges cost 1.
+
+        Example:
+            >>> from gridroute import Farm
+            >>> farm = Farm(3, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])
+            >>> list(farm.to_graph().edges())
+            [('a', 'b', 1)]
+        """
         return Graph.from_edges(self.links, nodes=self.rooms)
 
     def _listing(self) -> Listing[str]:

@@ -27,6 +27,12 @@ class Verdict:
             ``"wrong echo"`` or ``"false error"``.
         ant: The ant that broke it. The last two rules have none.
         detail: The rooms concerned, in words.
+
+    Example:
+        >>> from gridroute.formats import check_moves
+        >>> verdict = check_moves("1\\n##start\\na 0 0\\n##end\\nb 1 0\\na-b", "L2-b")
+        >>> verdict.legal, verdict.rule, verdict.ant
+        (False, 'unknown ant', 2)
     """
 
     turns: int
@@ -62,11 +68,16 @@ def check_moves(
             route. The map may be echoed first. Blank lines, comments and colours are skipped.
         direct: As for :func:`~gridroute.route_ants`.
 
+    Returns:
+        A :class:`Verdict`, with the first rule that was broken, if any.
+
     Raises:
         ParseError: The farm's text is malformed, or a line of the output is neither part of
             the map nor moves.
 
     Example:
+        >>> from gridroute import Farm
+        >>> from gridroute.formats import check_moves
         >>> farm = Farm(2, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])
         >>> print(check_moves(farm, "L1-b\\nL2-b"))
         legal: 2 turns, which is optimal

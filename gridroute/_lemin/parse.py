@@ -29,6 +29,9 @@ def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
         dialect: ``None`` reads everything that has one clear meaning. ``"01-edu"`` is stricter.
             ``"42"`` stops at the first line that it does not accept, and keeps the farm so far.
 
+    Returns:
+        The :class:`~gridroute.Farm`.
+
     Raises:
         ParseError: A line is malformed, or the ants, the start or the end are missing.
 
@@ -37,6 +40,7 @@ def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
             room is both the start and the end.
 
     Example:
+        >>> from gridroute.formats import parse_farm
         >>> parse_farm("2\\n##start\\na 0 0\\n##end\\nb 1 0\\na-b").links
         (('a', 'b'),)
     """

@@ -60,6 +60,7 @@ def route_ants(  # type: ignore[misc]  # The first argument has two names.
         SearchLimitError: A rule of your own has over two million states.
 
     Example:
+        >>> from gridroute import route_ants
         >>> text = "3\\n##start\\na 0 0\\nb 1 0\\n##end\\nc 2 0\\na-b\\nb-c"
         >>> list(route_ants(text).lines())
         ['L1-b', 'L1-c L2-b', 'L2-c L3-b', 'L3-c']

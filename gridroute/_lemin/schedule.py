@@ -24,6 +24,7 @@ class Schedule(Generic[S]):
         routes: Each route that is used, shortest first, as its path and its number of ants.
 
     Example:
+        >>> from gridroute import Graph, route_ants
         >>> rooms = Graph.from_edges([("a", "b"), ("b", "d"), ("a", "c"), ("c", "d")])
         >>> schedule = route_ants(rooms, "a", "d", 3)
         >>> [(path.states, ants) for path, ants in schedule.routes]
@@ -40,13 +41,30 @@ class Schedule(Generic[S]):
     _rooms: Listing[S] | Space[S] = field(compare=False, repr=False)
 
     def moves(self) -> Iterator[list[tuple[int, S]]]:
-        """Yield, lazily, the ``(ant, room entered)`` pairs of each turn, in order of ant."""
+        """Go through the turns, lazily.
+
+        Yields:
+            For each turn, a list of ``(ant, room entered)``, in order of ant.
+
+        Example:
+            >>> from gridroute import Graph, route_ants
+            >>> schedule = route_ants(Graph.from_edges([("a", "b"), ("b", "c")]), "a", "c", 2)
+            >>> list(schedule.moves())
+            [[(1, 'b')], [(1, 'c'), (2, 'b')], [(2, 'c')]]
+        """
         return map(list, self._turns())
 
     def lines(self) -> Iterator[str]:
-        """Yield, lazily, each turn in lem-in's form, such as ``L1-2 L2-3``.
+        """Go through the turns, lazily, in lem-in's form.
 
-        A room that is a cell is written ``row,column``.
+        Yields:
+            A line for each turn. A room that is a cell is written ``row,column``.
+
+        Example:
+            >>> from gridroute import Graph, route_ants
+            >>> schedule = route_ants(Graph.from_edges([("a", "b"), ("b", "c")]), "a", "c", 2)
+            >>> list(schedule.lines())
+            ['L1-b', 'L1-c L2-b', 'L2-c']
         """
         return map(" ".join, self._words())
 

@@ -8,11 +8,19 @@ from .links import LinkSplitter
 def format_farm(farm: Farm) -> str:
     """Write a farm as lem-in text that :func:`parse_farm` reads back equal.
 
+    Args:
+        farm: The farm.
+
+    Returns:
+        The text, with a newline at its end.
+
     Raises:
         InvalidInputError: The format cannot hold a room's name, because it is empty, has a space
             or begins with ``#``, or because its hyphens make a link ambiguous.
 
     Example:
+        >>> from gridroute import Farm
+        >>> from gridroute.formats import format_farm
         >>> print(format_farm(Farm(2, "a", "b", {"a": (0, 0), "b": (1, 0)}, [("a", "b")])), end="")
         2
         ##start

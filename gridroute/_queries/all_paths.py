@@ -53,11 +53,15 @@ def all_paths(
         max_cost: Yield only paths that cost at most this much.
         limit: The most states to expand over the whole iteration; as for :func:`find_path`.
 
+    Yields:
+        Each :class:`Path`.
+
     Raises:
         InvalidInputError: A state is not in the world. This is raised by the call itself.
         SearchLimitError: The iteration reached ``limit``, or the rule seems endless.
 
     Example:
+        >>> from gridroute import Grid, all_paths
         >>> paths = all_paths(Grid.from_text(["..", ".."]), (0, 0), (1, 1))
         >>> ["".join(path.labels) for path in paths]
         ['RD', 'DR']

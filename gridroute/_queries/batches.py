@@ -68,12 +68,16 @@ def find_paths(
             ``Client``. It is left open. By default the work is done here.
         progress: Called as ``progress(done, total)``, in this thread, after each chunk.
 
+    Returns:
+        A :class:`Path` for each pair, or ``None`` where there is no route.
+
     Raises:
         InvalidInputError: A pair is malformed. All are checked before any search.
         Exception: Whatever a query raises, naming its pair in the message or in a note. No work
             is still running by then.
 
     Example:
+        >>> from gridroute import Grid, find_paths
         >>> paths = find_paths(Grid.from_text("..#."), [((0, 0), (0, 1)), ((0, 0), (0, 3))])
         >>> [path and path.cost for path in paths]
         [1, None]

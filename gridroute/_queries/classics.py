@@ -17,7 +17,14 @@ from .routes import find_path
 
 
 class Solution(NamedTuple):
-    """The answer of :func:`solve_puzzle`."""
+    """The answer of :func:`solve_puzzle`.
+
+    Example:
+        >>> from gridroute import solve_puzzle
+        >>> path, directions = solve_puzzle(["..", "#."], (0, 0), (1, 1))
+        >>> directions
+        'RD'
+    """
 
     path: list[Cell]
     """The cells of the route, both ends included."""
@@ -67,6 +74,7 @@ def minimum_moves(
         InvalidInputError: The board is malformed, or a cell is off it.
 
     Example:
+        >>> from gridroute import minimum_moves
         >>> minimum_moves(["...", ".X.", "..."], (0, 0), (1, 2))
         2
         >>> minimum_moves([".X.", ".X.", "..."], 0, 0, 0, 2)
@@ -109,6 +117,7 @@ def solve_puzzle(
         InvalidInputError: The board is malformed, or a cell is off it.
 
     Example:
+        >>> from gridroute import solve_puzzle
         >>> solve_puzzle(["--", "#-"], (0, 0), (1, 1))
         Solution(path=[(0, 0), (0, 1), (1, 1)], directions='RD')
     """

@@ -26,6 +26,12 @@ class DistanceField(Mapping[S, float], KeysSuffice):
 
     Attributes:
         reverse: Whether the costs are those of getting to the sources, not from them.
+
+    Example:
+        >>> from gridroute import Grid, distance_field
+        >>> field = distance_field(Grid.from_text("...."), [(0, 0)], max_cost=2)
+        >>> field[0, 2], (0, 3) in field, len(field)
+        (2, False, 3)
     """
 
     _slopes: Slopes[S]
@@ -71,10 +77,22 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         return f"<DistanceField of {len(self)} states>"
 
     def path_to(self, state: S) -> Path[S] | None:
-        """Return a cheapest path from a source to ``state``, or ``None`` if the field lacks it.
+        """Return a cheapest path from a source to a state.
+
+        Args:
+            state: Where the path ends.
+
+        Returns:
+            The path, or ``None`` if the field lacks the state.
 
         Raises:
             InvalidInputError: The field is reversed; use :meth:`path_from`.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> field = distance_field(Grid.from_text("...."), [(0, 0)])
+            >>> field.path_to((0, 2)).states
+            ((0, 0), (0, 1), (0, 2))
         """
         if self.reverse:
             raise InvalidInputError("a field with reverse=True leads to its sources: use path_from")
@@ -84,28 +102,47 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         return self._space.path_through(states[::-1], self._slopes.cost_along(states))
 
     def path_from(self, state: S) -> Path[S] | None:
-        """Return a cheapest path from ``state`` to a source, or ``None`` if the field lacks it.
+        """Return a cheapest path from a state to a source.
+
+        Args:
+            state: Where the path begins.
+
+        Returns:
+            The path, or ``None`` if the field lacks the state.
 
         Raises:
             InvalidInputError: The field was not made with ``reverse=True``.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> field = distance_field(Grid.from_text("...."), [(0, 0)], reverse=True)
+            >>> field.path_from((0, 2)).labels
+            ('L', 'L')
         """
         self._need_reverse("path_from")
         states = self._descend(state)
         return self._space.path_through(states, self._slopes.cost_along(states)) if states else None
 
     def next_step(self, state: S, *, avoid: Avoid[S] = None) -> S | None:
-        """Return where to move from ``state`` to reach a source most cheaply.
-
-        It is the state itself if no move leads to a lower value, as at a source. It is ``None``
-        if the field lacks the state.
+        """Return where to move from a state, to reach a source most cheaply.
 
         Args:
             state: Where the mover is.
             avoid: As for :func:`find_path`, for this one move: so a mover can step round others,
                 or wait for them. Sources are exempt, unless another undercuts their seed.
 
+        Returns:
+            The next state. It is the state itself if no move leads to a lower value, as at a
+            source, and ``None`` if the field lacks the state.
+
         Raises:
             InvalidInputError: The field was not made with ``reverse=True``.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> field = distance_field(Grid.from_text("...."), [(0, 0)], reverse=True)
+            >>> field.next_step((0, 2)), field.next_step((0, 2), avoid=[(0, 1)])
+            ((0, 1), (0, 2))
         """
         self._need_reverse("next_step")
         space, slopes, values = self._space, self._slopes, self._costs
@@ -124,9 +161,23 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         return best
 
     def source_of(self, state: S) -> S | None:
-        """Return the source that serves a state, or ``None`` if the field lacks the state.
+        """Return the source that serves a state.
 
-        Of several that tie, it is the one at the end of :meth:`path_to` or :meth:`path_from`.
+        Args:
+            state: Any state of the world.
+
+        Returns:
+            The source, or ``None`` if the field lacks the state. Of several that tie, it is the one
+            at the end of :meth:`path_to` or :meth:`path_from`.
+
+        Raises:
+            InvalidInputError: The state is not in the world.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> wells = distance_field(Grid.from_text("...."), [(0, 0), (0, 3)])
+            >>> wells.source_of((0, 2))
+            (0, 3)
         """
         states = self._descend(state)
         return states[-1] if states else None
@@ -134,10 +185,20 @@ class DistanceField(Mapping[S, float], KeysSuffice):
     def cheapest_states(self, state: S) -> set[S]:
         """Return the states on any cheapest route between a state and the sources, ends included.
 
+        Args:
+            state: The far end of the routes.
+
+        Returns:
+            The states, or an empty set if the field lacks this one.
+
+        Raises:
+            InvalidInputError: The state is not in the world.
+
         Example:
+            >>> from gridroute import Grid, distance_field
             >>> field = distance_field(Grid.from_text(["...", "..."]), [(0, 0)])
-            >>> sorted(field.cheapest_states((1, 1))), field.count_paths((1, 1))
-            ([(0, 0), (0, 1), (1, 0), (1, 1)], 2)
+            >>> sorted(field.cheapest_states((1, 1)))
+            [(0, 0), (0, 1), (1, 0), (1, 1)]
         """
         state = self._space.check(state)
         return self._slopes.cheapest_states(state) if state in self._costs else set()
@@ -145,8 +206,19 @@ class DistanceField(Mapping[S, float], KeysSuffice):
     def count_paths(self, state: S) -> int:
         """Return how many cheapest routes there are between a state and the sources.
 
+        Args:
+            state: The far end of the routes.
+
+        Returns:
+            Their number, which is 0 if the field lacks the state.
+
         Raises:
             InvalidInputError: A cycle of free moves makes them endless.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> distance_field(Grid.from_text(["...", "..."]), [(0, 0)]).count_paths((1, 2))
+            3
         """
         state = self._space.check(state)
         return self._slopes.count_paths(state) if state in self._costs else 0
@@ -163,8 +235,16 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         Args:
             missing: What stands for walls and for cells that were not reached; any value.
 
+        Returns:
+            A list of costs for each row.
+
         Raises:
             InvalidInputError: The states are not the cells of a grid.
+
+        Example:
+            >>> from gridroute import Grid, distance_field
+            >>> distance_field(Grid.from_text(["..", "#."]), [(0, 0)]).to_rows(missing=-1)
+            [[0, 1], [-1, 2]]
         """
         grid, costs = self._space.grid, self._costs
         if grid is None:

@@ -70,6 +70,9 @@ def distance_field(
         avoid: As for :func:`find_path`; the sources are exempt. A reverse field has the cost from
             an avoided state, but leads nothing through it.
 
+    Returns:
+        A :class:`DistanceField`, which maps each state that was reached to its cost.
+
     Raises:
         InvalidInputError: A source is not in the world, or ``reverse`` is asked of a rule of
             your own that lacks :meth:`MoveRule.moves_into`.
@@ -79,6 +82,7 @@ def distance_field(
         UserWarning: The sources are a mapping, whose numbers are unused without ``seeded``.
 
     Example:
+        >>> from gridroute import Grid, distance_field
         >>> field = distance_field(Grid.from_text("....."), [(0, 0)], max_cost=2)
         >>> dict(field)
         {(0, 0): 0, (0, 1): 1, (0, 2): 2}

@@ -72,6 +72,7 @@ def distance_matrix(
         SearchLimitError: A search of a rule of your own holds two million states.
 
     Example:
+        >>> from gridroute import Grid, distance_matrix
         >>> distance_matrix(Grid.from_text("..#."), [(0, 0), (0, 1), (0, 3)])
         [[0, 1, inf], [1, 0, inf], [inf, inf, 0]]
     """

@@ -54,6 +54,7 @@ def prepare(
             cuts, as a random graph has none.
 
     Example:
+        >>> from gridroute import Grid, find_path, prepare
         >>> maze = prepare(Grid.from_text(["..#.", "#..."]))
         >>> find_path(maze, (0, 0), (0, 3)).cost
         5

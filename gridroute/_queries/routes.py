@@ -83,6 +83,7 @@ def find_path(
         SearchLimitError: The search reached ``limit``.
 
     Example:
+        >>> from gridroute import Grid, find_path
         >>> find_path(Grid.from_costs([[1, 9, 1], [1, 1, 1]]), (0, 0), (0, 2)).labels
         ('D', 'R', 'R', 'U')
     """
@@ -128,11 +129,26 @@ def find_nearest(
 ) -> Path[Any] | None:
     """Find a cheapest path to any of several goals, in one search.
 
-    ``goals`` is a collection of states, or a function that says whether a state is a goal. The
-    other arguments, the result and the errors are those of :func:`find_path`. The goal that
-    was reached is ``path.states[-1]``.
+    Args:
+        rule: As for :func:`find_path`.
+        start: The first state.
+        goals: A collection of states, or a function that says whether a state is a goal.
+        heuristic: A cost from a state to the nearest goal that is never too high.
+        max_cost: Consider only paths that cost at most this much.
+        limit: The most states to expand; as for :func:`find_path`.
+        partial: If no goal is within reach, return the path to the state closest to one.
+        fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
+        avoid: As for :func:`find_path`. Every goal is exempt.
+
+    Returns:
+        The path, whose last state is the goal that was reached; or ``None`` if there is none.
+
+    Raises:
+        InvalidInputError: A state is not in the world, or an option has no meaning for the rule.
+        SearchLimitError: The search reached ``limit``.
 
     Example:
+        >>> from gridroute import Grid, find_nearest
         >>> grid = Grid.from_costs([[9, 1, 1, 1, 1]])
         >>> find_nearest(grid, (0, 1), [(0, 0), (0, 4)]).states[-1]
         (0, 4)
@@ -156,6 +172,7 @@ class Search(Generic[S]):
         done: Whether the search has ended.
 
     Example:
+        >>> from gridroute import Grid, Search
         >>> search = Search(Grid.from_text(["...", "##."]), (0, 0), (1, 2))
         >>> search.advance(1), search.frontier
         (False, ((0, 1),))
@@ -205,10 +222,22 @@ class Search(Generic[S]):
         self.done = False
 
     def advance(self, states: int = 1) -> bool:
-        """Expand up to ``states`` more states, and return whether the search has ended.
+        """Search a little further.
+
+        Args:
+            states: The most states to expand now.
+
+        Returns:
+            Whether the search has ended, so that :attr:`path` can be read.
 
         Raises:
             SearchLimitError: The search reached its limit. After any error it cannot go on.
+
+        Example:
+            >>> from gridroute import Grid, Search
+            >>> search = Search(Grid.from_text("....."), (0, 0), (0, 4))
+            >>> search.advance(2), search.advance(10)
+            (False, True)
         """
         count = check_count("states", states, 0)
         if self._failure is not None:

@@ -30,6 +30,7 @@ class MoveRule(ABC, Generic[S]):
             :meth:`moves_into`, and a search from both ends, which is far quicker on puzzles.
 
     Example:
+        >>> from gridroute import MoveRule, find_path
         >>> class Doubling(MoveRule[int]):
         ...     def moves(self, state):
         ...         return [(state + 1, 1), (state * 2, 1)]
@@ -41,13 +42,39 @@ class MoveRule(ABC, Generic[S]):
 
     @abstractmethod
     def moves(self, state: S) -> Iterable[tuple[S, float]]:
-        """Return ``(successor, cost)`` for each move from a state.
+        """List the moves from a state.
 
-        Costs are zero or more. The order breaks ties between equal routes.
+        Args:
+            state: Where the moves begin.
+
+        Returns:
+            ``(successor, cost)`` for each move; or yield them. Costs are zero or more. The order
+            breaks ties between equal routes.
+
+        Example:
+            >>> from gridroute import Grid, Step
+            >>> rule = Step(Grid.from_costs([[1, 5, 1]]))
+            >>> list(rule.moves((0, 0)))
+            [((0, 1), 5)]
         """
 
     def check(self, state: S) -> S:
-        """Return a start or goal in its normal form, or raise :class:`InvalidInputError`."""
+        """Put a start or a goal in its normal form.
+
+        Args:
+            state: What the caller passed.
+
+        Returns:
+            The state as :meth:`moves` takes and gives it.
+
+        Raises:
+            InvalidInputError: It is no state of this world. By default, any hashable value is one.
+
+        Example:
+            >>> from gridroute import Grid, Step
+            >>> Step(Grid.from_text("..")).check([0, 1])
+            (0, 1)
+        """
         try:
             hash(state)
         except TypeError:
@@ -58,6 +85,18 @@ class MoveRule(ABC, Generic[S]):
         """Return the name of a move; by default, the successor as text.
 
         ``fewest_turns`` and :attr:`Path.waypoints` take a label as the move's direction.
+
+        Args:
+            state: Where the move begins.
+            successor: Where it ends.
+
+        Returns:
+            The name, as it stands in :attr:`Path.labels`.
+
+        Example:
+            >>> from gridroute import Grid, Step
+            >>> Step(Grid.from_text("..")).label((0, 0), (0, 1))
+            'R'
         """
         return str(successor)
 
@@ -66,14 +105,42 @@ class MoveRule(ABC, Generic[S]):
 
         The built-in rules on grids have one. A subclass that overrides :meth:`moves` does not
         inherit it, since its moves may be cheaper.
+
+        Args:
+            state: Where a route would begin.
+            goal: Where it would end.
+
+        Returns:
+            The bound. The closer it is to the true cost, the fewer states a search sees.
+
+        Example:
+            >>> from gridroute import Grid, Step
+            >>> rule = Step(Grid.from_costs([[1, 5, 1]]))
+            >>> rule.estimate((0, 0), (0, 2))
+            2
         """
         return 0
 
     def moves_into(self, state: S) -> Iterable[tuple[S, float]]:
-        """Return ``(predecessor, cost)`` for each move that ends in a state.
+        """List the moves that end in a state.
 
         Only ``distance_field(..., reverse=True)`` needs it. The built-in rules have it, and for
         a subclass of one that overrides :meth:`moves` the engine works it out.
+
+        Args:
+            state: Where the moves end.
+
+        Returns:
+            ``(predecessor, cost)`` for each move; or yield them.
+
+        Raises:
+            InvalidInputError: The rule neither defines this nor has ``symmetric_moves``.
+
+        Example:
+            >>> from gridroute import Grid, Step
+            >>> rule = Step(Grid.from_costs([[1, 5, 1]]))
+            >>> list(rule.moves_into((0, 1)))
+            [((0, 0), 5), ((0, 2), 5)]
         """
         if self.symmetric_moves:
             return self.moves(state)

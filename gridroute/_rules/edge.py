@@ -16,7 +16,11 @@ class Edge(StatedRule[S]):
     Attributes:
         graph: The world.
 
+    Raises:
+        InvalidInputError: The world is not a :class:`Graph`.
+
     Example:
+        >>> from gridroute import Edge, Graph
         >>> list(Edge(Graph.from_edges([("a", "b", 2), ("a", "c")])).moves("a"))
         [('b', 2), ('c', 1)]
     """

@@ -76,7 +76,12 @@ class Hex(NeighbourRule):
         wrap: As for :class:`Step`. If the shifted lines wrap, their number must be even.
         links: As for :class:`Step`: roads, rivers and cliffs on any of the six sides.
 
+    Raises:
+        InvalidInputError: The layout is unknown, a link is malformed, or the lines that wrap are
+            odd in number.
+
     Example:
+        >>> from gridroute import Grid, Hex, find_path
         >>> find_path(Hex(Grid.from_text(["..", "..", ".."])), (0, 0), (2, 1)).labels
         ('DR', 'DR')
     """

@@ -46,8 +46,9 @@ class NeighbourRule(GridRule):
     move table learns the factors from the very code that ``moves`` runs.
     """
 
-    wrap: bool | tuple[bool, bool]
-    links: Links | None
+    # A subclass that takes these options makes fields of them.
+    wrap: bool | tuple[bool, bool] = False
+    links: Links | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

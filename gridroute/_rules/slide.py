@@ -23,7 +23,11 @@ class Slide(GridRule):
             ice, where a slide goes on until something stops it.
         brakes: Cells that end any slide that enters them.
 
+    Raises:
+        InvalidInputError: ``stop`` is unknown, or a brake is off the board.
+
     Example:
+        >>> from gridroute import Grid, Slide, find_path
         >>> grid = Grid.from_text(["...", ".#.", "..."])
         >>> find_path(Slide(grid), (0, 0), (1, 2)).states
         ((0, 0), (0, 2), (1, 2))

@@ -58,7 +58,12 @@ class Step(NeighbourRule):
         charge: What the factor of a move multiplies: the cost of the cell that it enters, or with
             ``"mean"``, the mean of the two cells, as in GIS.
 
+    Raises:
+        InvalidInputError: An option is malformed or names a cell off the board, or ``offsets`` come
+            with ``diagonals``.
+
     Example:
+        >>> from gridroute import Grid, Step, find_path
         >>> grid = Grid.from_text(["...", "...", "..."])
         >>> find_path(Step(grid, diagonals="both-open"), (0, 0), (2, 2)).labels
         ('DR', 'DR')

@@ -31,7 +31,11 @@ class Step3D(StatedRule[Voxel], HasLazy):
         diagonal_costs: The factors for a move along two axes at once, and along three.
         links: As for :class:`Step`: stairs, lifts and trapdoors.
 
+    Raises:
+        InvalidInputError: The world is not a :class:`Volume`, or an option is malformed.
+
     Example:
+        >>> from gridroute import Step3D, Volume, find_path
         >>> cube = Volume.from_text([["..", ".."], ["..", ".."]])
         >>> find_path(Step3D(cube, neighbours=26), (0, 0, 0), (1, 1, 1)).labels
         ('BDR',)

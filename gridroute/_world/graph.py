@@ -41,6 +41,7 @@ class Graph(SpaceOwner, Generic[S]):
         directed: Whether an edge leads one way only.
 
     Example:
+        >>> from gridroute import Graph, find_path
         >>> roads = Graph.from_edges([("a", "b", 2), ("b", "c", 2), ("a", "c", 5)])
         >>> find_path(roads, "a", "c").states
         ('a', 'b', 'c')
@@ -71,11 +72,20 @@ class Graph(SpaceOwner, Generic[S]):
             directed: Whether an edge leads only from ``a`` to ``b``.
             nodes: More nodes, such as those that have no edge.
 
+        Returns:
+            The graph.
+
         Raises:
             InvalidInputError: An edge is malformed, or its cost is negative or NaN.
 
         Warns:
             UserWarning: Numbers that look like costs are left unused.
+
+        Example:
+            >>> from gridroute import Graph, find_path
+            >>> streets = Graph.from_edges([("a", "b", 2)], directed=True)
+            >>> find_path(streets, "a", "b").cost, find_path(streets, "b", "a")
+            (2, None)
         """
         numbers: dict[S, int] = {}
         out: list[dict[int, float]] = []
@@ -113,11 +123,20 @@ class Graph(SpaceOwner, Generic[S]):
             weight: The attribute that holds an edge's cost. An edge without it costs 1, and
                 so does every edge if this is ``None``.
 
+        Returns:
+            A copy, which does not follow later changes to the original.
+
         Raises:
             InvalidInputError: It is not a networkx graph, or a cost is negative or NaN.
 
         Warns:
             UserWarning: No edge has the attribute, and that looks like a slip.
+
+        Example:
+            >>> import networkx as nx
+            >>> from gridroute import Graph, find_path
+            >>> find_path(Graph.from_networkx(nx.cycle_graph(5)), 0, 3).states
+            (0, 4, 3)
         """
         if not hasattr(graph, "is_directed") or isinstance(graph, type):
             raise InvalidInputError(f"expected a networkx graph, not {show(graph)}")
@@ -127,7 +146,16 @@ class Graph(SpaceOwner, Generic[S]):
         return cls.from_edges(edges, directed=graph.is_directed(), nodes=graph)
 
     def edges(self) -> Iterator[tuple[S, S, float]]:
-        """Yield each edge once, as ``(a, b, cost)``."""
+        """Go through the edges.
+
+        Yields:
+            Each edge once, as ``(a, b, cost)``.
+
+        Example:
+            >>> from gridroute import Graph
+            >>> list(Graph.from_edges([("a", "b", 5), ("b", "a", 2)]).edges())
+            [('a', 'b', 2)]
+        """
         for a, row in enumerate(self._out):
             for b, cost in row:
                 if self.directed or a <= b:

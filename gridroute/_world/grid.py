@@ -50,6 +50,7 @@ class Grid(Board[Cell]):
         fences: The pairs of cells that have a fence between them, the lesser cell first.
 
     Example:
+        >>> from gridroute import Grid
         >>> grid = Grid.from_text(["S.~", ".#G"], legend={"~": 5})
         >>> grid.find("G"), grid.cost((0, 2)), grid.cost((1, 1))
         ((1, 2), 5, None)
@@ -76,12 +77,20 @@ class Grid(Board[Cell]):
             text_or_rows: One string of lines, a list of strings or a list of lists of characters.
             legend: A cost for more characters, or ``None`` for a wall. It overrides the default.
 
+        Returns:
+            The grid. It remembers the characters, for :meth:`find`.
+
         Raises:
             ParseError: The board is empty or ragged, or a character has no meaning.
             InvalidInputError: The rows hold numbers, not characters.
 
         Warns:
             UserWarning: The text seems to be spaced out or indented.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> Grid.from_text([".~", "#."], legend={"~": 5}).to_rows()
+            [[1, 5], [inf, 1]]
         """
         rows, first_line = text_rows(text_or_rows)
         return cls(lattice_from_text(rows, legend, first_line), rows, _legend="".join(legend or ()))
@@ -94,10 +103,14 @@ class Grid(Board[Cell]):
             matrix: Lists, a NumPy array or a data frame. Zero, negative numbers, infinity, ``None``
                 and masked cells are walls.
 
+        Returns:
+            The grid, which holds a copy of the costs.
+
         Raises:
             InvalidInputError: The matrix is empty or ragged, or a cost is NaN or not a number.
 
         Example:
+            >>> from gridroute import Grid
             >>> Grid.from_costs([[1, 0.5], [0, 2]]).to_rows()
             [[1.0, 0.5], [inf, 2.0]]
         """
@@ -112,8 +125,16 @@ class Grid(Board[Cell]):
                 walls.
             walkable: The truth value of an open cell. Pass ``False`` where 1 marks a wall.
 
+        Returns:
+            The grid.
+
         Raises:
             InvalidInputError: The matrix is empty or ragged, or holds text or NaN.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> Grid.from_mask([[0, 1], [0, 0]], walkable=False).to_rows()
+            [[1, inf], [1, 1]]
         """
         return cls(lattice_from_mask(matrix, check_flag("walkable", walkable)))
 
@@ -128,26 +149,77 @@ class Grid(Board[Cell]):
         return self._lattice.width
 
     def cost(self, cell: CellLike) -> float | None:
-        """Return the cost of entering a cell, or ``None`` for a wall."""
+        """Return the cost of entering a cell.
+
+        Args:
+            cell: ``(row, column)``.
+
+        Returns:
+            The cost, or ``None`` for a wall.
+
+        Raises:
+            InvalidInputError: The cell is off the board.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> grid = Grid.from_costs([[3, 0]])
+            >>> grid.cost((0, 0)), grid.cost((0, 1))
+            (3, None)
+        """
         return self._lattice.costs[self._lattice.index(self._check(cell))] or None
 
     def to_rows(self) -> list[list[float]]:
-        """Return the costs as rows that ``numpy.array`` takes, with infinity for walls."""
+        """Return the costs in a form that ``numpy.array`` takes.
+
+        Returns:
+            A list of costs for each row, with infinity for walls.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> Grid.from_text([".#", ".."]).to_rows()
+            [[1, inf], [1, 1]]
+        """
         return [[cost or inf for cost in row] for row in self._lattice.rows()]
 
     def find(self, letter: str) -> Cell:
         """Return the one cell that held ``letter`` in the grid's text.
+
+        Args:
+            letter: One character.
+
+        Returns:
+            Its ``(row, column)``.
 
         Raises:
             InvalidInputError: The letter is missing, or is there more than once.
 
         Warns:
             UserWarning: The default legend made the letter a wall.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> Grid.from_text(["S.", ".G"]).find("G")
+            (1, 1)
         """
         return self._only(letter, self.find_all(letter))
 
     def find_all(self, letter: str) -> list[Cell]:
-        """Return every cell that held ``letter`` in the grid's text, row by row."""
+        """Return every cell that held ``letter`` in the grid's text.
+
+        Args:
+            letter: One character.
+
+        Returns:
+            The cells, row by row. A grid that was not read from text has none.
+
+        Raises:
+            InvalidInputError: The letter is not one character.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> Grid.from_text(["c.", ".c"]).find_all("c")
+            [(0, 0), (1, 1)]
+        """
         return cells_with(letter, self._letters)
 
     def with_cells(self, cells: Mapping[Cell, float | None]) -> Grid:
@@ -155,7 +227,17 @@ class Grid(Board[Cell]):
 
         It takes one copy of the cells, a byte each for whole costs below 256.
 
+        Args:
+            cells: The new cost of each.
+
+        Returns:
+            The new grid. This one stays as it is.
+
+        Raises:
+            InvalidInputError: A cell is off the board, or a cost is NaN or not a number.
+
         Example:
+            >>> from gridroute import Grid, find_path
             >>> closed = Grid.from_text("...").with_cells({(0, 1): None})
             >>> print(find_path(closed, (0, 0), (0, 2)))
             None
@@ -167,8 +249,20 @@ class Grid(Board[Cell]):
 
         A fence stops steps, slides and lines of sight, both ways. Leaps and portals pass over it.
 
+        Args:
+            pairs: The two cells on either side of each fence.
+
+        Returns:
+            The new grid. This one stays as it is.
+
         Raises:
             InvalidInputError: The cells of a pair do not share a side.
+
+        Example:
+            >>> from gridroute import Grid, find_path
+            >>> yard = Grid.from_text(["..", ".."]).with_fences([((0, 0), (0, 1))])
+            >>> find_path(yard, (0, 0), (0, 1)).labels
+            ('D', 'R', 'U')
         """
         fences = set(self.fences)
         for pair in ordered_items_of(pairs, "pairs", "pairs of cells"):
@@ -190,7 +284,14 @@ class Grid(Board[Cell]):
             size: The side of the unit, in cells.
             wrap: Let the unit straddle the edges, as ``wrap`` does for :class:`Step`.
 
+        Returns:
+            A grid of the same size, to find the routes of such a unit on.
+
+        Raises:
+            InvalidInputError: The size is not a whole number from 1.
+
         Example:
+            >>> from gridroute import Grid
             >>> Grid.from_text(["...", "..#"]).eroded(2).to_rows()
             [[1, inf, inf], [inf, inf, inf]]
         """
@@ -205,6 +306,22 @@ class Grid(Board[Cell]):
         """Return whether the line between two cells' centres touches no wall or fence.
 
         Grazing a corner counts as touching, so the answer is the same from either end.
+
+        Args:
+            a: One cell.
+            b: The other.
+
+        Returns:
+            ``True`` if the line is clear.
+
+        Raises:
+            InvalidInputError: A cell is off the board.
+
+        Example:
+            >>> from gridroute import Grid
+            >>> grid = Grid.from_text(["...", ".#."])
+            >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
+            (True, False)
         """
         return is_clear(self._lattice, self.fences, self._check(a), self._check(b))
 
@@ -220,10 +337,14 @@ class Grid(Board[Cell]):
             path: A path or its cells.
             keep_cost: Let no leg touch dearer ground than the stretch of the path that it replaces.
 
+        Returns:
+            The first cell, each corner and the last cell.
+
         Raises:
             InvalidInputError: A move of the path cannot be walked, such as a leap over a wall.
 
         Example:
+            >>> from gridroute import Grid, find_path
             >>> grid = Grid.from_text(["....", "....", "###."])
             >>> grid.smooth(find_path(grid, (1, 0), (0, 3)))
             ((1, 0), (0, 3))

@@ -24,6 +24,7 @@ class Path(Generic[S]):
         partial: True when a search with ``partial=True`` fell short of its goal.
 
     Example:
+        >>> from gridroute import Grid, find_path
         >>> path = find_path(Grid.from_text(["...", "##."]), (0, 0), (1, 2))
         >>> path.cost, path.moves, path.labels
         (3, 3, ('R', 'R', 'D'))

@@ -29,6 +29,7 @@ class Volume(Board[Voxel]):
     never changes. Two are equal when their walls and costs are.
 
     Example:
+        >>> from gridroute import Volume, find_path
         >>> house = Volume.from_text([["S#", "##"], ["..", "#G"]])
         >>> find_path(house, house.find("S"), house.find("G")).labels
         ('B', 'R', 'D')
@@ -53,8 +54,16 @@ class Volume(Board[Voxel]):
                 string with an empty line between the layers.
             legend: As for :meth:`Grid.from_text`.
 
+        Returns:
+            The volume. It remembers the characters, for :meth:`find`.
+
         Raises:
             InvalidInputError: A layer cannot be read, or the layers differ in size.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> Volume.from_text([["S#", ".."], ["..", "#G"]]).shape
+            (2, 2, 2)
         """
         if isinstance(layers, str | bytes):
             layers = re.split(r"\n\n+", "\n".join(split_lines(layers)).lstrip("\n"))
@@ -65,8 +74,19 @@ class Volume(Board[Voxel]):
     def from_costs(cls, array: Iterable[Iterable[Iterable[SupportsFloat | None]]]) -> Volume:
         """Read a volume from the cost of entering each cell, as :meth:`Grid.from_costs` does.
 
+        Args:
+            array: A NumPy array of three axes, or a list of layers that are lists of rows.
+
+        Returns:
+            The volume, which holds a copy of the costs.
+
         Raises:
             InvalidInputError: The array is empty, ragged or too large, or a cost is NaN.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> Volume.from_costs([[[1, 0]], [[2, 3]]]).cost((1, 0, 1))
+            3
         """
         whole = arrays.read_costs(array) if _is_block(array) else None
         return cls(cast("Stack", whole) or _stacked(_read_layers(array, Grid.from_costs)))
@@ -77,8 +97,20 @@ class Volume(Board[Voxel]):
     ) -> Volume:
         """Read a volume from truth values, as :meth:`Grid.from_mask` does.
 
+        Args:
+            array: A NumPy array of three axes, or a list of layers that are lists of rows.
+            walkable: The truth value of an open cell.
+
+        Returns:
+            The volume.
+
         Raises:
             InvalidInputError: The array is empty, ragged or too large, or holds text or NaN.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> Volume.from_mask([[[True, False]]]).layer(0).to_rows()
+            [[1, inf]]
         """
         walkable = check_flag("walkable", walkable)
         if _is_block(array) and (whole := arrays.read_mask(array, walkable)):
@@ -91,24 +123,103 @@ class Volume(Board[Voxel]):
         return self._lattice.layers, self._lattice.height, self._lattice.width
 
     def cost(self, cell: CellLike) -> float | None:
-        """Return the cost of entering a cell, or ``None`` for a wall."""
+        """Return the cost of entering a cell.
+
+        Args:
+            cell: ``(layer, row, column)``.
+
+        Returns:
+            The cost, or ``None`` for a wall.
+
+        Raises:
+            InvalidInputError: The cell is off the board.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> house = Volume.from_text([["c#"], [".c"]])
+            >>> house.cost((0, 0, 1)), house.cost((1, 0, 1))
+            (None, 1)
+        """
         return self._lattice.costs[self._index(cell)] or None
 
     def find(self, letter: str) -> Voxel:
-        """Return the one cell that held ``letter`` in the text, as :meth:`Grid.find` does."""
+        """Return the one cell that held ``letter`` in the text, as :meth:`Grid.find` does.
+
+        Args:
+            letter: One character.
+
+        Returns:
+            Its ``(layer, row, column)``.
+
+        Raises:
+            InvalidInputError: The letter is missing, or is there more than once.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> Volume.from_text([["S."], [".G"]]).find("G")
+            (1, 0, 1)
+        """
         return self._only(letter, self.find_all(letter))
 
     def find_all(self, letter: str) -> list[Voxel]:
-        """Return every cell that held ``letter`` in the text, layer by layer."""
+        """Return every cell that held ``letter`` in the text.
+
+        Args:
+            letter: One character.
+
+        Returns:
+            The cells, layer by layer.
+
+        Raises:
+            InvalidInputError: The letter is not one character.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> house = Volume.from_text([["c#"], [".c"]])
+            >>> house.find_all("c")
+            [(0, 0, 0), (1, 0, 1)]
+        """
         layers = enumerate(self._letters or [()])
         return [(layer, *cell) for layer, rows in layers for cell in cells_with(letter, rows)]
 
     def with_cells(self, cells: Mapping[Voxel, float | None]) -> Volume:
-        """Return a volume with new costs for some cells; ``None`` makes a wall."""
+        """Return a volume with new costs for some cells; ``None`` makes a wall.
+
+        Args:
+            cells: The new cost of each.
+
+        Returns:
+            The new volume. This one stays as it is.
+
+        Raises:
+            InvalidInputError: A cell is off the board, or a cost is NaN or not a number.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> house = Volume.from_text([["c#"], [".c"]])
+            >>> house.with_cells({(0, 0, 1): 4}).cost((0, 0, 1))
+            4
+        """
         return self._edited(cells)
 
     def layer(self, index: int) -> Grid:
-        """Return one layer as a grid, with its letters."""
+        """Return one layer as a grid, with its letters.
+
+        Args:
+            index: The number of the layer, from 0.
+
+        Returns:
+            A copy of that layer.
+
+        Raises:
+            InvalidInputError: There is no such layer.
+
+        Example:
+            >>> from gridroute import Volume
+            >>> house = Volume.from_text([["c#"], [".c"]])
+            >>> house.layer(1).find("c")
+            (0, 1)
+        """
         index, layers = check_count("index", index, 0), self._lattice.layers
         if index >= layers:
             raise InvalidInputError(f"the layers are 0 to {layers - 1}, so there is no {index}")

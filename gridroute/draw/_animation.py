@@ -28,10 +28,15 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -
         motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan` or an
             :class:`~gridroute.Evacuation`.
 
+    Returns:
+        The text of the page.
+
     Raises:
         InvalidInputError: The motion has a state that is not in the world.
 
     Example:
+        >>> from gridroute import Grid, route_ants
+        >>> from gridroute.draw import html
         >>> grid = Grid.from_text("...")
         >>> html(grid, route_ants(grid, (0, 0), (0, 2), 5))[:15]
         '<!DOCTYPE html>'

@@ -20,13 +20,27 @@ def text(
     field: Field | None = None,
     schedule: Crowd | None = None,
 ) -> str:
-    """Draw a world as plain text. The arguments are those of :func:`svg`.
+    """Draw a world as plain text.
 
     On a grid ``#`` is a wall, ``.`` costs 1, a digit is a cost and ``~`` is any other cost. A
     path runs from ``S`` to ``G`` by arrows, with ``*`` for other moves. A field is drawn as
     digits, scaled to 0 to 9 if need be. A farm or a graph is a list of its routes.
 
+    Args:
+        world: As for :func:`svg`.
+        paths: Paths to draw. ``None`` is skipped.
+        field: Costs to show as digits.
+        schedule: Ants or an evacuation, whose routes or loads are shown.
+
+    Returns:
+        Lines of text, without a newline at the end.
+
+    Raises:
+        InvalidInputError: A path or the field has a state that is not in the world.
+
     Example:
+        >>> from gridroute import Grid, find_path
+        >>> from gridroute.draw import text
         >>> grid = Grid.from_text(["....", "##.#", "...."])
         >>> print(text(grid, paths=[find_path(grid, (0, 0), (2, 0))]))
         S>v.
@@ -61,11 +75,16 @@ def svg(
         schedule: A :class:`~gridroute.Schedule`, whose routes are drawn with its bottleneck ringed
             in red; or an :class:`~gridroute.Evacuation`, with the load on each link.
 
+    Returns:
+        The text of the document.
+
     Raises:
         InvalidInputError: A path or the field has a state that is not in the world, or the
             field has a NaN cost. Only a :class:`~gridroute.DistanceField` may have negative ones.
 
     Example:
+        >>> from gridroute import Grid
+        >>> from gridroute.draw import svg
         >>> svg(Grid.from_text([".#", ".."]))[:4]
         '<svg'
     """

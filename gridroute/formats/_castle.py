@@ -13,6 +13,9 @@ _FIELDS = ("the start's row", "the start's column", "the goal's row", "the goal'
 def read_castle(path: Source) -> tuple[Grid, Cell, Cell]:
     """Read HackerRank's input: the size, that many rows of ``.`` and ``X``, and four numbers.
 
+    Args:
+        path: A path, or an open file.
+
     Returns:
         The grid, the start and the goal: the arguments of :func:`~gridroute.minimum_moves`.
 
@@ -20,6 +23,9 @@ def read_castle(path: Source) -> tuple[Grid, Cell, Cell]:
         ParseError: The board does not have its stated size, or an end is missing or off it.
 
     Example:
+        >>> import io
+        >>> from gridroute import minimum_moves
+        >>> from gridroute.formats import read_castle
         >>> minimum_moves(*read_castle(io.StringIO("3\\n.X.\\n.X.\\n...\\n0 0 0 2")))
         3
     """

@@ -20,6 +20,13 @@ class Scenario:
         start: ``(row, column)``; the file has x, the column, first.
         goal: ``(row, column)``.
         length: The published cost, for ``Step(grid, diagonals="both-open")``.
+
+    Example:
+        >>> import io
+        >>> from gridroute.formats import read_scenarios
+        >>> (query,) = read_scenarios(io.StringIO("version 1\\n0 a.map 8 4 7 0 5 3 3.83"))
+        >>> query.map_name, query.height, query.width
+        ('a.map', 4, 8)
     """
 
     bucket: int
@@ -34,10 +41,18 @@ class Scenario:
 def read_scenarios(path: Source) -> list[Scenario]:
     """Read a Moving AI ``.scen`` file, with tabs or spaces between its columns.
 
+    Args:
+        path: A path, or an open file.
+
+    Returns:
+        A :class:`Scenario` for each query, in order.
+
     Raises:
         ParseError: A line does not have the nine columns, or a cell is off the stated map.
 
     Example:
+        >>> import io
+        >>> from gridroute.formats import read_scenarios
         >>> (query,) = read_scenarios(io.StringIO("version 1\\n0 a.map 8 4 7 0 5 3 3.83"))
         >>> query.start, query.goal, query.length
         ((0, 7), (3, 5), 3.83)

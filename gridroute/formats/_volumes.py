@@ -26,10 +26,18 @@ def read_volume(path: Source) -> Volume:
 
     The numbers keep their order, so x is the layer.
 
+    Args:
+        path: A path, or an open file.
+
+    Returns:
+        The :class:`~gridroute.Volume`. Its open cells cost 1.
+
     Raises:
         ParseError: The header is missing, the volume is too large, or a wall lies outside it.
 
     Example:
+        >>> import io
+        >>> from gridroute.formats import read_volume
         >>> volume = read_volume(io.StringIO("voxel 2 3 4\\n1 0 3"))
         >>> volume.shape, volume.cost((1, 0, 3))
         ((2, 3, 4), None)
@@ -52,6 +60,9 @@ def read_volume(path: Source) -> Volume:
 def read_volume_scenarios(path: Source) -> list[VolumeScenario]:
     """Read a Moving AI ``.3dscen`` file.
 
+    Args:
+        path: A path, or an open file.
+
     Returns:
         The queries. Each has a ``map_name``, a ``start``, a ``goal`` and the published ``length``,
         which is for ``Step3D(volume, neighbours=26)``.
@@ -60,6 +71,8 @@ def read_volume_scenarios(path: Source) -> list[VolumeScenario]:
         ParseError: The map's name is missing, or a line does not have its eight numbers.
 
     Example:
+        >>> import io
+        >>> from gridroute.formats import read_volume_scenarios
         >>> (query,) = read_volume_scenarios(io.StringIO("version 1\\na.3dmap\\n0 0 0 1 2 3 4.1 1"))
         >>> query.goal, query.length
         ((1, 2, 3), 4.1)

@@ -22,6 +22,9 @@ def read_map(
         costs: Read numbers as :meth:`Grid.from_costs <gridroute.Grid.from_costs>` does. It
             excludes ``legend`` and ``walls``.
 
+    Returns:
+        The :class:`~gridroute.Grid`, with the letters of the file, and with fences for thin walls.
+
     Raises:
         ParseError: The map is ragged, too large or not of its stated size; it has an unknown
             cell, or numbers that no option explains; or it is a picture, and Pillow is missing.
@@ -31,6 +34,8 @@ def read_map(
         UserWarning: Spaces that seem to part or indent the cells are read as open ground.
 
     Example:
+        >>> import io
+        >>> from gridroute.formats import read_map
         >>> read_map(io.StringIO("0,1,0\\n0,0,0"), walls="1").to_rows()
         [[1, inf, 1], [1, 1, 1]]
         >>> sorted(read_map(io.StringIO("+--+--+\\n|S |G |\\n+--+--+")).fences)
