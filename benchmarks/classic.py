@@ -145,7 +145,8 @@ def ants(options):
 def parsing(options):
     def farm(rooms, hyphens):
         names = [f"r{'-x' * hyphens}{number}" for number in range(rooms)]
-        lines = ["9", "##start", "##end", *(f"{name} 0 0" for name in names)]
+        first, *others = (f"{name} 0 0" for name in names)
+        lines = ["9", "##start", first, "##end", *others]
         return "\n".join(lines + [f"{names[at - 1]}-{name}" for at, name in enumerate(names)])
 
     for work, small, large in [
