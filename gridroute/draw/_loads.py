@@ -1,7 +1,7 @@
 """The loads of an evacuation: a line for each link, as wide as its share of the people."""
 
 from ._layers import Layers
-from ._scene import INK, PAPER, Scene, as_text, route_colour
+from ._scene import Scene, route_colour
 
 EXIT_COLOUR = route_colour(2)
 _MAX_NUMBERED = 120  # With more links, their numbers would hide the picture.
@@ -17,18 +17,7 @@ def draw_loads(scene: Scene, layers: Layers) -> None:
     for a, b in layers.loads if len(layers.loads) <= _MAX_NUMBERED else ():
         # Nearer to where they set out, so that the numbers of a two-way link stay apart.
         x, y = (0.6 * p + 0.4 * q for p, q in zip(scene.place(a), scene.place(b), strict=True))
-        scene.add(
-            "text",
-            as_text(f"{layers.loads[a, b]:,}"),
-            x=round(x, 1),
-            y=round(y + 4, 1),
-            font_size=11,
-            text_anchor="middle",
-            fill=INK,
-            stroke=PAPER,
-            stroke_width=3,
-            paint_order="stroke",
-        )
+        scene.write(f"{layers.loads[a, b]:,}", x, y + 4, size=11)
 
 
 def draw_exits(scene: Scene, layers: Layers) -> None:

@@ -55,6 +55,21 @@ class Scene:
         x, y = self.place(state)
         self.add("circle", tooltip(title), cx=round(x, 1), cy=round(y, 1), r=radius, **style)
 
+    def write(self, words: object, x: float, y: float, size: int) -> None:
+        """Centre words on a point, with a halo that keeps them legible over lines."""
+        self.add(
+            "text",
+            as_text(words),
+            x=round(x, 1),
+            y=round(y, 1),
+            font_size=size,
+            text_anchor="middle",
+            fill=INK,
+            stroke=PAPER,
+            stroke_width=3,
+            paint_order="stroke",
+        )
+
     def route(
         self, number: int, path: Path[Any], caption: str, solid: Callable[[Any, Any, str], bool]
     ) -> None:
