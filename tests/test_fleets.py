@@ -234,3 +234,17 @@ def test_stops():
         assert Fleet(world, [start]).step() == Fleet(world, []).step() == []
         with pytest.raises(InvalidInputError, match="lanes=True needs"):
             Fleet(world, [start], lanes=True)
+
+
+def test_lanes_take_a_long_trip_along_a_row_that_leads_its_way():
+    def rows_used(start, stop, lanes):
+        fleet = Fleet(Grid.from_text(["." * 20] * 2), [start], lanes=lanes)
+        fleet.assign(0, stop)
+        visited = []
+        while not fleet.step():
+            visited += fleet.positions
+        return {row for row, column in visited if 3 < column < 16}
+
+    assert rows_used((0, 19), (0, 0), lanes=False) == {0}
+    assert rows_used((0, 19), (0, 0), lanes=True) == {1}
+    assert rows_used((1, 0), (1, 19), lanes=True) == {0}
