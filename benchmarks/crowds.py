@@ -34,14 +34,14 @@ def solve(*arguments, **options):
     return seconds, plan
 
 
-def against_whca(work, ours, grid, starts, goals):
+def whca(grid, starts, goals):
+    """The seconds that w9's WHCAStar takes, and the cost of its plan or None."""
     finder = mapf.WHCAStar(
         envs.Grid(np.where(costs_of(grid) > 0, 1, -1).tolist(), edge_collision=True)
     )
     ends = ([cell[::-1] for cell in cells] for cells in (starts, goals))
-    theirs, paths = timed(finder.mapf, *ends, max_length=1000)
-    other = f"{sum(map(arrival, paths)):,}" if paths else "no plan"
-    return Row(work, "w9 WHCAStar", ours, theirs, note=f"w9: {other}")
+    seconds, paths = timed(finder.mapf, *ends, max_length=1000)
+    return seconds, sum(map(arrival, paths)) if paths else None
 
 
 def arrival(path):
@@ -60,12 +60,17 @@ def first_plans(options):
         task = pymapf.MAPFProblem(pymapf.GridMap((costs_of(grid) == 0).tolist()), movers)
         theirs, solution = timed(pymapf.solve, task, "lacam", time_limit=PEER_SECONDS)
         work, cost = f"{name}, {agents} agents", plan.sum_of_costs
-        other = f"{solution.sum_of_costs:,}" if solution else "no plan"
-        note = f"cost {cost:,}, bound {plan.lower_bound:,}; pymapf: {other}"
-        yield Row(work, "pymapf", ours, theirs, 4, note)
+        w9_seconds, w9_cost = whca(*arguments)
+        notes = [
+            f"cost {cost:,}, bound {plan.lower_bound:,}",
+            f"pymapf: {solution.sum_of_costs:,}" if solution else "pymapf ran out of time",
+            f"w9: {w9_cost:,}" if w9_cost else "w9 gives up",
+        ]
+        yield Row(work, "pymapf", ours, theirs, 4, "; ".join(notes))
+        if w9_cost:
+            yield Row(work, "w9 WHCAStar", ours, w9_seconds)
         if solution:
             yield Fact(f"{work}: our cost over pymapf's", cost / solution.sum_of_costs, "x", 1)
-        yield against_whca(work, ours, *arguments)
     arguments = problem("random-32-32-10", 200)
     share = solve(*arguments, improve=10)[1].sum_of_costs / solve(*arguments)[1].sum_of_costs
     yield Fact("random-32-32-10, 200 agents: cost left by improve=10", share * 100, "%", 85)

@@ -10,8 +10,11 @@ from .harness import DATA, Fact, Row, agree, in_turns, memory, timed
 
 
 def solver(problem):
-    graph = Graph.from_networkx(problem.graph)
-    return lambda: evacuate(graph, problem.people, problem.exits, capacity=problem.capacity)
+    def solve():
+        graph = Graph.from_networkx(problem.graph)
+        return evacuate(graph, problem.people, problem.exits, capacity=problem.capacity)
+
+    return solve
 
 
 def facts(work, solve):

@@ -36,13 +36,13 @@ CHART = {
     "Small game map, 4-way, prepared": ("Prepared brc202d, 4-way", "pyastar2d"),
     "Maze, 8-way": ("8-way, maze512-1-0", "w9-pathfinding"),
     "Maze, 8-way, prepared": ("Prepared maze512-1-0, 8-way", "w9-pathfinding"),
-    "Terrain, 4-way": ("512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
-    "Terrain, 4-way, prepared": ("Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
+    "Terrain of 512², 4-way": ("512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
+    "Terrain of 256², 4-way, prepared": ("Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
     "Road-like graph": ("A road-like graph of 100,000 nodes", "SciPy"),
     "Roads, prepared": ("Prepared: California's roads", "SciPy"),
     "Raster from NumPy": ("1000x1000 smooth terrain, field", "scikit-image MCP_Geometric"),
     "Volume, 26 neighbours": ("A cube of 128, costs 1 to 5, 26 neighbours", "dijkstra3d"),
-    "30 monsters": ("80x50 dungeon, 30 monsters, the others as walls", "tcod Pathfinder"),
+    "30 monsters": ("80x50 dungeon, 30 monsters, the others as walls", "tcod AStar"),
     "400 agents": ("random-32-32-10, 400 agents", "pymapf"),
 }
 
@@ -63,7 +63,9 @@ def race_line(rows):
     """One work against all its peers."""
     ratios = ", ".join(f"**{number(row.ratio)}** {row.peer}" for row in rows)
     notes = "; ".join(dict.fromkeys(row.note for row in rows if row.note))
-    return f"| {rows[0].work} | {number(rows[0].ours * 1000)} | {ratios} | {notes} |"
+    return f"| {rows[0].work} | {number(rows[0].ours * 1000)} | {ratios} |" + (
+        notes and f" {notes} |"
+    )
 
 
 def fact_line(fact):
@@ -73,7 +75,9 @@ def fact_line(fact):
 def race_table(results):
     rows = [result for result in results if isinstance(result, Row)]
     lines = [race_line(list(same)) for _, same in groupby(rows, lambda row: row.work)]
-    return lines and ["| Work | ms | Times as fast as | Note |", "|---|--:|---|---|", *lines]
+    if any(row.note for row in rows):
+        return ["| Work | ms | Times as fast as | Note |", "|---|--:|---|---|", *lines]
+    return lines and ["| Work | ms | Times as fast as |", "|---|--:|---|", *lines]
 
 
 def fact_table(results):
@@ -128,7 +132,7 @@ def chart(text, file):
     colours = ["#2a78b5" if ratio >= 1 else "#d9622b" for ratio in ratios.values()]
     bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color=colours)
     axes.bar_label(bars, list(map(number, ratios.values())), padding=3)
-    axes.set(xscale="log", xlabel="Times as fast as the peer", xlim=(0.03, 800))
+    axes.set(xscale="log", xlabel="Times as fast as the peer", xlim=(0.015, 800))
     axes.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
     axes.invert_yaxis()
     axes.margins(y=0.01)
