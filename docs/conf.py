@@ -1,14 +1,28 @@
+import pathlib
+import sys
 from importlib.metadata import version as installed_version
+
+sys.path.append(str(pathlib.Path(__file__).parent / "_ext"))
 
 project = "gridroute"
 release = installed_version(project)
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx_copybutton"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "sphinx_copybutton",
+    "playground",
+]
 exclude_patterns = ["_build", "benchmarks"]
 nitpicky = True
 
 html_theme = "furo"
 html_title = project
+html_static_path = ["_static"]
+html_css_files = ["manual.css"]
+html_search_scorer = str(pathlib.Path(__file__).parent / "_ext/scorer.js")
 html_show_copyright = False
+myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
 copybutton_prompt_text = r">>> |\.\.\. |\$ "
 copybutton_prompt_is_regexp = True

@@ -8,12 +8,12 @@ FLOORS = [
     ".....#b..#.#b....",
 ]
 
-grid = Grid.from_text(FLOORS)
+floors = Grid.from_text(FLOORS)
 stairs = {}
 for letter in "ab":
-    foot, head = grid.find_all(letter)
+    foot, head = floors.find_all(letter)
     stairs[foot], stairs[head] = head, foot
 
-path = find_path(Step(grid, portals=stairs), grid.find("S"), grid.find("G"))
-print(draw.text(grid, paths=[path]))
+path = find_path(Step(floors, portals=stairs), floors.find("S"), floors.find("G"))
+print(draw.text(floors, paths=[path]))
 print(path.cost, "steps, with the stairs", [label for label in path.labels if "to" in label])

@@ -81,7 +81,7 @@ class RosMap:
 
 
 if __name__ == "__main__":
-    office = pathlib.Path(__file__).parent / "maps/office.yaml"
+    office = "examples/maps/office.yaml"
     file, *numbers = sys.argv[1:] or [office, -1.25, 1.25, 3.25, 1.25, 0.2]
     x1, y1, x2, y2, radius = map(float, numbers)
     if corners := RosMap(file).plan((x1, y1), (x2, y2), radius):

@@ -2,7 +2,7 @@
 
 from gridroute import Grid, distance_field, draw
 
-grid = Grid.from_text(
+level = Grid.from_text(
     [
         "M...#....",
         ".~~.#.H..",
@@ -11,12 +11,12 @@ grid = Grid.from_text(
     ],
     legend={"~": 3},
 )
-hero, monsters = grid.find("H"), grid.find_all("M")
+hero, monsters = level.find("H"), level.find_all("M")
 
-reach = distance_field(grid, [hero], max_cost=3)
-print(draw.text(grid, field=reach))
+reach = distance_field(level, [hero], max_cost=3)
+print(draw.text(level, field=reach))
 
-scent = distance_field(grid, [hero], reverse=True)
+scent = distance_field(level, [hero], reverse=True)
 for turn in 1, 2, 3:
     monsters = [scent.next_step(monster) for monster in monsters]
     print(f"turn {turn}: monsters at", *monsters)

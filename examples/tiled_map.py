@@ -5,7 +5,6 @@ of a layer that is `solid` or named "collision", and what a solid tile object co
 count too. The property `cost` makes a tile slow.
 """
 
-import pathlib
 import sys
 from itertools import product
 from xml.etree import ElementTree
@@ -79,7 +78,7 @@ def centre(tiled, row, column):
 
 
 if __name__ == "__main__":
-    file, *wall_ids = sys.argv[1:] or [pathlib.Path(__file__).parent / "maps/garden.tmx"]
+    file, *wall_ids = sys.argv[1:] or ["examples/maps/garden.tmx"]
     world = load(file, set(map(int, wall_ids)))
     grid = world.grid if isinstance(world, Hex) else world
     path = find_path(world, (0, 0), (grid.height - 1, grid.width - 1))

@@ -2,10 +2,12 @@ import io
 import os
 import pathlib
 import random
+import shutil
 import sys
 from functools import partial
 
 import pytest
+from sites import build_manual
 
 from gridroute import Search, find_path
 from gridroute._cli import main
@@ -54,3 +56,19 @@ def run(capsys, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def manual(tmp_path_factory):
+    """The folder of the built manual."""
+    return build_manual(tmp_path_factory.mktemp("manual"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright  # Some tests run where it is not installed.
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("install chromium to test in a browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])

@@ -1,42 +1,38 @@
 """The animation, in a real browser."""
 
-import shutil
 from itertools import combinations
 from math import dist
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from sites import DESKTOP, PHONE
 from test_draw import FARM
 
 from gridroute import Graph, Grid, draw, evacuate, route_agents, route_ants
 from gridroute.formats import read_farm
 
-DESKTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 760}
 both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 LANES = "3\n##start\ns 0 0\na 1 0\nb 1 1\n##end\ne 2 0\ns-a\ns-b\na-e\nb-e\n"
 
 
 @pytest.fixture
-def visit(tmp_path):
+def visit(browser, tmp_path):
     """Open HTML in Chromium. The page must raise no error and load nothing."""
-    if not (program := shutil.which("chromium")):
-        pytest.skip("install chromium to test the animation in a browser")
     trouble = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
-        def visit(html, size=DESKTOP):
-            (file := tmp_path / "page.html").write_text(html, "utf-8")
-            page = browser.new_page(viewport=size, has_touch=size is PHONE)
-            page.on("pageerror", lambda error: trouble.append(error))
-            page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-            page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
-            page.goto(file.as_uri())
-            return page
+    def visit(html, size=DESKTOP):
+        (file := tmp_path / "page.html").write_text(html, "utf-8")
+        page = browser.new_page(viewport=size, has_touch=size is PHONE)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+        page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
+        page.goto(file.as_uri())
+        return page
 
-        yield visit
-        browser.close()
+    yield visit
+    for context in browser.contexts:
+        context.close()
     assert not trouble
 
 
