@@ -162,3 +162,11 @@ def test_a_picture_shows_the_loads():
     assert "c > out: 9 people" in draw.text(graph, schedule=evacuation)
     with pytest.raises(InvalidInputError, match="not a node"):
         draw.svg(Graph.from_edges([(1, 2)]), schedule=evacuation)
+
+
+def test_crowds_trade_exits_rather_than_cross():
+    """Those at `a` are farthest from the street, but only they are near the yard."""
+    house = Graph.from_edges([("a", "b", 3), ("b", "street", 1), ("a", "yard", 9)])
+    evacuation = evacuate(house, {"a": 20, "b": 20}, ["street", "yard"])
+    assert evacuation.turns == 24
+    assert evacuation.by_link == {("a", "yard"): 16, ("a", "b"): 4, ("b", "street"): 24}

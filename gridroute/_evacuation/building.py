@@ -39,6 +39,7 @@ class Building(Generic[S]):
         self._frontier: list[tuple[int, int, S]] = []
         self.network = Network()
         self.links: dict[int, tuple[S, S]] = {}
+        self._arcs: dict[tuple[S, S], int] = {}
         self.homes = {home: self.network.add_node() for home in homes}
         for home, node in self.homes.items():
             way_out = self._nodes_of(home)[1]
@@ -71,9 +72,16 @@ class Building(Generic[S]):
                 width = self._capacity(room, next_room)
                 if width and (way_in == SINK or self._size(next_room)):
                     arc = self.network.add_arc(way_out, way_in, length, width)
-                    self.links[arc] = room, next_room
+                    self._name(arc, room, next_room)
                     if onward not in self._listed:
                         heappush(self._frontier, (walk + length, onward, next_room))
+
+    def _name(self, arc: int, room: S, next_room: S) -> None:
+        """Note which move an arc stands for, and pair it with the move back."""
+        self.links[arc] = room, next_room
+        self._arcs[room, next_room] = arc
+        if (back := self._arcs.get((next_room, room))) is not None:
+            self.network.opposites.update({arc: back, back: arc})
 
     def _moves(self, room: S) -> dict[S, int]:
         costs: dict[S, float] = {}

@@ -16,13 +16,17 @@ class Run(NamedTuple):
 
 
 class Network:
-    """Each arc has a place in ``tails``, ``heads``, ``lengths`` and ``capacities``."""
+    """Each arc has a place in ``tails``, ``heads``, ``lengths`` and ``capacities``.
+
+    ``opposites`` pairs the two arcs of each two-way link.
+    """
 
     def __init__(self) -> None:
         self.tails: list[int] = []
         self.heads: list[int] = []
         self.lengths: list[int] = []
         self.capacities: list[int] = []
+        self.opposites: dict[int, int] = {}
         self.out: list[list[int]] = [[]]
         self.into: list[list[int]] = [[]]
 

@@ -5,6 +5,9 @@ A search carries a set of times instead. Nobody need wait anywhere but at home (
 2000). The horizon begins at a bound from below. If some people are then stuck, the homes that they
 compete with need more turns even by themselves, which gives the next bound. So the first horizon
 that works is the least.
+
+Two crowds that cross in a corridor could usually trade exits instead. So a path goes against those
+who already walk a link only if it has no other way.
 """
 
 from collections.abc import Iterator, Mapping
@@ -20,8 +23,9 @@ MAX_ARC_TURNS = 500_000_000
 
 # How a search came to each node: at which times, by which arc, and which way along it.
 _Arrivals: TypeAlias = dict[int, list[tuple[int, int, int]]]
-# An arc, its head, its length, the walk from its head, and how much it adds to the shortest walk.
-_Onward: TypeAlias = tuple[int, int, int, int, int]
+# An arc, its head, its length, the walk from its head, and how much it adds to the shortest walk;
+# and the opposite arc, if there is one.
+_Onward: TypeAlias = tuple[int, int, int, int, int, int | None]
 
 
 class _Leg(NamedTuple):
@@ -64,7 +68,8 @@ def _useful_arcs(network: Network, walks: Mapping[int, int]) -> dict[int, list[_
         leads_back = len(out[head]) == 1 and heads[out[head][0]] == tail
         if head in walks and not leads_back:
             detour = lengths[arc] + walks[head] - walks[tail]
-            useful[tail].append((arc, head, lengths[arc], walks[head], detour))
+            back = network.opposites.get(arc)
+            useful[tail].append((arc, head, lengths[arc], walks[head], detour, back))
     return useful
 
 
@@ -99,6 +104,7 @@ class _FlowOverTime:
     def _direct_path(self, home: int) -> list[_Leg]:
         """A short way out that displaces nobody. It may miss one, as it tries each node once."""
         full, in_time, arcs_from = self.timetable.full, self.in_time, self.onward
+        used = self.timetable.used
         arrivals: _Arrivals = {}
         frontier = [(0, 0, home, -1, in_time[home])]
         while frontier:
@@ -108,8 +114,8 @@ class _FlowOverTime:
             arrivals[node] = [(times, arc, 1)]
             if node == SINK:
                 return self._legs(home, arrivals)
-            for arc, head, length, walk, detour in arcs_from[node]:
-                if head in arrivals:
+            for arc, head, length, walk, detour, back in arcs_from[node]:
+                if head in arrivals or (back is not None and used[back]):
                     continue
                 if onward := (times ^ times & full[arc]) << length & in_time[head]:
                     heappush(frontier, (lost + detour, walk, head, arc, onward))
@@ -122,6 +128,7 @@ class _FlowOverTime:
         seen, pending = dict[int, int](), dict[int, int]()
         arrivals: _Arrivals = {}
         frontier: list[tuple[int, int]] = []
+        against: list[tuple[int, int, int]] = []  # Steps against the stream, the last resort.
 
         def reach(node: int, times: int, arc: int, way: int) -> None:
             known = seen.get(node) or dead.get(node, 0)
@@ -135,12 +142,18 @@ class _FlowOverTime:
                 pending[node] = pending.get(node, 0) | new
 
         reach(home, in_time[home], -1, 1)
-        while frontier and SINK not in arrivals:
+        while (frontier or against) and SINK not in arrivals:
+            if not frontier:
+                reach(*against.pop(), 1)
+                continue
             _, node = heappop(frontier)
             times = pending.pop(node)
-            for arc, head, length, _, _ in self.onward[node]:
+            for arc, head, length, _, _, back in self.onward[node]:
                 if onward := (times ^ times & full[arc]) << length & in_time[head]:
-                    reach(head, onward, arc, 1)
+                    if back is not None and used[back]:
+                        against.append((head, onward, arc))
+                    else:
+                        reach(head, onward, arc, 1)
             for arc in network.into[node]:
                 if used[arc] and (earlier := times >> network.lengths[arc] & used[arc]):
                     reach(network.tails[arc], earlier, arc, -1)
