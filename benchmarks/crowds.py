@@ -12,7 +12,7 @@ import numpy as np
 import pymapf
 from w9_pathfinding import envs, mapf
 
-from gridroute import SearchLimitError, find_conflict, find_paths, route_agents
+from gridroute import Plan, SearchLimitError, find_conflict, find_paths, route_agents
 from gridroute.formats import read_map, read_scenarios
 
 from .harness import DATA, Fact, Row, agree, average, memory, progress, settle, timed
@@ -41,11 +41,7 @@ def whca(grid, starts, goals):
     )
     ends = ([cell[::-1] for cell in cells] for cells in (starts, goals))
     seconds, paths = timed(finder.mapf, *ends, max_length=1000)
-    return seconds, sum(map(arrival, paths)) if paths else None
-
-
-def arrival(path):
-    return next((turn + 1 for turn in reversed(range(len(path))) if path[turn] != path[-1]), 0)
+    return seconds, Plan(tuple(paths), lower_bound=0).sum_of_costs if paths else None
 
 
 def first_plans(options):

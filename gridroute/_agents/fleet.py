@@ -146,8 +146,8 @@ class Fleet(Generic[S]):
         now, stops, depths = self._now, self._stops, self._depths
         tables = [self._table(agent) for agent in range(len(now))]
         goals = [its[0] if its else NOBODY for its in stops]
-        is_two_way = self._listing.into is self._listing.out
-        problem = Problem(self._listing.out, self._listing.into, is_two_way, [], goals, tables)
+        listing = self._listing
+        problem = Problem(listing.out, listing.into, listing.two_way, [], goals, tables)
         if depths:
             turn: Turn = _TurnWithPockets(problem, self._rng, now, depths)
         else:  # Without a main part to wait in, agents must back out of each other's way.
@@ -159,7 +159,7 @@ class Fleet(Generic[S]):
         for agent, goal in enumerate(goals):
             self._ages[agent] += goal != NOBODY
             if now[agent] == goal:
-                reached.append((agent, self._listing.states[stops[agent].popleft()]))
+                reached.append((agent, listing.states[stops[agent].popleft()]))
                 self._begin_stop(agent)
         return reached
 
@@ -183,7 +183,7 @@ class Fleet(Generic[S]):
         if guide is None:
             return self._resting
         here = self._now[agent]
-        if self._listing.into is not self._listing.out:
+        if not self._listing.two_way:
             guide.cover(here, UNREACHABLE)
             return guide.distances
         guide.cover(here)

@@ -67,5 +67,5 @@ def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem
     fields = []
     for end in ends:
         clock.tick()
-        fields.append(listing.distances_to(end))
-    return Problem(listing.out, listing.into, listing.into is listing.out, starts, ends, fields)
+        fields.append(listing.distances_to([end]))
+    return Problem(listing.out, listing.into, listing.two_way, starts, ends, fields)

@@ -4,7 +4,6 @@ The *main part* is the largest set of states that no single link cuts apart, and
 state can reach every other.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 from .._space.unit import UNREACHABLE, Listing
@@ -16,30 +15,18 @@ def pocket_depths(listing: Listing[Any], agents: int) -> list[int] | None:
     A state from which it cannot be reached has the depth ``UNREACHABLE``.
     """
     main = max(_parts(listing), key=len, default=[])
-    return _depths_from(listing, main) if len(main) > agents else None
+    return listing.distances_to(main) if len(main) > agents else None
 
 
 def corridor_depths(listing: Listing[Any]) -> list[int]:
     """The moves from each state to a junction, which is the only place to pass in a maze."""
     junctions = [state for state, onward in enumerate(listing.out) if len(onward) > 2]
-    return _depths_from(listing, junctions or range(len(listing.out)))
-
-
-def _depths_from(listing: Listing[Any], states: Iterable[int]) -> list[int]:
-    depths, queue = [UNREACHABLE] * len(listing.out), list(states)
-    for state in queue:
-        depths[state] = 0
-    for state in queue:  # It grows as it is read.
-        for origin in listing.into[state]:
-            if depths[origin] == UNREACHABLE:
-                depths[origin] = depths[state] + 1
-                queue.append(origin)
-    return depths
+    return listing.distances_to(junctions or range(len(listing.out)))
 
 
 def _parts(listing: Listing[Any]) -> list[list[int]]:
     """Tarjan's strong components; where all moves go both ways, without going straight back."""
-    out, is_two_way = listing.out, listing.into is listing.out
+    out, is_two_way = listing.out, listing.two_way
     order, lowest = [0] * len(out), [0] * len(out)
     open_states, parts, count = list[int](), [], 0
     for root in range(len(out)):

@@ -31,9 +31,8 @@ class Junctions:
 def junctions_of(listing: Listing[Any], start: int, end: int) -> Junctions:
     """Reduce a listing. One with one-way moves is left as it is."""
     kept = {start, end, *listing.out[start]}
-    two_way = listing.into is listing.out
-    links = _without_dead_ends(listing.out, kept) if two_way else listing.out
-    inside = [two_way and len(row) == 2 for row in links]
+    links = _without_dead_ends(listing.out, kept) if listing.two_way else listing.out
+    inside = [listing.two_way and len(row) == 2 for row in links]
     for room in kept:
         inside[room] = False
     arcs: list[dict[int, int]] = [{}] * len(links)

@@ -29,7 +29,7 @@ class Flow:
         self.holder = list(range(len(self.arcs)))
         self.refund = [0] * len(self.arcs)
         self.last_rooms: list[int] = []
-        self.to_end = listing.distances_to(end)  # The potentials; they make the first searches A*.
+        self.to_end = listing.distances_to([end])  # As potentials, they make the first searches A*.
 
     def next_lengths(self) -> Iterator[int]:
         """Yield what one more route would add to the total length, and add it when resumed."""

@@ -27,17 +27,20 @@ class Distances(Protocol):
 class Listing(Generic[S]):
     """Some states by number, with all the moves between them.
 
-    ``into`` is the very same list as ``out`` when every move can be undone.
+    ``into`` is the very same list as ``out`` when every move can be undone; ``two_way`` says so.
     """
 
     def __init__(self, numbers: dict[S, int], out: list[list[int]], two_way: bool = False) -> None:
         self.states, self.numbers, self.out = list(numbers), numbers, out
         self.into = out if two_way else _reversed(out)
+        self.two_way = self.into is out
 
-    def distances_to(self, goal: int) -> list[int]:
-        """The moves from every state to a goal."""
+    def distances_to(self, goals: Iterable[int]) -> list[int]:
+        """The moves from every state to the nearest goal."""
         into, moves = self.into, [UNREACHABLE] * len(self.into)
-        moves[goal], queue = 0, [goal]
+        queue = list(goals)
+        for goal in queue:
+            moves[goal] = 0
         for state in queue:
             further = moves[state] + 1
             for neighbour in into[state]:
