@@ -27,7 +27,7 @@ from gridroute import DistanceField, Grid, Slide, Step, distance_field, find_nea
 from gridroute._queries.avoiding import extras_of
 from gridroute._search import dispatch
 from gridroute._search.budget import Budget
-from gridroute._search.kernels import DECLINED, Flood, astar
+from gridroute._search.kernels import DECLINED, Flood, astar, buckets
 from gridroute._search.kernels.plane import bit_flood, bit_rook, flood, jump, jump_tables
 from gridroute._search.slopes import Slopes
 from gridroute._space import space_of
@@ -148,6 +148,34 @@ def test_field_kernel_with_seeds_and_avoid(rng, kernel):
         if found is not DECLINED:
             known = seeded_distances(avoiding(graph, avoid, seeds), seeds, reverse)
             assert dict(found[0]) == pytest.approx(known, abs=1e-9)
+
+
+@pytest.mark.parametrize("run", [buckets.field, buckets.small_field])
+@pytest.mark.parametrize("diagonals", DIAGONALS)
+def test_a_field_that_skips_moves_misses_no_cell(rng, run, diagonals):
+    """On wide ground a cell tries few moves; odd cells and rival seeds must bring back more."""
+    for _ in range(25):
+        costs = rng.choice([[1], [1], [1, 2, 9]])
+        rows = [[(rng.random() > 0.1) * rng.choice(costs) for _ in range(14)] for _ in range(14)]
+        fences = sorted(random_fences(rng, rows))[::25]
+        links = list(random_links(rng, list(open_cells(rows)), costs).items())[:4]
+        options = {
+            "diagonals": diagonals,
+            "diagonal_cost": rng.choice([2**0.5, 1, 1.5, 2, 3]),
+            "wrap": rng.random() < 0.3,
+            "charge": rng.choice(["enter", "mean"]),
+            "links": {pair: cost for pair, cost in links if cost != 0},  # No bucket is 0 wide.
+        }
+        rule = Step(Grid.from_costs(rows).with_fences(fences), **options)
+        graph = step_graph(rows, fences, **options)
+        sources = rng.sample(list(graph), rng.choice([1, 5, 60]))
+        seeds = {source: rng.randint(-12, 0) / 2 for source in sources}
+        avoid = {cell: rng.choice([1, inf]) for cell in rng.sample(list(graph), rng.randint(0, 3))}
+        space, reverse = space_of(rule), rng.random() < 0.5
+        space = space.avoiding(extras_of(space, avoid, seeds.__contains__))
+        values, _ = run(space, Flood(space.numbered(seeds), inf, reverse))
+        known = seeded_distances(avoiding(graph, avoid, seeds), seeds, reverse)
+        assert dict(values) == pytest.approx(known, abs=1e-9)
 
 
 def classic_route(cells, source, destination):

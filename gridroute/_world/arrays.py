@@ -77,7 +77,10 @@ def layers_of(given: Any) -> Any:
 
 def unpadded(values: Sequence[float], lattice: Lattice) -> Any:
     """A value for each index of a lattice, as an array of the shape of its grid."""
-    return _inside(sys.modules["numpy"].asarray(values, float), lattice.shape)
+    numpy = sys.modules["numpy"]
+    if isinstance(values, list):  # Told their number, NumPy reads them in one pass.
+        values = numpy.fromiter(values, float, len(values))
+    return _inside(numpy.asarray(values, float), lattice.shape)
 
 
 def padded_seeds(matrix: Any, lattice: Lattice) -> "array[float]":

@@ -8,17 +8,23 @@ cheaper than keeping order. No parents are kept: a route follows the falling tot
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 from math import floor, inf
+from typing import TypeAlias, cast
 
 from ..._costs import ROUNDING, cheaper, is_exact
 from ..._space import TableSpace
-from ..._space.move_table import Lookup, Pairs, by_factor, pairs
+from ..._space.kinds import KindOf
+from ..._space.move_table import Pairs, Row, Shape, by_factor, pairs
 from ..turns import TightMoves
 from . import DECLINED, Declined, Field, Flood, Found, Route
-from .plane.headings import onward_moves, whole_onward_moves
+from .plane.headings import Onward, onward_moves, whole_onward_moves
 from .totals import FlatCosts, Totals, add_extras, are_final, sparse_totals
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
 _SHORT_TRIP = 11  # In steps over the dearest ground.
+
+# The offset of the move that improved each cell, until the cell is expanded; then 0. A search
+# begins with the size of the space, which is the offset of no move.
+_Headings: TypeAlias = list[int] | dict[int, int]
 
 
 def width_of(space: TableSpace, seeds: Iterable[float] = ()) -> float:
@@ -33,6 +39,17 @@ def width_of(space: TableSpace, seeds: Iterable[float] = ()) -> float:
 def _is_local(space: TableSpace, sources: int, max_cost: float) -> bool:
     radius = min(max_cost / space.lattice.dearest, 1e50) if max_cost < 1e300 else 1e50
     return radius < _SHORT_TRIP or sources * 32 * radius ** len(space.lattice.shape) < space.size
+
+
+def _blank_search(
+    space: TableSpace, shape: Shape[Row], reverse: bool, is_local: bool
+) -> tuple[KindOf, Onward[Row], Totals, _Headings]:
+    """What a search begins with. For a local one, nothing has the size of the board."""
+    if is_local:
+        kinds = space.table(shape, reverse).local().kinds
+        return kinds, onward_moves(space, shape, reverse), sparse_totals(), {}
+    kinds, moves = whole_onward_moves(space, shape, reverse)
+    return kinds, moves, [inf] * space.size, [0] * space.size
 
 
 def path(space: TableSpace, start: int, goals: Sequence[int], max_cost: float) -> Found:
@@ -96,15 +113,8 @@ def _totals_to(space: TableSpace, start: int, goals: Sequence[int], max_cost: fl
     To save estimates, all the cells that one cell improves wait in one bucket: that of the least
     which a route through it and any of them may cost.
     """
-    lattice, table = space.lattice, space.table(_by_float_factor, reverse=True)
-    is_local = _is_local(space, 1, max_cost)
-    if is_local:
-        kinds, (rows, ask) = table.local().kinds, onward_moves(space, _by_float_factor, True)
-    else:
-        kinds, (rows, ask) = whole_onward_moves(space, _by_float_factor, True)
-    totals: Totals = sparse_totals() if is_local else [inf] * space.size
-    # The offset of the move that improved a cell, until the cell is expanded; then 0.
-    headings: list[int] | dict[int, int] = {} if is_local else [0] * space.size
+    lattice, is_local = space.lattice, _is_local(space, 1, max_cost)
+    kinds, (rows, ask), totals, headings = _blank_search(space, _by_float_factor, True, is_local)
     costs, width = lattice.costs, width_of(space)
     estimate = space.ruler.away_from_index(start, lattice, measured=not is_local)
     margin, cheapest, scale = float(space.noise_margin), float(lattice.cheapest), 1 / width
@@ -161,8 +171,7 @@ def small_field(space: TableSpace, flood: Flood) -> Field | Declined:
     """The field as a dict."""
     if not width_of(space, flood.seeds.values()):
         return DECLINED
-    totals = sparse_totals()
-    _spread(space, space.table(pairs, flood.reverse).local(), totals, flood)
+    totals = cast("dict[int, float]", _spread(space, flood, is_local=True))
     cell = space.lattice.cell
     return {cell(index): total for index, total in sorted(totals.items()) if total < inf}, None
 
@@ -171,44 +180,46 @@ def field(space: TableSpace, flood: Flood) -> Field | Declined:
     """The field as a list."""
     if not width_of(space, flood.seeds.values()):
         return DECLINED
-    totals = [inf] * space.size
-    _spread(space, space.table(pairs, flood.reverse).whole(), totals, flood)
+    totals = cast("list[float]", _spread(space, flood, is_local=False))
     return FlatCosts(space.lattice, totals), None
 
 
-def _spread(space: TableSpace, table: Lookup[Pairs], totals: Totals, flood: Flood) -> None:
-    """Fill in the totals. In reverse a move costs what the cell that it leaves does."""
-    costs, width, (kinds, rows, ask) = space.lattice.costs, width_of(space), table
+def _spread(space: TableSpace, flood: Flood, is_local: bool) -> Totals:
+    """The total at each index. In reverse a move costs what the cell that it leaves does."""
     seeds, max_cost, reverse, targets = flood
+    kinds, (rows, ask), totals, headings = _blank_search(space, pairs, reverse, is_local)
+    costs, width, no_move = space.lattice.costs, width_of(space), space.size
     waiting, extras, is_mean = list(targets), space.numbered_extras, space.is_mean
     pays_here, buckets = reverse and not is_mean, dict[float, list[int]]()
     for index, seed in seeds.items():
-        totals[index] = seed
+        totals[index], headings[index] = seed, no_move
         buckets.setdefault(seed // width, []).append(index)
     ranks = sorted(buckets)
     while ranks:
-        rank, improved = heappop(ranks), []
-        bottom, ceiling = (rank - abs(rank) * ROUNDING) * width, (rank + 1) * width
+        current = heappop(ranks)
+        ceiling = (current + 1) * width
         if waiting and are_final(waiting, totals, ceiling):
             break
-        for index in set(buckets.pop(rank)):
-            total = totals[index]
-            if total < bottom:  # It was improved after it was queued, and has been expanded.
+        for index in buckets.pop(current):
+            heading = headings[index]
+            if not heading:
                 continue
+            headings[index] = 0
+            total = totals[index]
             if index in extras:
                 total += extras[index]
             here, own = pays_here and costs[index], costs[index] if is_mean else 0
-            for offset, factor in rows[kinds[index]] or ask(index):
+            for offset, factor in rows[heading][kinds[index]] or ask(index, heading):
                 if ceiling < (known := totals[neighbour := index + offset]):
                     onward = total + (here or own + costs[neighbour]) * factor
                     if onward < known and onward <= max_cost:
                         totals[neighbour] = onward
-                        improved.append(neighbour)
-        for index in improved:
-            if (rank := totals[index] // width) in buckets:
-                buckets[rank].append(index)
-            else:
-                buckets[rank] = [index]
-                heappush(ranks, rank)
+                        headings[neighbour] = offset
+                        if (rank := onward // width) in buckets:
+                            buckets[rank].append(neighbour)
+                        else:
+                            buckets[rank] = [neighbour]
+                            heappush(ranks, rank)
     if not reverse:
         add_extras(totals, extras, max_cost)
+    return totals

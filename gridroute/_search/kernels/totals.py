@@ -74,12 +74,16 @@ class FlatCosts(Mapping[Cell, float]):
 
     def reached_totals(self) -> Iterator[float]:
         """The values, in the order of the cells."""
-        totals = map(self.totals.__getitem__, self._reached())
-        return map(int, totals) if self.are_whole else totals
+        return self._totals_at(self._reached())
 
     def by_index(self) -> dict[int, float]:
         """The same mapping, from indexes."""
-        return dict(zip(self._reached(), self.reached_totals(), strict=True))
+        reached = self._reached()
+        return dict(zip(reached, self._totals_at(reached), strict=True))
+
+    def _totals_at(self, indexes: list[int]) -> Iterator[float]:
+        totals = map(self.totals.__getitem__, indexes)
+        return map(int, totals) if self.are_whole else totals
 
     def _reached(self) -> list[int]:
         numpy = self.lattice.numpy
