@@ -7,7 +7,9 @@ import sys
 import tracemalloc
 import weakref
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import partial
+from itertools import permutations
 
 import pytest
 from helpers import KNIGHT
@@ -20,6 +22,8 @@ from gridroute import (
     Search,
     Slide,
     Step,
+    Step3D,
+    Volume,
     distance_field,
     find_nearest,
     find_path,
@@ -283,3 +287,44 @@ def test_no_result_keeps_its_world_or_its_tables_alive(rule):
         gc.enable()
     assert pickle.loads(pickle.dumps(results)) == results
     assert results[1].path_to(ENDS[1]).cost == pytest.approx(results[0].cost)
+
+
+VOLUME = Volume.from_text([["....", ".#.."], ["....", "...."]])
+LINK, LINK_3D = ((0, 0), (2, 3)), ((0, 0, 0), (1, 1, 3))
+SMALL = Grid.from_costs([[1, 2, 1, 1], [1, 0, 3, 1], [1, 1, 1, 4], [2, 1, 1, 1]])
+VARIANTS = {
+    Step: [
+        {"diagonals": "always"},
+        {"diagonals": "both-open"},
+        {"diagonals": "always", "diagonal_cost": 1},
+        {"diagonals": "always", "diagonal_cost": 1.0},
+        {"wrap": True},
+        {"wrap": (True, False)},
+        {"portals": dict([LINK])},
+        {"offsets": KNIGHT},
+        {"offsets": dict.fromkeys(KNIGHT, 2)},
+        {"offsets": dict.fromkeys(KNIGHT, 2.0)},
+        *({"links": {LINK: cost}} for cost in (1, 1.0, 2)),
+        {"charge": "mean"},
+    ],
+    Hex: [{"layout": "even-r"}, {"layout": "odd-q"}, {"wrap": True}, {"links": {LINK: 1}}],
+    Slide: [{"stop": "wall"}, {"brakes": [(0, 1)]}],
+    Step3D: [
+        {"neighbours": 26},
+        {"neighbours": 26, "cut_corners": True},
+        {"neighbours": 26, "diagonal_costs": (1, 1)},
+        *({"links": {LINK_3D: cost}} for cost in (1, 1.0, 2)),
+    ],
+}
+
+
+@pytest.mark.parametrize("rule", VARIANTS)
+def test_rules_that_differ_in_one_option_share_no_cached_moves(rule):
+    world, source = (VOLUME, (0, 0, 0)) if rule is Step3D else (SMALL, (0, 0))
+    variants = [{}, *VARIANTS[rule]]
+    assert set().union(*variants) == {option.name for option in fields(rule)[1:]}
+    for first, second in permutations(variants, 2):
+        used, fresh = (pickle.loads(pickle.dumps(world)) for _ in range(2))
+        distance_field(rule(used, **first), source)
+        found, expected = (distance_field(rule(it, **second), source) for it in (used, fresh))
+        assert repr(dict(found)) == repr(dict(expected)), (first, second)

@@ -188,9 +188,12 @@ COMB = ["." * 31] * 2 + [".#" * 15 + "."] * 6
     ("name", "agents"),
     [("room-32-32-4", 150), ("random-32-32-20", 200), ("comb", 30), ("tree", 20)],
 )
-def test_tasks_are_still_finished_after_a_thousand_turns(data, name, agents):
+def test_tasks_are_still_finished_after_a_thousand_turns(request, name, agents):
     made_up = {"comb": COMB, "tree": COMB[1:]}.get(name)
-    grid = Grid.from_text(made_up) if made_up else read_map(data / f"mapf/{name}.map")
+    if made_up:
+        grid = Grid.from_text(made_up)
+    else:
+        grid = read_map(request.getfixturevalue("data") / f"mapf/{name}.map")
     graph, rng = graph_of(grid), random.Random(0)
     graph = graph.subgraph(max(nx.weakly_connected_components(graph), key=len)).copy()
     fleet = Fleet(grid, rng.sample(sorted(graph), agents))
@@ -248,3 +251,14 @@ def test_lanes_take_a_long_trip_along_a_row_that_leads_its_way():
     assert rows_used((0, 19), (0, 0), lanes=False) == {0}
     assert rows_used((0, 19), (0, 0), lanes=True) == {1}
     assert rows_used((1, 0), (1, 19), lanes=True) == {0}
+
+
+def test_a_lone_agent_takes_the_fewest_one_way_moves(rng):
+    for _ in range(20):
+        graph = nx.cycle_graph(12, nx.DiGraph)
+        graph.add_edges_from(rng.sample(range(12), 2) for _ in range(8))
+        start, stop = rng.sample(range(12), 2)
+        fleet = Fleet(Graph.from_networkx(graph), [start])
+        fleet.assign(0, stop)
+        turns = nx.shortest_path_length(graph, start, stop)
+        assert [fleet.step() for _ in range(turns)] == [[]] * (turns - 1) + [[(0, stop)]]

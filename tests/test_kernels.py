@@ -125,6 +125,7 @@ def test_field_kernel(rng, worlds, run):
 
 @pytest.mark.parametrize("kernel", dispatch.TABLE_PATHS, ids=lambda it: it.run.__module__)
 def test_path_kernel_with_avoid(rng, kernel):
+    answered = 0
     for rule, graph in table_worlds(rng):
         if len(graph) > 1:
             (start, goal), avoid = rng.sample(list(graph), 2), random_avoid(rng, list(graph))
@@ -135,10 +136,13 @@ def test_path_kernel_with_avoid(rng, kernel):
                 path = space.path(*found) if isinstance(found, tuple) else found
                 best = distances(avoiding(graph, avoid, [start, goal]), [start]).get(goal, inf)
                 assert (path.cost if path else inf) == pytest.approx(best)
+                answered += 1
+    assert answered
 
 
 @pytest.mark.parametrize("kernel", dispatch.TABLE_FIELDS, ids=lambda it: it.run.__module__)
 def test_field_kernel_with_seeds_and_avoid(rng, kernel):
+    answered = 0
     for rule, graph in table_worlds(rng):
         seeds = {it: rng.choice([0, 0, -3, 1.5]) for it in rng.choices(list(graph), k=3)}
         avoid, reverse = random_avoid(rng, list(graph)), rng.random() < 0.5
@@ -148,6 +152,8 @@ def test_field_kernel_with_seeds_and_avoid(rng, kernel):
         if found is not DECLINED:
             known = seeded_distances(avoiding(graph, avoid, seeds), seeds, reverse)
             assert dict(found[0]) == pytest.approx(known, abs=1e-9)
+            answered += 1
+    assert answered
 
 
 @pytest.mark.parametrize("run", [buckets.field, buckets.small_field])

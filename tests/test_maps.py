@@ -371,3 +371,14 @@ def test_a_damaged_file_gives_a_grid_or_a_parse_error(options):
             content[at : at + rng.choice([0, 1, 1, 6, 999])] = rng.choice(pieces)
         with suppress(ParseError), warnings.catch_warnings(action="ignore", category=UserWarning):
             assert read(bytes(content), **options).width > 0
+
+
+@pytest.mark.parametrize("size", ["2 3", "3 2", "2x3", "3x2", "2"])
+def test_a_size_line_gives_the_two_sides_in_either_order_or_the_height(size):
+    assert read(f"{size}\nS.#\n..G") == Grid.from_text(["..#", "..."])
+
+
+@pytest.mark.parametrize("size", ["3", "2 2", "3 3"])
+def test_a_size_line_of_another_shape_is_refused(size):
+    with pytest.raises(ParseError, match="size of 2 rows and 3 columns"):
+        read(f"{size}\nS.#\n..G")

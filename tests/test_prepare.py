@@ -13,7 +13,15 @@ import networkx as nx
 import pytest
 from helpers import replay
 from test_dispatch import Filtered, Renamed, searches
-from worlds import Own, distances, random_graph_world, random_grid_world, random_world
+from worlds import (
+    Own,
+    avoiding,
+    distances,
+    random_avoid,
+    random_graph_world,
+    random_grid_world,
+    random_world,
+)
 
 from gridroute import (
     Graph,
@@ -253,3 +261,17 @@ def test_published_lengths(data):
             path = find_path(prepared, query.start, query.goal)
             assert path.cost == pytest.approx(query.length, abs=0.01), (name, query)
         replay(prepared, path, query.start, [query.goal])
+
+
+@pytest.mark.usefixtures("tiny_blocks")
+def test_avoid_holds_on_a_prepared_world(rng):
+    for _ in range(60):
+        rule, graph, states = random_world(rng, 12)
+        if is_rook(rule) or not len(graph):
+            continue
+        prepared, (start, goal) = prepare(rule), rng.choices(list(graph), k=2)
+        usual = find_path(prepared, start, goal)
+        avoid = random_avoid(rng, usual.states if usual else states)
+        best = distances(avoiding(graph, avoid, [start, goal]), [start]).get(goal, inf)
+        path = find_path(prepared, start, goal, avoid=avoid)
+        assert (path.cost if path else inf) == pytest.approx(best)

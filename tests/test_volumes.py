@@ -5,6 +5,7 @@ import os
 import pickle
 import tracemalloc
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from math import inf
 
@@ -68,7 +69,7 @@ def test_each_path_kernel(rng, kernel):
     answered = 0
     for rule, graph, cells, start, goal in trips(rng, 200, 6):
         goals = list({goal, rng.choice([goal, *graph])} - {start})
-        avoid = set(rng.choices(cells, k=rng.choice([0, 0, 4])))
+        avoid = rng.choice([[], [], set(rng.choices(cells, k=4)), random_avoid(rng, cells)])
         space = space_of(rule)
         space = space.avoiding(extras_of(space, avoid, [start, *goals].__contains__))
         known = distances(avoiding(graph, avoid, [start, *goals]), [start])
@@ -82,7 +83,9 @@ def test_each_path_kernel(rng, kernel):
                 assert (found is None) == (best == inf or best > bound)
                 if found:
                     assert found[1] == pytest.approx(best)
-                    replay(rule, space.path(*found), start, goals)
+                    path, extras = space.path(*found), space.extras
+                    paid = sum(extras.get(state, 0) for state in path.states)
+                    replay(rule, replace(path, cost=path.cost - paid), start, goals)
     assert answered > 20
 
 
@@ -231,3 +234,10 @@ def test_published_lengths(data, name):
         path = find_path(rule, query.start, query.goal)
         assert path.cost == pytest.approx(query.length, abs=1e-5), query
         replay(rule, path, query.start, [query.goal])
+
+
+def test_a_penalty_in_the_only_gap_of_a_volume_is_paid():
+    costs = np.ones((12, 12, 12), int)
+    costs[6], costs[6, 0, 11] = 0, 1
+    path = find_path(Volume.from_costs(costs), (0, 11, 0), (11, 11, 0), avoid={(6, 0, 11): 5})
+    assert path.cost == 11 + 4 * 11 + 5
