@@ -1,5 +1,6 @@
 """Runs the examples in the docstrings, the manual and the README as tests."""
 
+import compileall
 import os
 import pathlib
 import re
@@ -10,6 +11,11 @@ import sys
 import pytest
 from sybil import Sybil
 from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
+
+
+def pytest_sessionstart():
+    """Many tests start Python anew, which is slow where it may not save bytecode itself."""
+    compileall.compile_dir(pathlib.Path(__file__).parent / "gridroute", quiet=1)
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from . import (
     fleets,
     games,
     growth,
+    kernels,
     maps,
     options,
     overheads,
@@ -42,6 +43,7 @@ SUITES = {
         [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
     ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+    "kernels": ("The choice of a kernel", [kernels.choices]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
 }
 DOCS = pathlib.Path(__file__).parent.parent / "docs/benchmarks"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
 from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
 from ._world import Cell, Graph, Grid, Path, Volume
-from ._world import notebook as _notebook
+from ._world import path as _path
 
 __all__ = [
     "Cell",
@@ -58,13 +58,14 @@ _HOMES = {
     "._queries.field_result": ("DistanceField",),
     "._queries.fields": ("distance_field",),
     "._queries.matrices": ("distance_matrix",),
-    "._queries.preparing": ("prepare",),
+    "._index.prepared": ("prepare",),
     "._queries.routes": ("Search", "find_nearest", "find_path"),
 }
 
 if TYPE_CHECKING:
     from ._agents import Fleet, Plan, find_conflict, route_agents
     from ._evacuation import Evacuation, evacuate
+    from ._index.prepared import prepare
     from ._lemin import Farm, Schedule, route_ants
     from ._queries.all_paths import all_paths
     from ._queries.batches import find_paths
@@ -72,7 +73,6 @@ if TYPE_CHECKING:
     from ._queries.field_result import DistanceField
     from ._queries.fields import distance_field
     from ._queries.matrices import distance_matrix
-    from ._queries.preparing import prepare
     from ._queries.routes import Search, find_nearest, find_path
 else:
 
@@ -94,4 +94,4 @@ def _paint(world: Any, **layers: Any) -> str:
     return overview(world, **layers)
 
 
-_notebook.painter = _paint
+_path.painter = _paint

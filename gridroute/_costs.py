@@ -7,11 +7,12 @@ carry noise that depends on the order of adding, and get a tolerance that is a s
 from collections.abc import Iterable
 
 ROUNDING = 1e-12  # Sums that differ by less than this share are the same cost.
-NOISE = 2**-46  # A search does not go over its ground again for a saving below this share.
+NOISE = 2**-46  # A search does not expand a state again for a saving below this share.
 INDEX_ERROR = 1e-9  # The costs from the index of a prepared rule are right to this share.
 
+_CLEARLY_LESS = 1 - NOISE
 _EXACT_FLOATS = 2**53
-_MAX_GRAIN = 2**40
+_MAX_TIE_TOLERANCE = 2**40
 _FINE_SLACK = 1e9  # Below this, the slack on a bound is far less than 1.
 
 
@@ -25,6 +26,11 @@ def cheaper(cost: float, other: float, share: float = ROUNDING) -> bool:
     if type(cost) is int and type(other) is int:
         return cost < other
     return cost < other * (1 - share) or (cost < other and is_exact(cost) and is_exact(other))
+
+
+def improves(total: float, known: float) -> bool:
+    """Whether a total that is below the known one saves enough to expand a state again."""
+    return total < known * _CLEARLY_LESS or cheaper(total, known, NOISE)
 
 
 def seeded_bound(max_cost: float, lowest_seed: float) -> float:
@@ -79,15 +85,15 @@ def least_exact(costs: Iterable[float]) -> list[float]:
     return [cost for cost in floats if not cost.is_integer()][:1] or floats[:1]
 
 
-def tie_grain(least_cost: float) -> float:
+def tie_tolerance(least_cost: float) -> float:
     """A number to add to priorities, so that those which differ only by noise become equal.
 
     It pushes their last twelve bits out of the float. Whole priorities stay exact.
     """
-    if not least_cost < _MAX_GRAIN >> 12:
+    if not least_cost < _MAX_TIE_TOLERANCE >> 12:
         return 0
-    grain = least_cost * 2**12
-    return grain - grain % 1 if grain >= 1 else grain
+    tolerance = least_cost * 2**12
+    return tolerance - tolerance % 1 if tolerance >= 1 else tolerance
 
 
 def coarse(factor: float) -> float:

@@ -1,12 +1,18 @@
 """What tests share that needs no package but pytest."""
 
+import codecs
 import csv
+import pathlib
+import sys
+from contextlib import contextmanager
 from itertools import pairwise, product
 
 import pytest
 
-from gridroute import Grid
+from gridroute import Grid, Step
+from gridroute._space import DECLINED
 
+ROOT = pathlib.Path(__file__).parent.parent
 DIAGONALS = ["never", "both-open", "one-open", "always"]
 KNIGHT = [(a, b) for a, b in product([-2, -1, 1, 2], repeat=2) if abs(a) != abs(b)]
 
@@ -31,3 +37,62 @@ def replay(rule, path, start, goals):
     assert path.cost == pytest.approx(total)
     assert path.labels == tuple(rule.label(a, b) for a, b in pairwise(path.states))
     assert len(set(path.states)) == len(path.states) == path.moves + 1
+
+
+RESAVES = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+    "one trailing space": lambda text: text.replace("\n", " \n", 1).encode(),
+    "trailing tabs": lambda text: text.replace("\n", "\t\n").encode(),
+    "empty lines": lambda text: f"\n \n{text}\n \n".encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
+    "keywords": lambda text: (
+        text.replace("start", "START")
+        .replace("height", "Height")
+        .replace("version", "Version")
+        .replace("map\n", "MAP\n")
+        .encode()
+    ),
+    "tabs": lambda text: (text if "S G" in text else text.replace(" ", "\t")).encode(),
+}
+
+
+class Renamed(Step):
+    def label(self, state, successor):
+        return super().label(state, successor).lower()
+
+
+class Filtered(Step):
+    def moves(self, state):
+        return [move for move in super().moves(state) if move[0] != (0, 0)]
+
+
+def is_chooser(frame):
+    choosers = "first_answer", "first_route", "count_rook_moves"
+    return frame.f_globals["__name__"].endswith(".select") and frame.f_code.co_name in choosers
+
+
+@contextmanager
+def searches():
+    """Collect the name of each kernel that answers, and "loop" for each run of the generic loop."""
+    names = []
+
+    def watch(frame, event, result):
+        module, caller = frame.f_globals["__name__"], frame.f_back or frame
+        name = f"{module.rpartition('.')[2]}.{frame.f_code.co_name}"
+        if event == "return" and name == "best_first.begin":
+            names.append("loop")
+        elif event == "return" and ".kernels." in module and is_chooser(caller):
+            names.extend([name] * (result is not DECLINED and name != "bitboard.steps_apart"))
+
+    sys.setprofile(watch)
+    try:
+        yield names
+    finally:
+        sys.setprofile(None)

@@ -1,6 +1,5 @@
 """Building the manual, and serving it to a browser."""
 
-import pathlib
 import subprocess
 import sys
 import threading
@@ -8,7 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-ROOT = pathlib.Path(__file__).parent.parent
+from helpers import ROOT
+
 DESKTOP, PHONE = {"width": 1280, "height": 760}, {"width": 390, "height": 760}
 
 

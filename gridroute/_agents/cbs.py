@@ -15,8 +15,14 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from .mdd import Constraints, Diagram, cheapest_diagram, diagram_of, quietest_track
-from .pairs import can_both_keep_to
+from .mdd import (
+    Constraints,
+    Diagram,
+    can_both_keep_to,
+    cheapest_diagram,
+    diagram_of,
+    quietest_track,
+)
 from .problem import Clock, Problem, Track, padded, state_at, total_cost
 
 _SPLITS_BEFORE_DELAYS = 3  # Where the conflict itself shows that one must pay, try that first.

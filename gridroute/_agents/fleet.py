@@ -7,17 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Generic, overload
 
-from .._checks import check_count, check_flag
+from .._arguments import check_count, check_flag
+from .._engine.query import budget_for
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
-from .._search.budget import Budget
 from .._space import space_of
 from .._space.unit import UNREACHABLE, Distances, UnitSpace
 from .._world import Cell, CellLike, Grid, S
-from .detours import Detours
-from .guides import Guide, Guides, is_against_lanes
+from .dead_ends import corridor_depths, dead_end_depths
+from .distance_tables import Detours, DistanceTable, DistanceTables, is_against_lanes
 from .pibt import NOBODY, Turn
-from .pockets import corridor_depths, pocket_depths
 from .problem import Problem, distinct_states, seeded
 
 
@@ -64,28 +63,30 @@ class Fleet(Generic[S]):
         self, rule: Grid | World[Any], starts: Iterable[Any], *, lanes: bool = False, seed: int = 0
     ) -> None:
         space, lanes = space_of(rule), check_flag("lanes", lanes)
-        if lanes and not isinstance(space.grid, Grid):
+        if lanes and not (space.lattice and space.lattice.axes == 2):
             raise InvalidInputError("lanes=True needs the rows and columns of a grid")
         states = distinct_states(space, starts, "start")
         for agent, state in enumerate(states):
             if space.is_wall(state):
                 raise InvalidInputError(f"the start of agent {agent} is the wall at {show(state)}")
-        budget = Budget("auto", may_be_endless=not space.is_known)
+        budget = budget_for(space)
         self._space, self._rng = space, seeded(seed)
-        self._listing = listing = UnitSpace(space, states).listing(budget.hold, lambda moves: False)
-        self._guides = Guides(listing, is_against_lanes if lanes else None)
-        self._depths = pocket_depths(listing, len(states))
-        self._resting = self._depths or corridor_depths(listing)  # What idle agents steer by.
-        self._detours = Detours(self._guides, len(listing.out), self._rng)
+        self._adjacency = adjacency = UnitSpace(space, states).adjacency(
+            budget.hold, lambda moves: False
+        )
+        self._tables = DistanceTables(adjacency, is_against_lanes if lanes else None)
+        self._depths = dead_end_depths(adjacency, len(states))
+        self._resting = self._depths or corridor_depths(adjacency)  # What idle agents steer by.
+        self._detours = Detours(self._tables, len(adjacency.out), self._rng)
         self._now: Sequence[int] = range(len(states))
         self._stops = [deque[int]() for _ in states]
-        self._leading: list[Guide | None] = [None] * len(states)
+        self._leading: list[DistanceTable | None] = [None] * len(states)
         self._ages = [0] * len(states)
 
     @property
     def positions(self) -> tuple[S, ...]:
         """The state of each agent."""
-        return tuple(map(self._listing.states.__getitem__, self._now))
+        return tuple(map(self._adjacency.states.__getitem__, self._now))
 
     @property
     def idle(self) -> tuple[int, ...]:
@@ -120,9 +121,9 @@ class Fleet(Generic[S]):
             raise InvalidInputError(f"there is no agent {agent} in a fleet of {len(self._now)}")
         route = [self._now[agent]]
         for stop in map(self._space.check, stops):
-            number = self._listing.numbers.get(stop)
+            number = self._adjacency.numbers.get(stop)
             if number is None or not self._can_reach(route[-1], number):
-                origin = show(self._listing.states[route[-1]])
+                origin = show(self._adjacency.states[route[-1]])
                 raise InvalidInputError(f"agent {agent} cannot reach {show(stop)} from {origin}")
             route.append(number)
         self._stops[agent] = deque(route[1:])
@@ -146,10 +147,10 @@ class Fleet(Generic[S]):
         now, stops, depths = self._now, self._stops, self._depths
         tables = [self._table(agent) for agent in range(len(now))]
         goals = [its[0] if its else NOBODY for its in stops]
-        listing = self._listing
-        problem = Problem(listing.out, listing.into, listing.two_way, [], goals, tables)
+        adjacency = self._adjacency
+        problem = Problem(adjacency.out, adjacency.into, adjacency.two_way, [], goals, tables)
         if depths:
-            turn: Turn = _TurnWithPockets(problem, self._rng, now, depths)
+            turn: Turn = _TurnWithDeadEnds(problem, self._rng, now, depths)
         else:  # Without a main part to wait in, agents must back out of each other's way.
             turn = Turn(problem, self._rng, now)
         waiting = [(agent, state) for agent, state in enumerate(now) if state == goals[agent]]
@@ -159,7 +160,7 @@ class Fleet(Generic[S]):
         for agent, goal in enumerate(goals):
             self._ages[agent] += goal != NOBODY
             if now[agent] == goal:
-                reached.append((agent, listing.states[stops[agent].popleft()]))
+                reached.append((agent, adjacency.states[stops[agent].popleft()]))
                 self._begin_stop(agent)
         return reached
 
@@ -167,43 +168,43 @@ class Fleet(Generic[S]):
         return f"<Fleet of {len(self._now)} agents, {len(self.idle)} idle>"
 
     def _can_reach(self, state: int, stop: int) -> bool:
-        guide = self._guides.to(stop)
-        guide.cover(state)
-        return guide.distances[state] < UNREACHABLE
+        table = self._tables.to(stop)
+        table.cover(state)
+        return table.distances[state] < UNREACHABLE
 
     def _begin_stop(self, agent: int) -> None:
         stops = self._stops[agent]
-        self._leading[agent] = self._guides.to(stops[0]) if stops else None
+        self._leading[agent] = self._tables.to(stops[0]) if stops else None
         self._ages[agent] = 0
         self._detours.forget(agent)
 
     def _table(self, agent: int) -> Distances:
         """The distances that an agent steers by. A one-way move may lead to any of them."""
-        guide = self._leading[agent]
-        if guide is None:
+        table = self._leading[agent]
+        if table is None:
             return self._resting
         here = self._now[agent]
-        if not self._listing.two_way:
-            guide.cover(here, UNREACHABLE)
-            return guide.distances
-        guide.cover(here)
+        if not self._adjacency.two_way:
+            table.cover(here, UNREACHABLE)
+            return table.distances
+        table.cover(here)
         if not self._depths:
-            guide = self._detours.guide(agent, guide.distances[here], self._ages[agent]) or guide
-            guide.cover(here)
-        return guide.distances
+            table = self._detours.table(agent, table.distances[here], self._ages[agent]) or table
+            table.cover(here)
+        return table.distances
 
     def _rank(self, agent: int, table: Distances) -> tuple[int, int]:
-        """Those on their way out of a pocket go first, the deepest first; then by age."""
+        """Those on their way out of a dead end go first, the deepest first; then by age."""
         here, depths = self._now[agent], self._depths
         age = self._ages[agent] if self._stops[agent] else -1
         if not depths or not depths[here]:
             return 0, -age
-        ways_out = (at for at in self._listing.out[here] if depths[at] < depths[here])
+        ways_out = (at for at in self._adjacency.out[here] if depths[at] < depths[here])
         is_leaving = any(table[at] < table[here] for at in ways_out)
         return -depths[here] if is_leaving else 0, -age
 
 
-class _TurnWithPockets(Turn):
+class _TurnWithDeadEnds(Turn):
     """Nobody backs out of a corridor unless pushed, and nobody is pushed into one needlessly."""
 
     def __init__(

@@ -7,8 +7,8 @@ Here a turn is taken one agent at a time (Standley, 2010), on the engine's gener
 from collections.abc import Iterator
 from operator import getitem
 
-from .._search.best_first import BestFirst
-from .._search.budget import Budget
+from .._engine.best_first import BestFirst
+from .._engine.query import Budget
 from .problem import Clock, Problem, Track, tracks_of
 
 # Where the agents are, where the first few go in this turn, and a bit for each that has arrived.
@@ -37,5 +37,5 @@ def joint_plan(problem: Problem, clock: Clock) -> list[Track]:
         return sum(map(getitem, problem.distances, chosen + now[len(chosen) :]))
 
     start: _Joint = tuple(problem.starts), (), 0
-    search = BestFirst(moves, Budget(), estimate=estimate, is_goal=lambda at: at[0] == goal)
+    search = BestFirst(moves, Budget(), heuristic=estimate, is_goal=lambda at: at[0] == goal)
     return tracks_of([now for now, chosen, _ in search.run([start]) or () if not chosen])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import product
 from random import Random
 
-from .._search.best_first import ancestry
+from .._engine.best_first import ancestry
 from .pibt import Turn
 from .problem import Clock, Problem, Track, tracks_of
 

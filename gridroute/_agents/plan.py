@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
-from .._checks import check_flag
-from .._door import ordered_items_of
+from .._arguments import check_flag, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of

@@ -7,13 +7,22 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
 
+from .._engine.query import budget_for
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._space import Space
-from .._space.unit import UNREACHABLE, Distances, Links
+from .._space.unit import (
+    UNREACHABLE,
+    Distances,
+    Neighbours,
+    ResumableDistances,
+    UnitSpace,
+)
 from .._world import S
 
 # An agent's state at each turn, up to its final arrival. Its cost is its length less one.
 Track: TypeAlias = list[int]
+# Whole fields in lists are quicker and smaller, once the searches cover this share of the world.
+_LOCAL_SHARE = 1 / 16
 
 
 class Clock:
@@ -34,8 +43,8 @@ class Clock:
 class Problem:
     """The moves from and into each state, and for each agent its ends and its distance field."""
 
-    out: Links
-    into: Links
+    out: Neighbours
+    into: Neighbours
     two_way: bool
     starts: list[int]
     goals: list[int]
@@ -127,3 +136,62 @@ def padded(tracks: Sequence[Track]) -> list[list[int]]:
 def total_cost(tracks: Iterable[Track]) -> int:
     """The sum of the arrival times."""
     return sum(len(track) - 1 for track in tracks)
+
+
+def numbered(
+    space: Space[S], starts: list[S], goals: list[S], clock: Clock, any_goal: bool = False
+) -> tuple[Problem | None, Sequence[S]]:
+    """The problem, or ``None`` if some agent could not arrive even alone; and the states.
+
+    It looks at no more of the world than the trips need. With ``any_goal``,
+    every agent's distance to every goal will be asked for.
+    """
+    units = UnitSpace(space, starts)
+    problem = _local_problem(units, goals, clock, any_goal)
+    if problem is None:
+        units = UnitSpace(space, starts)
+        problem = _whole_problem(units, goals, clock)
+    if problem is None or any(map(space.is_wall, starts)):
+        return None, units.states
+    if not any_goal and UNREACHABLE in problem.shortest():
+        return None, units.states
+    return problem, units.states
+
+
+def _local_problem(
+    units: UnitSpace[S], goals: list[S], clock: Clock, any_goal: bool
+) -> Problem | None:
+    """The problem with distances that are found on demand; ``None`` unless the trips are short."""
+    space = units.space.numbered
+    if space is None or not space.has_unit_costs():
+        return None
+    starts, ends = list(range(len(goals))), list(map(units.number, goals))
+    out = units.neighbours(reverse=False)
+    into = out if units.reversible else units.neighbours(reverse=True)
+    fields, spare = [], space.size * _LOCAL_SHARE
+    for start, end in zip(starts, ends, strict=True):
+        clock.tick()
+        fields.append(ResumableDistances(into, end))
+        if not all(fields[-1].search(it, spare) for it in (starts if any_goal else [start])):
+            return None
+        spare -= len(fields[-1])
+    return Problem(out, into, units.reversible, starts, ends, fields)
+
+
+def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem | None:
+    """The problem with every reachable state listed; ``None`` if a goal is not among them."""
+    budget = budget_for(units.space)
+
+    def hold(states: int) -> None:
+        clock.tick()
+        budget.hold(states)
+
+    adjacency = units.adjacency(hold, lambda moves: False)
+    if not all(goal in adjacency.numbers for goal in goals):
+        return None
+    starts, ends = list(range(len(goals))), [adjacency.numbers[goal] for goal in goals]
+    fields = []
+    for end in ends:
+        clock.tick()
+        fields.append(adjacency.distances_to([end]))
+    return Problem(adjacency.out, adjacency.into, adjacency.two_way, starts, ends, fields)

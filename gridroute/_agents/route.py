@@ -5,20 +5,19 @@ from math import inf, isqrt, perm
 from random import Random
 from typing import Any, TypedDict, Unpack, overload
 
-from .._checks import check_amount, check_flag, check_progress, is_absent
+from .._arguments import check_amount, check_flag, check_progress, is_absent
 from .._errors import InvalidInputError
 from .._rules import GridRule, World
 from .._space import space_of
 from .._world import Cell, CellLike, Grid, S
 from . import lns
 from .cbs import optimal_plan
+from .interchangeable import interchanged
 from .joint import joint_plan
 from .lacam import first_plan
-from .numbering import numbered
-from .ordered import ordered_plan
 from .plan import Plan
-from .problem import Clock, Problem, Track, checked_ends, padded, seeded, total_cost
-from .swapping import interchanged
+from .problem import Clock, Problem, Track, checked_ends, numbered, padded, seeded, total_cost
+from .sipp import ordered_plan
 
 # A world with no more configurations than this is searched jointly after so many splits.
 _FEW_CONFIGURATIONS = 1_000_000

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 
 from .._errors import GridrouteError, InvalidInputError
 from . import agents, boards, farms, grade
-from .common import BAD_INPUT, NO_ROUTE
-from .messages import complain
+from .common import BAD_INPUT, NO_ROUTE, complain
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141  # As a shell reports these signals.
 _TAKE_DASHES = ("--legend", "--walls", "--from", "--to", "--brake")

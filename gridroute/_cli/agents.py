@@ -5,12 +5,21 @@ import json
 
 from .. import draw
 from .._agents import route_agents
-from .._checks import check_count
+from .._arguments import check_count
 from .._errors import InvalidInputError
 from .._world import Grid
 from ..formats import Scenario, read_scenarios
-from .common import NO_ROUTE, SUCCESS, AddParser, add_map_options, command, map_of, save, source
-from .messages import complain
+from .common import (
+    NO_ROUTE,
+    SUCCESS,
+    AddParser,
+    add_map_options,
+    command,
+    complain,
+    map_of,
+    save,
+    source,
+)
 
 
 def add_commands(add_parser: AddParser) -> None:

@@ -12,12 +12,21 @@ from .._queries.fields import distance_field
 from .._queries.routes import find_nearest, find_path
 from .._rules import GridRule, Hex, Slide, Step
 from .._rules.hex import LAYOUTS
-from .._rules.step import OPEN_SIDES
+from .._rules.move_sets import OPEN_SIDES
 from .._world import Cell, Grid, Path
 from ..formats import read_castle
-from .common import NO_ROUTE, SUCCESS, AddParser, add_map_options, command, map_of, save, source
+from .common import (
+    NO_ROUTE,
+    SUCCESS,
+    AddParser,
+    add_map_options,
+    command,
+    complain,
+    map_of,
+    save,
+    source,
+)
 from .ends import cells_named, ends_of
-from .messages import complain
 
 _RULE_OPTIONS = {
     "diagonals": ["step"],

@@ -71,7 +71,11 @@ def _check_one(cells: list[Cell], flag: str) -> None:
 
 def _rim(grid: Grid) -> list[tuple[Cell, bool]]:
     """Clockwise, each cell of the border, and whether it is open."""
-    return [(cell, grid._is_open(cell)) for side in sides(grid.height, grid.width) for cell in side]
+    return [
+        (cell, grid.cost(cell) is not None)
+        for side in sides(grid.height, grid.width)
+        for cell in side
+    ]
 
 
 def _openings(rim: list[tuple[Cell, bool]]) -> list[list[Cell]]:

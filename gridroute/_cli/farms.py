@@ -12,12 +12,12 @@ from .._lemin.generate import KINDS, generate_farm
 from .._lemin.judge import MISSED_ERROR, Trial
 from .._lemin.parse import Dialect, farm_lines, parse_lines
 from .._lemin.replay import Replay
+from .._lemin.schedule import words_of
 from .._lemin.transcript import echoed_map, output_lines
 from .._lemin.write import format_farm
-from .._world.text import read_source
+from .._world.readers.text import read_source
 from ..draw._animation import replay_page
-from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command, save, source
-from .messages import complain
+from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command, complain, save, source
 
 
 def add_commands(add_parser: AddParser) -> None:
@@ -66,7 +66,7 @@ def _lem_in(options: argparse.Namespace) -> int:
         print(schedule.turns)
     else:
         print("\n".join(map(printable, lines)).strip(), end="\n\n")
-        for turn in schedule._words():
+        for turn in words_of(schedule):
             _write_line(turn)
     return SUCCESS
 

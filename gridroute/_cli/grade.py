@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from .._errors import InvalidInputError, ParseError, printable
 from .._lemin.judge import FALSE_ERROR, Trial, Verdict
 from .._lemin.transcript import output_lines
-from .._world.text import read_source
+from .._world.readers.text import read_source
 from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command
 from .solver import MAX_OUTPUT, Run, run_solver
 

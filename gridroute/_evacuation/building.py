@@ -5,9 +5,9 @@ from heapq import heappop, heappush
 from math import inf
 from typing import Generic
 
+from .._engine.query import budget_for
 from .._errors import InvalidInputError, show
 from .._flow.network import SINK, Network
-from .._search.budget import Budget
 from .._space import Space
 from .._world import S
 
@@ -33,7 +33,7 @@ class Building(Generic[S]):
         everybody: int,
     ) -> None:
         self._space, self._capacity, self._size, self._everybody = space, capacity, size, everybody
-        self._budget = Budget("auto", may_be_endless=not space.is_known)
+        self._budget = budget_for(space)
         self._nodes = dict.fromkeys(exits, (SINK, SINK))  # The way into each room, and out of it.
         self._listed = {SINK}
         self._frontier: list[tuple[int, int, S]] = []

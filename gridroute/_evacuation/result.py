@@ -97,3 +97,8 @@ def _rates(runs: Iterable[tuple[_Key, int, int, int]], turns: int) -> Iterator[d
             if not rates[key]:
                 del rates[key]
         yield rates
+
+
+def plan_of(evacuation: Evacuation[S]) -> tuple[Mapping[S, int], tuple[Stream[S], ...]]:
+    """The people in each room at first, and the streams that take them out."""
+    return evacuation._people, evacuation._streams

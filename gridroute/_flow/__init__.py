@@ -3,7 +3,7 @@
 ``routes`` serves the ants, whose lengths and widths are all 1. ``quickest`` serves any others.
 """
 
-from .horizon import fewest_turns
+from .network import fewest_turns
 from .routes import Flow
 
 __all__ = ["Flow", "fewest_turns"]

@@ -59,3 +59,12 @@ class Network:
                     if self.tails[arc] not in walks:
                         heappush(frontier, (walk + self.lengths[arc], self.tails[arc]))
         return walks
+
+
+def fewest_turns(movers: int, rate: int, total_length: int) -> int:
+    """The turns for routes that take in ``rate`` movers a turn (Ford and Fulkerson, 1958).
+
+    In T turns a route of length L delivers T + 1 - L for each unit of its rate. ``total_length``
+    counts each route's length once for each such unit.
+    """
+    return -(-(movers + total_length) // rate) - 1

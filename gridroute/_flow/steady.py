@@ -8,8 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from heapq import heappop, heappush
 from math import inf
 
-from .horizon import fewest_turns
-from .network import SINK, Network, Run
+from .network import SINK, Network, Run, fewest_turns
 
 _Step = tuple[int, int]  # An arc, and 1 to follow it or -1 to undo it.
 

@@ -1,10 +1,6 @@
-"""The index behind ``prepare``: separator labels in packed integers.
+"""All of ``prepare``: separator labels in packed integers.
 
-``docs/architecture.md`` explains the method. It is built in the order of these files: ``network``,
-``dissection``, ``blocks``, ``labels``, ``hops``. ``index`` answers the queries.
+``docs/architecture.md`` explains the method. An index is built in the order of these files:
+``network``, ``dissection``, ``blocks``, ``labels``. ``index`` answers by number, and ``prepared``
+is the public call and its rule.
 """
-
-from .build import build_index
-from .index import Index
-
-__all__ = ["Index", "build_index"]

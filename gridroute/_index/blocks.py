@@ -8,8 +8,8 @@ it runs, a lane has one more byte below its nearness, which holds the next state
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .lanes import Lanes, Vector, from_bytes
-from .network import Row
+from .network import WeightedArcs
+from .vectors import Lanes, Vector, from_bytes
 
 OUT = 255  # As a next state: the exit itself.
 
@@ -24,26 +24,28 @@ class Table(NamedTuple):
     onward: bytes
 
 
-def table_of(states: Sequence[int], exits: Sequence[int], into: Sequence[Row], bits: int) -> Table:
+def table_of(
+    states: Sequence[int], exits: Sequence[int], into: Sequence[WeightedArcs], bits: int
+) -> Table:
     """Fill a table. The exits are given as states, and ``into`` has the moves into each state."""
     lanes, size = Lanes(bits + 8, len(exits)), len(states)
     ones, tops, top_bit = lanes.ones, lanes.tops, bits + 7
     local = {state: at for at, state in enumerate([*states, *exits])}
-    # Adding a toll to a vector and taking another away leaves a top bit where the first wins.
+    # Adding an addend to a vector and taking another away leaves a top bit where the first wins.
     weights = {weight for row in set(map(into.__getitem__, local)) for _, weight in row}
-    tolls = {weight: tops - ((weight << 8) + 1) * ones for weight in weights}
+    addends = {weight: tops - ((weight << 8) + 1) * ones for weight in weights}
     origins = [
-        [(local[state + step], tolls[weight]) for step, weight in into[state]] for state in states
+        [(local[state + step], addends[weight]) for step, weight in into[state]] for state in states
     ]
     for state in exits:
-        moves = ((local.get(state + step, size), tolls[weight]) for step, weight in into[state])
+        moves = ((local.get(state + step, size), addends[weight]) for step, weight in into[state])
         origins.append([move for move in moves if move[0] < size])
     vectors, changed = [0] * len(local), bytearray(len(local))
     without_onward = lanes.full - 255 * ones
 
     def pass_on(at: int, vector: int, onward: int) -> None:
-        for origin, toll in origins[at]:
-            gains = vector + toll - vectors[origin]
+        for origin, addend in origins[at]:
+            gains = vector + addend - vectors[origin]
             if wins := gains & tops:
                 vectors[origin] += gains + onward & wins - (wins >> top_bit)
                 changed[origin] = 1

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from .._space.known import KnownSpace
+from .._space import NumberedSpace
 from .blocks import Table, table_of
 from .dissection import Dissection, dissect
-from .hops import hops_of
-from .index import Index, Room, Side
-from .labels import Arcs, labels_of, shortcuts_of
-from .lanes import Vector, near_of
+from .index import BlockTable, Index, Side
+from .labels import HubArcs, hops_of, labels_of, shortcuts_of
 from .memory import Allowance, check_listing
-from .network import Row, network_of
+from .network import WeightedArcs, network_of
+from .vectors import Vector, near_of
 
 _REPORTS = 300  # About how many times progress is reported.
 
@@ -47,7 +46,7 @@ class _Progress:
 
 
 def build_index(
-    space: KnownSpace[Any], max_memory: float, report: Callable[[int, int], object]
+    space: NumberedSpace[Any], max_memory: float, report: Callable[[int, int], object]
 ) -> Index:
     """Index a space, or refuse it before the long work."""
     states, progress = space.count_open(), _Progress(report, stages=3)
@@ -62,21 +61,23 @@ def build_index(
     advance = progress.stage(len(directions) * len(dissection.blocks))
     tables = [list(_tables(dissection, into, bits, advance)) for into in reversed(directions)]
     links = [_links(dissection, out) for out in directions]
-    doors = _doors(dissection)
+    exit_rows = _exit_rows(dissection)
     shortcuts = [
-        _shortcuts(dissection, doors, *side, bits) for side in zip(links, tables, strict=True)
+        _shortcuts(dissection, exit_rows, *side, bits) for side in zip(links, tables, strict=True)
     ]
 
     advance = progress.stage((1 + 2 * len(directions)) * len(dissection.states))
     labels = labels_of(dissection, shortcuts, bits, advance)
-    outward, *inward = map(partial(_side, dissection, doors, bits, advance), labels, links, tables)
+    outward, *inward = map(
+        partial(_side, dissection, exit_rows, bits, advance), labels, links, tables
+    )
     progress.finish()
     return Index(
         units,
         *_homes(dissection, space.size),
         hubs=array("I", dissection.states),
         lineages=[block.lineage for block in dissection.blocks] + dissection.lineages[::-1],
-        doors=doors,
+        exit_rows=exit_rows,
         outward=outward,
         inward=inward[0] if inward else outward,
         states=states,
@@ -86,60 +87,60 @@ def build_index(
 
 def _side(
     dissection: Dissection,
-    doors: Sequence[Arcs],
+    exit_rows: Sequence[HubArcs],
     bits: int,
     advance: Callable[[int], None],
     labels: list[Vector],
-    links: list[Arcs],
+    links: list[HubArcs],
     tables: list[Table],
 ) -> Side:
-    rooms = [
-        Room(*table, [labels[hub] for hub in exits], exits, states)
+    blocks = [
+        BlockTable(*table, [labels[hub] for hub in exits], exits, states)
         for table, (states, exits, _) in zip(tables, dissection.blocks, strict=True)
     ]
 
-    def choices(hub: int) -> Arcs:
+    def choices(hub: int) -> HubArcs:
         hops = list(links[hub])
-        for block, row in doors[hub]:
-            weights = map(near_of(bits).__sub__, rooms[block].row(row))
-            hops += zip(rooms[block].exits, weights, strict=True)
+        for block, row in exit_rows[hub]:
+            weights = map(near_of(bits).__sub__, blocks[block].row(row))
+            hops += zip(blocks[block].exits, weights, strict=True)
         return hops
 
     hops = list(hops_of(labels, map(choices, range(len(labels))), bits, advance))
-    return Side(labels, hops, [tuple([hub for hub, _ in arcs]) for arcs in links], rooms)
+    return Side(labels, hops, [tuple([hub for hub, _ in arcs]) for arcs in links], blocks)
 
 
 def _tables(
-    dissection: Dissection, into: Sequence[Row], bits: int, advance: Callable[[int], None]
+    dissection: Dissection, into: Sequence[WeightedArcs], bits: int, advance: Callable[[int], None]
 ) -> Iterator[Table]:
     for states, exits, _ in dissection.blocks:
         yield table_of(states, [dissection.states[hub] for hub in exits], into, bits)
         advance(1)
 
 
-def _links(dissection: Dissection, out: Sequence[Row]) -> list[Arcs]:
+def _links(dissection: Dissection, out: Sequence[WeightedArcs]) -> list[HubArcs]:
     """The moves from each hub straight to another."""
     hub_at = dissection.hub_at
-    links: list[Arcs] = []
+    links: list[HubArcs] = []
     for state in dissection.states:
         ends = ((state + step, weight) for step, weight in out[state])
         links.append(tuple([(hub_at[end], weight) for end, weight in ends if end in hub_at]))
     return links
 
 
-def _doors(dissection: Dissection) -> list[Arcs]:
+def _exit_rows(dissection: Dissection) -> list[HubArcs]:
     """The blocks that each hub is an exit of, with its row in their tables."""
-    doors: list[list[tuple[int, int]]] = [[] for _ in dissection.states]
+    exit_rows: list[list[tuple[int, int]]] = [[] for _ in dissection.states]
     for number, (states, exits, _) in enumerate(dissection.blocks):
         for row, hub in enumerate(exits, len(states)):
-            doors[hub].append((number, row))
-    return list(map(tuple, doors))
+            exit_rows[hub].append((number, row))
+    return list(map(tuple, exit_rows))
 
 
 def _shortcuts(
     dissection: Dissection,
-    doors: Sequence[Arcs],
-    links: Sequence[Arcs],
+    exit_rows: Sequence[HubArcs],
+    links: Sequence[HubArcs],
     tables: Sequence[Table],
     bits: int,
 ) -> list[int]:
@@ -147,7 +148,7 @@ def _shortcuts(
     depths, near, vectors = dissection.depths, near_of(bits), []
     for hub, depth in enumerate(depths):
         routes = [(depths[other], near - weight) for other, weight in links[hub] if other < hub]
-        for block, row in doors[hub]:
+        for block, row in exit_rows[hub]:
             states, exits, _ = dissection.blocks[block]
             after, first = row - len(states) + 1, row * len(exits)
             shallower = tables[block].nearness[first + after : first + len(exits)]

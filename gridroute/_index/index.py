@@ -5,22 +5,22 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile, zip_longest
 from math import inf
 from operator import add, indexOf, itemgetter
 from typing import NamedTuple
 
 from .blocks import OUT
-from .dissection import Lineage
-from .labels import Arcs
-from .lanes import Lanes, Vector, near_of
-from .matrix import Goals
+from .dissection import Cut, Lineage
+from .labels import HubArcs
 from .memory import size_in_words
 from .units import Units
+from .vectors import Lanes, Vector, near_of, vector_of
 
 _LEAST_EFFORT, _BYTES_PER_MICROSECOND = 20, 300
 
 
-class Room(NamedTuple):
+class BlockTable(NamedTuple):
     """A block as one side sees it: its table, then each exit's label and number, deepest first."""
 
     nearness: Vector
@@ -44,7 +44,7 @@ class Side(NamedTuple):
     labels: Sequence[Vector]
     hops: Sequence[Sequence[int]]
     links: Sequence[Sequence[int]]
-    rooms: Sequence[Room]
+    tables: Sequence[BlockTable]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +55,7 @@ class Index:
         homes, slots: The block of each state and its row there; for a hub, ``~number``.
         hubs: The state of each hub.
         lineages: That of each block, and counting from the end, of each hub.
-        doors: The blocks that each hub is an exit of, with its row there.
+        exit_rows: The blocks that each hub is an exit of, with its row there.
         size: About how many bytes it takes.
     """
 
@@ -64,7 +64,7 @@ class Index:
     slots: bytes
     hubs: array[int]
     lineages: Sequence[Lineage]
-    doors: Sequence[Arcs]
+    exit_rows: Sequence[HubArcs]
     outward: Side
     inward: Side
     states: int
@@ -123,7 +123,7 @@ class Index:
 
     def _exits(self, state: int) -> Sequence[int]:
         home = self.homes[state]
-        return (~home,) if home < 0 else self.outward.rooms[home].exits
+        return (~home,) if home < 0 else self.outward.tables[home].exits
 
     def _lineage(self, state: int) -> Lineage:
         return self.lineages[self.homes[state]]
@@ -133,41 +133,41 @@ class Index:
         home = self.homes[state]
         if home < 0:
             return side.labels[~home][: lanes.count]
-        room = side.rooms[home]
-        return lanes.best_of(room.labels, room.row(self.slots[state]))
+        table = side.tables[home]
+        return lanes.best_of(table.labels, table.row(self.slots[state]))
 
     def _walk(self, side: Side, state: int, depth: int, nearness: int) -> list[int]:
         """The states from one to its ancestor at some depth, which is so near to it."""
-        _, hops, links, rooms = side
+        _, hops, links, tables = side
         route, hub = [state], ~self.homes[state]
         if hub < 0:
-            room, row = rooms[~hub], self.slots[state]
-            hub = _cross(room, row, self._exit_towards(room, row, depth, nearness), route)
+            table, row = tables[~hub], self.slots[state]
+            hub = _cross(table, row, self._exit_towards(table, row, depth, nearness), route)
             route.append(self.hubs[hub])
         while len(hops[hub]) > depth + 1:
             hop = hops[hub][depth] - len(links[hub])
             if hop < 0:
                 hub = links[hub][hop]
             else:
-                for block, row in self.doors[hub]:  # noqa: B007
-                    room = rooms[block]
-                    if hop < len(room.exits):
+                for block, row in self.exit_rows[hub]:  # noqa: B007
+                    table = tables[block]
+                    if hop < len(table.exits):
                         break
-                    hop -= len(room.exits)
-                hub = _cross(room, row, hop, route)
+                    hop -= len(table.exits)
+                hub = _cross(table, row, hop, route)
             route.append(self.hubs[hub])
         return route
 
-    def _exit_towards(self, room: Room, row: int, depth: int, nearness: int) -> int:
+    def _exit_towards(self, table: BlockTable, row: int, depth: int, nearness: int) -> int:
         """The lane of an exit on a route to a depth. Those that are too shallow come last."""
-        to_exits = room.row(row)
-        from_exits = map(itemgetter(depth), room.labels)
+        to_exits = table.row(row)
+        from_exits = map(itemgetter(depth), table.labels)
         return indexOf(map(add, to_exits, from_exits), nearness + near_of(self.units.bits))
 
 
-def _cross(room: Room, row: int, lane: int, route: list[int]) -> int:
+def _cross(table: BlockTable, row: int, lane: int, route: list[int]) -> int:
     """Add the states between a row of a block and an exit to a route, and return that hub."""
-    _, onward, _, exits, states = room
+    _, onward, _, exits, states = table
     steps = onward[lane :: len(exits)]
     while (row := steps[row]) != OUT:
         route.append(states[row])
@@ -182,3 +182,41 @@ def _shared_depth(one: Lineage, other: Lineage) -> int:
             break
         shared = cut.end
     return shared
+
+
+class _Columns(NamedTuple):
+    """For each hub of a cut, its nearness to the goals within, which have consecutive ranks."""
+
+    ranks: slice
+    lanes: Lanes
+    by_hub: list[Vector]
+
+
+class Goals:
+    """Many goals at once: their labels turned sideways, with a lane for each goal.
+
+    Each is given by its lineage and its whole label.
+    """
+
+    def __init__(self, ends: Sequence[tuple[Lineage, Vector]], bits: int) -> None:
+        order = sorted(range(len(ends)), key=lambda place: ends[place][0])
+        self._ranks = sorted(range(len(ends)), key=order.__getitem__)
+        within: dict[Cut, list[int]] = {}
+        for rank, place in enumerate(order):
+            for cut in ends[place][0]:
+                within.setdefault(cut, []).append(rank)
+        self._columns = {}
+        for cut, ranks in within.items():
+            parts = [ends[order[rank]][1][cut.depth : cut.end] for rank in ranks]
+            by_hub = [vector_of(bits, column) for column in zip_longest(*parts, fillvalue=0)]
+            span = slice(ranks[0], ranks[-1] + 1)
+            self._columns[cut] = _Columns(span, Lanes(bits, len(ranks)), by_hub)
+
+    def nearness_from(self, lineage: Lineage, label: Vector) -> list[int]:
+        """The nearness of each goal to a state, by the best hub that they share."""
+        best = [0] * len(self._ranks)
+        for cut in takewhile(self._columns.__contains__, lineage):
+            ranks, lanes, by_hub = self._columns[cut]
+            by_cut = lanes.best_of(by_hub, label[cut.depth : cut.end])
+            best[ranks] = map(max, best[ranks], by_cut)
+        return [best[rank] for rank in self._ranks]

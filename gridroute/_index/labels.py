@@ -8,14 +8,15 @@ A hub's shortcuts are one vector, with a lane for each depth. In a world with on
 this has two *sides*: the routes from each hub, and those to it.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
 from .dissection import Dissection, Lineage
-from .lanes import Lanes, Vector, empty, packed
+from .vectors import Lanes, Vector, empty, narrowed, packed
 
-Arcs: TypeAlias = Sequence[tuple[int, int]]  # Some hubs, each with a weight.
+HubArcs: TypeAlias = Sequence[tuple[int, int]]  # Some hubs, each with a weight.
+_LABELS_KEPT = 2048  # Hubs with close numbers have the same neighbours.
 
 
 def shortcuts_of(depth: int, routes: Iterable[tuple[int, int]], bits: int) -> int:
@@ -37,11 +38,11 @@ def labels_of(
 
 def _eliminate(
     dissection: Dissection, sides: Sequence[list[int]], bits: int, advance: Callable[[int], None]
-) -> list[list[Arcs]]:
+) -> list[list[HubArcs]]:
     """Take the hubs away, and return the shortcuts that each then had and needed."""
     depths, ancestors_in = dissection.depths, lru_cache(1)(_hubs_by_depth)
     lanes_up_to = [Lanes(bits, depth) for depth in range(max(depths, default=0) + 1)]
-    kept: list[list[Arcs]] = [[] for _ in sides]
+    kept: list[list[HubArcs]] = [[] for _ in sides]
     for hub in reversed(range(len(depths))):
         ancestors = ancestors_in(dissection.lineages[hub])
         needed = [_needed(side.pop(), side, ancestors, lanes_up_to) for side in sides]
@@ -59,7 +60,7 @@ def _eliminate(
 
 def _needed(
     vector: int, side: list[int], ancestors: list[int], lanes_up_to: list[Lanes]
-) -> tuple[int, Arcs]:
+) -> tuple[int, HubArcs]:
     """The shortcuts that no route by way of a deeper ancestor matches: packed, and listed."""
     needed, arcs, any_lanes = 0, [], lanes_up_to[0]
     while vector:
@@ -75,7 +76,7 @@ def _hubs_by_depth(lineage: Lineage) -> list[int]:
 
 
 def _label(
-    dissection: Dissection, kept: list[Arcs], bits: int, advance: Callable[[int], None]
+    dissection: Dissection, kept: list[HubArcs], bits: int, advance: Callable[[int], None]
 ) -> list[Vector]:
     """Go from the top down. Only the labels of the present hub's ancestors are kept packed."""
     depths = dissection.depths
@@ -93,3 +94,27 @@ def _label(
         labels.append(lanes.unpacked(label))
         advance(1)
     return labels
+
+
+def hops_of(
+    labels: Sequence[Vector], choices: Iterable[HubArcs], bits: int, advance: Callable[[int], None]
+) -> Iterator[Sequence[int]]:
+    """For each hub, given the end and the weight of each of its hops, the one for each lane.
+
+    A *hop* leads to another hub, by a link or across one block. The hops of a hub are numbered:
+    first its links, then the exits of each of its blocks. With them, a route needs no search.
+    """
+    packed_label = lru_cache(_LABELS_KEPT)(lambda hub: packed(labels[hub]))
+    lanes_up_to = lru_cache(_LABELS_KEPT)(lambda count: Lanes(bits, count))
+    for hub, hops in enumerate(choices):
+        lanes = lanes_up_to(len(labels[hub]))
+        label, numbers = packed_label(hub), 0
+        unsettled = lanes.ones
+        # Of equal routes, that with the longest hop has the fewest to follow.
+        for number, (other, weight) in sorted(enumerate(hops), key=lambda hop: -hop[1][1]):
+            by_other = lanes.within(packed_label(other))
+            if settled := unsettled & lanes.matched(label, by_other, weight):
+                numbers += number * settled
+                unsettled -= settled
+        yield narrowed(lanes.unpacked(numbers), len(hops))
+        advance(1)

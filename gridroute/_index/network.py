@@ -8,11 +8,11 @@ from heapq import nlargest
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
-from .._space.known import CostRow, KnownSpace
+from .._space.numbered import Arcs, NumberedSpace
 from .units import Units, weigh
 
 # The moves of one state: what each adds to its number, and its weight. States alike share a row.
-Row: TypeAlias = tuple[tuple[int, int], ...]
+WeightedArcs: TypeAlias = tuple[tuple[int, int], ...]
 Neighbours: TypeAlias = Sequence[Sequence[int]]
 Levels: TypeAlias = list[set[int]]
 
@@ -28,16 +28,16 @@ class Network:
         components: The sets of states that moves join, each by its levels from some state.
     """
 
-    out: Sequence[Row]
-    into: Sequence[Row]
+    out: Sequence[WeightedArcs]
+    into: Sequence[WeightedArcs]
     neighbours: Neighbours
     components: list[Levels]
     units: Units
 
 
-def network_of(space: KnownSpace[Any]) -> Network:
+def network_of(space: NumberedSpace[Any]) -> Network:
     """List a space."""
-    out, into = space.listed_moves(reverse=False), space.listed_moves(reverse=True)
+    out, into = space.adjacency(reverse=False), space.adjacency(reverse=True)
     rows = _distinct([out] if out == into else [out, into])
     offsets = [frozenset([offset for offset, _ in row]) - {0} for row in rows.distinct]
     ahead, behind = (list(map(offsets.__getitem__, rows.sides[it])) for it in (0, -1))
@@ -62,30 +62,30 @@ def network_of(space: KnownSpace[Any]) -> Network:
 class _Rows(NamedTuple):
     """The distinct rows, and for each direction the place among them of each state's."""
 
-    distinct: list[CostRow]
+    distinct: list[Arcs]
     sides: list[list[int]]
 
 
-def _distinct(sides: list[list[CostRow]]) -> _Rows:
-    places: dict[CostRow, int] = {}
+def _distinct(sides: list[list[Arcs]]) -> _Rows:
+    places: dict[Arcs, int] = {}
     numbered = [[places.setdefault(row, len(places)) for row in rows] for rows in sides]
     return _Rows(list(places), numbered)
 
 
 def _weigh(
-    rows: list[tuple[CostRow, int]], most_moves: int, least_bits: int
+    rows: list[tuple[Arcs, int]], most_moves: int, least_bits: int
 ) -> tuple[Units, dict[float, int]]:
     """Weigh the costs of some rows, each with the number of states that have it."""
-    costs, dearest, free_moves = set[float](), Counter[float](), 0
+    costs, costliest, free_moves = set[float](), Counter[float](), 0
     for row, states in rows:
         its_costs = [cost for _, cost in row]
         costs.update(its_costs)
-        dearest[max(its_costs, default=0)] += states
+        costliest[max(its_costs, default=0)] += states
         free_moves += states * (0 in its_costs)
     longest = Fraction(0)
-    for cost in nlargest(most_moves, dearest):  # A route leaves no state twice.
-        longest += Fraction(cost) * min(dearest[cost], most_moves)
-        most_moves = max(most_moves - dearest[cost], 0)
+    for cost in nlargest(most_moves, costliest):  # A route leaves no state twice.
+        longest += Fraction(cost) * min(costliest[cost], most_moves)
+        most_moves = max(most_moves - costliest[cost], 0)
     return weigh(costs, longest, free_moves, least_bits)
 
 

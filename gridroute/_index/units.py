@@ -11,7 +11,7 @@ from math import frexp, gcd
 
 from .._costs import INDEX_ERROR, is_exact
 from .._errors import InvalidInputError, show
-from .lanes import WIDTHS, near_of
+from .vectors import WIDTHS, near_of
 
 _ERROR = INDEX_ERROR / 4
 _MAX_COST = 1e150  # The product of two such numbers is still a float.
@@ -57,7 +57,7 @@ def weigh(
             return units, {0: 1} | {cost: it // common * spread for cost, it in counts.items()}
     raise InvalidInputError(
         f"costs from {show(paid[0])} to {show(paid[-1])} are too far apart to prepare; round them, "
-        "or leave out the moves that are too dear to take"
+        "or leave out the moves that are too expensive to take"
     )
 
 

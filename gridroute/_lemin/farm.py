@@ -4,12 +4,11 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .._checks import check_count
-from .._door import ordered_items_of
+from .._arguments import check_count, ordered_items_of
 from .._errors import InvalidInputError, show
-from .._space.unit import Listing
+from .._space.unit import AdjacencyList
 from .._world import Graph
-from .._world.notebook import notebook_svg
+from .._world.path import notebook_svg
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,14 +60,14 @@ class Farm:
         """
         return Graph.from_edges(self.links, nodes=self.rooms)
 
-    def _listing(self) -> Listing[str]:
+    def _adjacency(self) -> AdjacencyList[str]:
         numbers = dict(zip(self.rooms, range(len(self.rooms)), strict=True))
         out: list[list[int]] = [[] for _ in numbers]
         for one, other in self.links:
             a, b = numbers[one], numbers[other]
             out[a].append(b)
             out[b].append(a)
-        return Listing(numbers, out, two_way=True)
+        return AdjacencyList(numbers, out, two_way=True)
 
     def __repr__(self) -> str:
         return f"<Farm of {len(self.rooms)} rooms, {len(self.links)} links, {show(self.ants)} ants>"

@@ -2,17 +2,16 @@
 
 from typing import Any, Literal, TypeAlias, overload
 
-from .._checks import check_choice, check_count
+from .._arguments import check_choice, check_count
 from .._errors import InvalidInputError
 from .._flow import Flow, fewest_turns
 from .._rules import GridRule, World
 from .._space import Space, space_of
-from .._space.unit import Listing
+from .._space.unit import AdjacencyList, has_unit_costs
 from .._world import Cell, CellLike, Grid, Path, S
 from .farm import Farm
 from .parse import parse_farm
-from .rooms import all_rooms, useful_rooms
-from .schedule import Schedule
+from .schedule import Schedule, all_rooms, useful_rooms
 
 Direct: TypeAlias = Literal["single", "all"]
 
@@ -69,7 +68,7 @@ def route_ants(  # type: ignore[misc]  # The first argument has two names.
     given = [argument for argument in (farm, world, start, end, ants) if argument is not _MISSING]
     if len(given) == 1 and isinstance(given[0], Farm | str | bytes):
         farm = given[0] if isinstance(given[0], Farm) else parse_farm(given[0])
-        rooms = farm._listing()
+        rooms = farm._adjacency()
         routes = _routes(rooms, farm.start, farm.end, farm.ants, direct)
         paths = [Path(route, len(route) - 1, route[1:]) for route in routes]
         return _schedule(paths, farm.ants, direct, rooms)
@@ -79,16 +78,18 @@ def route_ants(  # type: ignore[misc]  # The first argument has two names.
         )
     space, ants = space_of(world), check_count("the number of ants", ants)
     start, end = space.check(start), space.check(end)
-    is_local = space.has_unit_costs()
+    is_local = has_unit_costs(space)
     rooms = useful_rooms(space, start, end, ants) if is_local else all_rooms(space, start)
     if space.is_wall(start) or end not in rooms.numbers:
         return None
     routes = _routes(rooms, start, end, ants, direct)
     paths = [space.path_through(route, len(route) - 1) for route in routes]
-    return _schedule(paths, ants, direct, space.detached() if is_local else rooms)
+    return _schedule(paths, ants, direct, space.uncached if is_local else rooms)
 
 
-def _routes(rooms: Listing[S], start: S, end: S, ants: int, direct: Direct) -> list[tuple[S, ...]]:
+def _routes(
+    rooms: AdjacencyList[S], start: S, end: S, ants: int, direct: Direct
+) -> list[tuple[S, ...]]:
     """The rooms of each route that is worth having, shortest first."""
     first, last = rooms.numbers[start], rooms.numbers[end]
     if first == last:
@@ -105,7 +106,7 @@ def _routes(rooms: Listing[S], start: S, end: S, ants: int, direct: Direct) -> l
 
 
 def _schedule(
-    paths: list[Path[S]], ants: int, direct: Direct, rooms: Listing[S] | Space[S]
+    paths: list[Path[S]], ants: int, direct: Direct, rooms: AdjacencyList[S] | Space[S]
 ) -> Schedule[S] | None:
     if not paths:
         return None

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import Generic
 
+from .._engine.query import Budget, budget_for
 from .._flow import Flow
 from .._space import Space
-from .._space.unit import Listing
+from .._space.unit import AdjacencyList, UnitSpace
 from .._world import Path, S
-from .rooms import all_rooms
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Schedule(Generic[S]):
     turns: int
     routes: tuple[tuple[Path[S], int], ...]
     # All the rooms, or the space to list them from if the bottleneck is asked for.
-    _rooms: Listing[S] | Space[S] = field(compare=False, repr=False)
+    _rooms: AdjacencyList[S] | Space[S] = field(compare=False, repr=False)
 
     def moves(self) -> Iterator[list[tuple[int, S]]]:
         """Go through the turns, lazily.
@@ -66,7 +67,7 @@ class Schedule(Generic[S]):
             >>> list(schedule.lines())
             ['L1-b', 'L1-c L2-b', 'L2-c']
         """
-        return map(" ".join, self._words())
+        return map(" ".join, words_of(self))
 
     @property
     def direct_tunnel(self) -> bool:
@@ -83,14 +84,9 @@ class Schedule(Generic[S]):
             return frozenset()
         states = self.routes[0][0].states
         rooms = self._rooms
-        listing = all_rooms(rooms, states[0]) if isinstance(rooms, Space) else rooms
-        flow = Flow(listing, listing.numbers[states[0]], listing.numbers[states[-1]])
-        return frozenset(listing.states[room] for room in flow.cut())
-
-    def _words(self) -> Iterator[Iterator[str]]:
-        """Each turn's moves as text, one at a time, since even one turn may be huge."""
-        names = {room: _name(room) for path, _ in self.routes for room in path.states}
-        return ((f"L{ant}-{names[room]}" for ant, room in turn) for turn in self._turns())
+        adjacency = rooms if isinstance(rooms, AdjacencyList) else all_rooms(rooms, states[0])
+        flow = Flow(adjacency, adjacency.numbers[states[0]], adjacency.numbers[states[-1]])
+        return frozenset(adjacency.states[room] for room in flow.cut())
 
     def _turns(self) -> Iterator[Iterable[tuple[int, S]]]:
         first, ants = self.routes[0]
@@ -110,3 +106,28 @@ class Schedule(Generic[S]):
 
 def _name(room: object) -> str:
     return ",".join(map(str, room)) if isinstance(room, tuple) else str(room)
+
+
+def words_of(schedule: Schedule[S]) -> Iterator[Iterator[str]]:
+    """Each turn's moves as text, one at a time, since even one turn may be huge."""
+    names = {room: _name(room) for path, _ in schedule.routes for room in path.states}
+    return ((f"L{ant}-{names[room]}" for ant, room in turn) for turn in schedule._turns())
+
+
+def all_rooms(space: Space[S], start: S) -> AdjacencyList[S]:
+    """Every room that can be reached from the start."""
+    budget = budget_for(space)
+    return UnitSpace(space, [start]).adjacency(budget.hold, lambda moves: False)
+
+
+def useful_rooms(space: Space[S], start: S, end: S, ants: int) -> AdjacencyList[S]:
+    """The rooms that an ant could visit in the turns that all take by one shortest route."""
+    rooms, turns = UnitSpace(space, [start]), inf
+
+    def enough(moves: int) -> bool:
+        nonlocal turns
+        if end in rooms.numbers:
+            turns = min(turns, moves + ants - 1)
+        return moves >= turns
+
+    return rooms.adjacency(Budget().hold, enough)

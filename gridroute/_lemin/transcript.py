@@ -7,8 +7,7 @@ from typing import TypeAlias
 
 from .._errors import ParseError, printable, show
 from .farm import Farm
-from .links import LinkSplitter
-from .parse import COUNT, ROOM, TAGS, content, farm_lines
+from .parse import COUNT, ROOM, TAGS, LinkSplitter, content, farm_lines
 
 Turn: TypeAlias = list[tuple[int, str]]  # Each ant that moves, and the room that it enters.
 

@@ -2,7 +2,7 @@
 
 from .._errors import InvalidInputError, show
 from .farm import Farm
-from .links import LinkSplitter
+from .parse import LinkSplitter
 
 
 def format_farm(farm: Farm) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any, overload
 
-from .._checks import check_amount, check_flag
+from .._arguments import check_amount, check_flag
+from .._engine.backtrack import Walk
+from .._engine.query import NO_PENALTIES, Limit, Query, budget_for
 from .._rules import GridRule, World
-from .._search.backtrack import Walk
-from .._search.budget import Budget, Limit
 from .._space import space_of
 from .._world import Cell, CellLike, Grid, Path, S
 
@@ -67,10 +67,6 @@ def all_paths(
         ['RD', 'DR']
     """
     space = space_of(rule)
-    walk = Walk(
-        space,
-        space.check(goal),
-        check_amount("max_cost", max_cost),
-        Budget(limit, not space.is_known),
-    )
+    query = Query(space, NO_PENALTIES, check_amount("max_cost", max_cost), budget_for(space, limit))
+    walk = Walk(query, space.check(goal))
     return walk.paths(space.check(start), check_flag("shortest", shortest))

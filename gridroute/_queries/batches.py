@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, cast, overload
+from typing import Any, Generic, overload
 
-from .._checks import check_progress
-from .._door import is_pair, ordered_items_of
+from .._arguments import check_progress, is_pair, ordered_items_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
-from .._world import Cell, CellLike, Grid, Path, S
-from .chunks import Pool, chunk_size, gathered
+from .._world import Cell, CellLike, Grid, Path, S, path_on
+from .pools import Pool, chunk_size, gathered
 from .routes import find_path
 
 _MIN_CHUNK, _MAX_CHUNK = 8, 256
@@ -23,7 +22,7 @@ _MIN_CHUNK, _MAX_CHUNK = 8, 256
 class _Chunk(Generic[S]):
     """The queries from number ``first`` on, with the world that they need."""
 
-    rule: World[S]
+    rule: Any
     first: int
     pairs: list[tuple[S, S]]
 
@@ -89,15 +88,14 @@ def find_paths(
         for number, pair in enumerate(ordered_items_of(pairs, "pairs", "(start, goal)"))
     ]
     size = min(max(chunk_size(len(queries)), _MIN_CHUNK), _MAX_CHUNK)
-    world = cast("World[Any]", rule)
-    chunks = {at: _Chunk(world, at, queries[at : at + size]) for at in range(0, len(queries), size)}
+    chunks = {at: _Chunk(rule, at, queries[at : at + size]) for at in range(0, len(queries), size)}
     paths = gathered(chunks, len(queries), executor, report)
     return [_shown_on(space.backdrop, path) for path in paths]
 
 
 def _shown_on(backdrop: object, path: Path[S] | None) -> Path[S] | None:
     """A path that came from another process has left its grid behind."""
-    return path and Path._on(backdrop, path.states, path.cost, path.labels)
+    return path and path_on(backdrop, path.states, path.cost, path.labels)
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:

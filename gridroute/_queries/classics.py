@@ -4,16 +4,18 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple, SupportsIndex, overload
 
+from .._engine import select
+from .._engine.best_first import BestFirst
+from .._engine.query import UNLIMITED
 from .._errors import InvalidInputError
 from .._rules import Slide
-from .._search import dispatch
-from .._search.best_first import BestFirst
-from .._search.budget import Budget
-from .._search.kernels import DECLINED
-from .._space import GridSpace, space_of
-from .._space.table import step_names
-from .._world import Cell, CellLike, Grid, TextBoard
+from .._rules.step import square_steps
+from .._space import DECLINED, space_of
+from .._space.steps import labels_by_offset
+from .._world import Cell, CellLike, Grid, TextBoard, lattice_of, tables_of
 from .routes import find_path
+
+_FOUR_WAY = square_steps("never", 2)
 
 
 class Solution(NamedTuple):
@@ -82,16 +84,16 @@ def minimum_moves(
     """
     grid = _as_grid(grid)
     start, goal = ends if len(ends) == 2 and not named_ends else _ends(ends, named_ends)
-    start, goal = grid._check(start), grid._check(goal)
+    lattice = lattice_of(grid)
+    start, goal = lattice.check(start), lattice.check(goal)
     if type(stop) is str and stop == "anywhere" and not grid.fences:
-        index = grid._lattice.index
-        moves = dispatch.count_rook_moves(grid._tables, index(start), index(goal))
+        moves = select.count_rook_moves(tables_of(grid), lattice.index(start), lattice.index(goal))
         if moves is not DECLINED:
             return moves
     rule = Slide(grid, stop=stop)
     if start == goal:
         return 0
-    if not grid._is_open(start):
+    if not lattice.is_open(start):
         rule = _leaving_wall(rule, start)
     path = find_path(rule, start, goal, limit=None)
     return None if path is None else path.moves
@@ -122,29 +124,31 @@ def solve_puzzle(
         Solution(path=[(0, 0), (0, 1), (1, 1)], directions='RD')
     """
     grid = _as_grid(board)
-    lattice = grid._lattice
-    first, last = lattice.index(grid._check(source)), lattice.index(grid._check(destination))
+    lattice = lattice_of(grid)
+    first, last = lattice.index(lattice.check(source)), lattice.index(lattice.check(destination))
     if not (lattice.costs[first] and lattice.costs[last]):
         return None
     if grid.fences:
         route = _first_route_by_fences(grid, first, last)
     else:
-        route = dispatch.first_route(grid._tables, first, last)
+        route = select.first_route(tables_of(grid), first, last)
     if route is None:
         return None
-    letters = map(step_names(lattice.stride).__getitem__, map(operator.sub, route[1:], route))
+    letters = map(
+        labels_by_offset(_FOUR_WAY, lattice.strides).__getitem__,
+        map(operator.sub, route[1:], route),
+    )
     return Solution(lattice.cells(route), "".join(letters))
 
 
 def _first_route_by_fences(grid: Grid, first: int, last: int) -> Sequence[int] | None:
     """The generic loop breaks ties by the order of the moves, which is R, L, U, D."""
-    space = space_of(grid)
-    assert isinstance(space, GridSpace)
+    moves, lattice = space_of(grid).moves, lattice_of(grid)
 
     def steps(index: int) -> list[tuple[int, float]]:
-        return [(neighbour, 1) for neighbour in space.neighbours(index, reverse=False)]
+        return [(lattice.index(cell), 1) for cell, _ in moves(lattice.cell(index))]
 
-    return BestFirst(steps, Budget(), is_goal=last.__eq__).run([first])
+    return BestFirst(steps, UNLIMITED, is_goal=last.__eq__).run([first])
 
 
 def _as_grid(board: Grid | TextBoard) -> Grid:

@@ -10,14 +10,14 @@ from math import inf
 from operator import getitem
 from typing import Any, overload
 
-from .._door import KeysSuffice
+from .._arguments import KeysSuffice
+from .._engine.dag import ShortestPathDag
+from .._engine.query import Avoid, penalties_of, with_penalties
 from .._errors import InvalidInputError
-from .._search.kernels.totals import FlatCosts
-from .._search.slopes import Slopes
 from .._space import Space
+from .._space.flat_costs import FlatCosts
 from .._world import Path, S, Voxel
-from .._world.arrays import unpadded
-from .avoiding import Avoid, extras_of
+from .._world.readers.arrays import unpadded
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,20 +34,20 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         (2, False, 3)
     """
 
-    _slopes: Slopes[S]
+    _dag: ShortestPathDag[S]
     reverse: bool
 
     @property
     def _space(self) -> Space[S]:
-        return self._slopes.space
+        return self._dag.query.space
 
     @property
     def _costs(self) -> Mapping[S, float]:
-        return self._slopes.values
+        return self._dag.values
 
     def __getitem__(self, state: S) -> float:
         try:
-            return self._slopes.values[state]
+            return self._dag.values[state]
         except TypeError:  # A cell given as a list or an array.
             return self._costs[self._space.check(state)]
 
@@ -66,7 +66,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         if copy is False:
             raise ValueError("a field cannot become an array without a copy")
         numpy = sys.modules["numpy"]  # Only NumPy calls this.
-        if self._space.grid is None:
+        if self._space.lattice is None:
             return numpy.array(list(self), dtype)
         dtype = float if dtype is None else dtype
         if isinstance(self._costs, FlatCosts):
@@ -99,7 +99,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         states = self._descend(state)
         if not states:
             return None
-        return self._space.path_through(states[::-1], self._slopes.cost_along(states))
+        return self._space.path_through(states[::-1], self._dag.cost_along(states))
 
     def path_from(self, state: S) -> Path[S] | None:
         """Return a cheapest path from a state to a source.
@@ -121,7 +121,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         """
         self._need_reverse("path_from")
         states = self._descend(state)
-        return self._space.path_through(states, self._slopes.cost_along(states)) if states else None
+        return self._space.path_through(states, self._dag.cost_along(states)) if states else None
 
     def next_step(self, state: S, *, avoid: Avoid[S] = None) -> S | None:
         """Return where to move from a state, to reach a source most cheaply.
@@ -145,17 +145,19 @@ class DistanceField(Mapping[S, float], KeysSuffice):
             ((0, 1), (0, 2))
         """
         self._need_reverse("next_step")
-        space, slopes, values = self._space, self._slopes, self._costs
+        space, dag, values = self._space, self._dag, self._costs
         state = space.check(state)
-        extras = extras_of(
-            space, avoid, lambda it: it in slopes.seeds and it in values and slopes.is_source(it)
+        penalties = penalties_of(
+            space, avoid, lambda it: it in dag.query.seeds and it in values and dag.is_source(it)
         )
         if state not in values:
             return None
-        if not extras and (below := slopes.below(state)) != state:
+        if not penalties and (below := dag.predecessor(state)) != state:
             return below
         value, best, least = values[state], state, inf
-        for other, cost in space.avoiding({**space.extras, **extras}).checked_moves(state):
+        for other, cost in with_penalties(
+            space.checked_moves(state), {**dag.query.penalties, **penalties}
+        ):
             if (rest := values.get(other, inf)) < value and cost + rest < least:
                 best, least = other, cost + rest
         return best
@@ -201,7 +203,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
             [(0, 0), (0, 1), (1, 0), (1, 1)]
         """
         state = self._space.check(state)
-        return self._slopes.cheapest_states(state) if state in self._costs else set()
+        return self._dag.cheapest_states(state) if state in self._costs else set()
 
     def count_paths(self, state: S) -> int:
         """Return how many cheapest routes there are between a state and the sources.
@@ -221,7 +223,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
             3
         """
         state = self._space.check(state)
-        return self._slopes.count_paths(state) if state in self._costs else 0
+        return self._dag.count_paths(state) if state in self._costs else 0
 
     @overload
     def to_rows(  # type: ignore[overload-overlap]
@@ -246,10 +248,9 @@ class DistanceField(Mapping[S, float], KeysSuffice):
             >>> distance_field(Grid.from_text(["..", "#."]), [(0, 0)]).to_rows(missing=-1)
             [[0, 1], [-1, 2]]
         """
-        grid, costs = self._space.grid, self._costs
-        if grid is None:
+        lattice, costs = self._space.lattice, self._costs
+        if lattice is None:
             raise InvalidInputError("to_rows needs a field over a grid; use dict(field)")
-        lattice = grid._lattice
         if isinstance(costs, FlatCosts):
             return lattice.nested(costs.to_rows(missing))
         firsts = lattice.row_starts()
@@ -269,7 +270,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
     def _descend(self, state: S) -> list[S]:
         """The states from this one to a source; none if it is not in the field."""
         state = self._space.check(state)
-        return self._slopes.descent(state) if state in self._costs else []
+        return self._dag.descent(state) if state in self._costs else []
 
 
 class _Items(ItemsView[S, float]):

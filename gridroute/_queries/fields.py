@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from math import inf
-from typing import Any, Generic, TypedDict, Unpack, cast, overload
+from typing import Any, Generic, TypedDict, Unpack, overload
 
-from .._checks import as_number, check_amount, check_flag
+from .._arguments import as_number, check_amount, check_flag
 from .._costs import seeded_bound
+from .._engine.dag import ShortestPathDag
+from .._engine.fields import field_of
+from .._engine.query import UNLIMITED, Avoid, FieldQuery, Limit, budget_for, penalties_of
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
-from .._search.budget import Budget, Limit
-from .._search.flooding import flood
-from .._search.kernels.totals import FlatCosts
-from .._search.slopes import Slopes
-from .._space import CellSpace, Space, space_of
+from .._space import Space, space_of
+from .._space.flat_costs import FlatCosts
 from .._world import Cell, CellLike, Grid, S
-from .._world.arrays import is_matrix, padded_seeds
 from .._world.lattice import MAX_COST
-from .avoiding import Avoid, extras_of
+from .._world.readers.arrays import is_matrix, padded_seeds
 from .field_result import DistanceField
 
 
@@ -90,7 +89,7 @@ def distance_field(
         ('R', 'R')
     """
     space, reverse = space_of(rule), check_flag("reverse", reverse)
-    budget = Budget(limit, not space.is_known)
+    budget = budget_for(space, limit)
     if check_flag("seeded", seeded):
         seeds, bound = _seeds(space, sources), _signed_bound(max_cost)
         if bound < inf:
@@ -98,16 +97,17 @@ def distance_field(
     else:
         bound = check_amount("max_cost", max_cost)
         seeds = dict.fromkeys(space.states_of(sources, "sources"), 0)
-    space = space.avoiding(extras_of(space, avoid, seeds.__contains__))
-    costs, parents = flood(space, seeds, bound, budget, reverse)
-    return DistanceField(Slopes(space.detached(), seeds, costs, parents, reverse), reverse)
+    penalties = penalties_of(space, avoid, seeds.__contains__)
+    costs, parents = field_of(FieldQuery(space, penalties, bound, budget, seeds, reverse))
+    answered = FieldQuery(space.uncached, penalties, bound, UNLIMITED, seeds, reverse)
+    return DistanceField(ShortestPathDag(answered, costs, parents), reverse)
 
 
-def _seeds(space: Space[S], sources: Any) -> Mapping[S, float]:
+def _seeds(space: Space[Any], sources: Any) -> Mapping[Any, float]:
     """Each source with its seed. One of infinity is no source."""
-    if isinstance(space, CellSpace) and is_matrix(sources, len(space.lattice.shape)):
+    if space.lattice and is_matrix(sources, space.lattice.axes):
         totals, are_whole = padded_seeds(sources, space.lattice), sources.dtype.kind != "f"
-        return cast("Mapping[S, float]", FlatCosts(space.lattice, totals, are_whole))
+        return FlatCosts(space.lattice, totals, are_whole)
     if not isinstance(sources, Mapping):
         raise InvalidInputError(f"seeded=True takes {{state: start_cost}}, not {show(sources)}")
     check, seeds = space.check, {}

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
-from .._checks import check_progress, is_absent
+from .._arguments import check_progress, is_absent
+from .._engine.fields import costs_from
 from .._rules import GridRule, World
-from .._search.targets import cost_rows
-from .._space import space_of
+from .._space import Space, space_of
 from .._world import CellLike, Grid, S
-from .chunks import Pool, chunk_size, gathered
+from .pools import Pool, chunk_size, gathered
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class _Rows(Generic[S]):
     targets: list[S]
 
     def __call__(self) -> list[list[float]]:
-        return list(cost_rows(space_of(self.world), self.sources, self.targets))
+        return list(_cost_rows(space_of(self.world), self.sources, self.targets))
 
 
 @overload
@@ -86,7 +86,13 @@ def distance_matrix(
         }
         return gathered(chunks, len(starts), executor, report)
     rows = []
-    for row in cost_rows(space, starts, ends):
+    for row in _cost_rows(space, starts, ends):
         rows.append(row)
         report(len(rows), len(starts))
     return rows
+
+
+def _cost_rows(space: Space[S], sources: list[S], targets: list[S]) -> Iterator[list[float]]:
+    if space.index:
+        return space.index.costs(sources, targets)
+    return (costs_from(space, source, targets) for source in sources)

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Generic, TypedDict, Unpack, overload
 
-from .._checks import check_count
-from .._errors import GridrouteError, SearchLimitError
+from .._arguments import check_amount, check_count, check_flag
+from .._engine.paths import PathSearch, cheapest_path
+from .._engine.query import NO_PENALTIES, Avoid, Goals, Limit, PathQuery, budget_for, penalties_of
+from .._errors import GridrouteError, InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
-from .._search.budget import Limit
-from .._search.query import Goals, Query, answer
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
-from .avoiding import Avoid, extras_of
 
 
 class _Options(TypedDict, Generic[S], total=False):
@@ -88,11 +87,10 @@ def find_path(
         ('D', 'R', 'R', 'U')
     """
     space = space_of(rule)
-    goal, start = space.check(goal), space.check(start)
-    if avoid is not None:
-        space = _avoiding(space, avoid, start, [goal])
+    goal = space.check(goal)
+    query = _query(space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid)
     try:
-        path = answer(space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns)
+        path = cheapest_path(query)
     except SearchLimitError:
         space.judge_missed_goal(goal)
         raise
@@ -157,9 +155,8 @@ def find_nearest(
     """
     space = space_of(rule)
     goals = _goals(space, goals)
-    start = space.check(start)
-    space = _avoiding(space, avoid, start, goals)
-    return answer(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns)
+    query = _query(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid)
+    return cheapest_path(query)
 
 
 class Search(Generic[S]):
@@ -211,12 +208,11 @@ class Search(Generic[S]):
     ) -> None:
         space = space_of(rule)
         goals = _goals(space, goals)
-        start = space.check(start)
-        space = _avoiding(space, avoid, start, goals)
-        self._query: Query[S] = Query(
-            space, start, goals, heuristic, max_cost, limit, partial, fewest_turns
+        query = _query(
+            space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid
         )
-        self._steps = self._query.steps(pausing=True)
+        self._search: PathSearch[S] = PathSearch(query, pausing=True)
+        self._steps = self._search.steps()
         self._failure: BaseException | None = None
         self._path: Path[S] | None = None
         self.done = False
@@ -262,12 +258,12 @@ class Search(Generic[S]):
     @property
     def frontier(self) -> tuple[S, ...]:
         """The states that wait to be expanded, the next one first."""
-        return tuple(self._query.search.frontier())
+        return tuple(self._search.latest.frontier.waiting())
 
     @property
     def reached(self) -> Mapping[S, float]:
         """The cheapest cost found so far to each state seen."""
-        return MappingProxyType(self._query.search.reached)
+        return MappingProxyType(self._search.latest.reached)
 
 
 def _goals(space: Space[S], goals: Any) -> Goals[S]:
@@ -275,9 +271,29 @@ def _goals(space: Space[S], goals: Any) -> Goals[S]:
     return checked
 
 
-def _avoiding(space: Space[S], avoid: Avoid[S], start: S, goals: Goals[S]) -> Space[S]:
-    if avoid is None:
-        return space
-    if callable(goals):
-        return space.avoiding(extras_of(space, avoid, lambda it: it == start or goals(it)))
-    return space.avoiding(extras_of(space, avoid, {start, *goals}.__contains__))
+def _query(
+    space: Space[S],
+    start: Any,
+    goals: Goals[S],
+    heuristic: Any,
+    max_cost: float | None,
+    limit: Limit,
+    partial: bool,
+    fewest_turns: bool,
+    avoid: Avoid[S],
+) -> PathQuery[S]:
+    """Check the arguments, but for the goals, and put them in one value."""
+    start, penalties = space.check(start), NO_PENALTIES
+    if avoid is not None:
+        is_goal = goals if callable(goals) else set(goals).__contains__
+        penalties = penalties_of(space, avoid, lambda state: state == start or is_goal(state))
+    if heuristic is not None and not callable(heuristic):
+        raise InvalidInputError(
+            f"heuristic must be a function of a state, not {show(heuristic)}; "
+            "for a mapping, pass its get method"
+        )
+    bound, budget = check_amount("max_cost", max_cost), budget_for(space, limit)
+    partial, fewest_turns = check_flag("partial", partial), check_flag("fewest_turns", fewest_turns)
+    return PathQuery(
+        space, penalties, bound, budget, start, goals, heuristic, partial, fewest_turns
+    )

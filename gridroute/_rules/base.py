@@ -1,22 +1,23 @@
-"""What a move rule is."""
+"""What a move rule is, and what the built-in ones have in common."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import index
-from typing import Any, ClassVar, Generic, Self, TypeAlias
+from types import MethodType
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
 from .._errors import InvalidInputError, show
-from .._world import Board, Cell, CellLike, Graph, Grid, S
-from .._world.lazy import HasLazy, lazy
+from .._world import Board, Cell, CellLike, Graph, Grid, Lattice, Point, S, lattice_of
+from .._world.caches import HasLazy, lazy, uncached_copy
+from .heuristics import Estimate, Heuristic
+from .move_sets import MoveSet
 
-Estimate: TypeAlias = Callable[[S], float]
-MoveFunction: TypeAlias = Callable[[S], Iterable[tuple[S, float]]]
+Moves: TypeAlias = Callable[[S], Iterable[tuple[S, float]]]
+_Rule = TypeVar("_Rule", bound="BuiltInRule[Any]")
 
+MANHATTAN = Heuristic((1, 1))
 _ESTIMATES_KEPT = 64
-
-STRAIGHT = ((0, 1), (0, -1), (-1, 0), (1, 0))
-DIAGONAL = ((-1, 1), (-1, -1), (1, 1), (1, -1))
 
 
 class MoveRule(ABC, Generic[S]):
@@ -150,39 +151,123 @@ class MoveRule(ABC, Generic[S]):
         )
 
 
-World: TypeAlias = MoveRule[S] | Graph[S] | Board[S] | MoveFunction[S]
+World: TypeAlias = MoveRule[S] | Graph[S] | Board[S] | Moves[S]
 
 
-class StatedRule(MoveRule[S]):
-    """A rule that states more of its moves than what they are, as each built-in one does.
+@dataclass(frozen=True)
+class FunctionRule(MoveRule[S]):
+    """The rule whose ``moves`` is a function."""
 
-    What it states holds only for ``_stated_moves``, which each built-in class sets to its own
-    ``moves``. So a subclass with other moves inherits nothing that could be wrong for it.
+    function: Moves[S]
+
+    def moves(self, state: S) -> Iterable[tuple[S, float]]:
+        """Call the function."""
+        moves = self.function(state)
+        if not isinstance(moves, Iterable):
+            raise InvalidInputError(
+                f"a function as a rule must return or yield (state, cost) for each move; "
+                f"{self.name} returned {type(moves).__name__}"
+            )
+        return moves
+
+    def moves_into(self, state: S) -> Iterable[tuple[S, float]]:
+        """Refuse, since a function tells only the way onwards."""
+        raise InvalidInputError(
+            "reverse=True needs the moves that lead into a state: write a MoveRule with "
+            f"moves_into or symmetric_moves, in place of the function {self.name}"
+        )
+
+    @property
+    def name(self) -> str:
+        """What to call it in a message."""
+        return getattr(self.function, "__name__", "the function")
+
+
+class BuiltInRule(MoveRule[S], HasLazy):
+    """A rule that states its moves as a ``MoveSet``.
+
+    That holds only for ``_stated_moves``, which each built-in class sets to its own ``moves``. So
+    a subclass with other moves inherits nothing that could be wrong for it.
     """
 
+    _world_field: ClassVar[str]
     _stated_moves: ClassVar[Any] = None
 
     def moves_into(self, state: S) -> Iterable[tuple[S, float]]:
         """Return ``(predecessor, cost)`` for each move that ends in a state."""
         # A subclass that overrides both may build on this, as it builds on `super().moves`.
-        if self.moves == self._stated_moves or overrides(self, "moves_into"):
-            return self._moves_into(state)
+        is_asked_by_subclass = self._stated_moves and overrides(self, BuiltInRule, "moves_into")
+        if self.moves == self._stated_moves or is_asked_by_subclass:
+            return self._stated_moves_into(state)
         return super().moves_into(state)
 
-    def _moves_into(self, state: S) -> Iterable[tuple[S, float]]:
-        return super().moves_into(state)
+    def _stated_moves_into(self, state: S) -> Iterable[tuple[S, float]]:
+        raise NotImplementedError
+
+    def _state_move_set(self) -> MoveSet:
+        raise NotImplementedError
+
+    @lazy
+    def _stated_move_set(self) -> MoveSet:
+        return self._state_move_set()
+
+
+class Mover(Protocol):
+    """A ``MoveSet`` on one board."""
 
     @property
-    def _space_key(self) -> tuple[object, ...]:
-        """Everything besides the world that decides the stated moves."""
-        return ()
+    def distance(self) -> Heuristic:
+        """How close two cells are."""
+
+    def moves(self, cell: Point) -> Iterable[tuple[Point, float]]:
+        """The end and the cost of each move from a cell."""
+
+    def moves_into(self, cell: Point) -> Iterable[tuple[Point, float]]:
+        """The origin and the cost of each move into a cell."""
+
+    def heuristic_to(self, goals: Sequence[Point]) -> Estimate[Point]:
+        """A cost that no route from a cell to the nearest goal is below."""
+
+
+class LatticeRule(BuiltInRule[S]):
+    """A built-in rule on a grid or a volume, which leaves its moves to a ``Mover``."""
+
+    @lazy
+    def _board_lattice(self) -> Lattice:
+        return lattice_of(world_of(self))
+
+    @lazy
+    def _stated_mover(self) -> Mover:
+        raise NotImplementedError
+
+    @lazy
+    def _estimates_by_goal(self) -> dict[object, Estimate[Point]]:
+        return {}
+
+    def _stated_moves_into(self, state: S) -> Iterable[tuple[Any, float]]:
+        return iter(self._stated_mover.moves_into(self._board_lattice.check(state)))
+
+    def _stated_estimate(self, state: S, goal: S) -> float:
+        """A search asks about one goal many times, so its heuristic is worked out only once."""
+        lattice, kept = self._board_lattice, self._estimates_by_goal
+        try:
+            estimate = kept[goal]
+        except (KeyError, TypeError):
+            if self.moves != self._stated_moves:
+                return 0
+            if len(kept) >= _ESTIMATES_KEPT:
+                kept.clear()
+            end = lattice.check(goal)
+            estimate = kept[end] = self._stated_mover.heuristic_to([end])
+        return estimate(lattice.check(state))
 
 
 @dataclass(frozen=True)
-class GridRule(StatedRule[Cell], HasLazy):
+class GridRule(LatticeRule[Cell]):
     """A rule whose states are the cells of a grid: the base of the built-in rules on grids."""
 
     grid: Grid
+    _world_field = "grid"
 
     def __post_init__(self) -> None:
         if not isinstance(self.grid, Grid):
@@ -193,17 +278,11 @@ class GridRule(StatedRule[Cell], HasLazy):
 
     def check(self, state: CellLike) -> Cell:
         """Return the cell as a tuple, or raise :class:`InvalidInputError` if it is off the grid."""
-        return self.grid._check(state)
+        return self._board_lattice.check(state)
 
     def estimate(self, state: Cell, goal: Cell) -> float:
-        """Return what the route would cost on the cheapest ground, if there were no walls."""
-        try:
-            estimate = self._estimates_by_goal[goal]
-        except (KeyError, TypeError):
-            if self.moves != self._stated_moves:
-                return super().estimate(state, goal)
-            estimate = self._kept_estimate(self.grid._check(goal))
-        return estimate(self.grid._check(state))
+        """Return what the route would cost on the cheapest terrain, if there were no walls."""
+        return self._stated_estimate(state, goal)
 
     def _span(self, state: Any, successor: Any) -> tuple[int, int]:
         """The rows down and the columns right from one cell to another."""
@@ -212,40 +291,32 @@ class GridRule(StatedRule[Cell], HasLazy):
                 return index(successor[0] - state[0]), index(successor[1] - state[1])
         except (TypeError, LookupError):
             pass
-        return self._span(self.grid._check(state), self.grid._check(successor))
-
-    def _on(self, grid: Grid) -> Self:
-        """The same rule on an equal grid, without checking its options again."""
-        twin = object.__new__(type(self))
-        twin.__dict__.update(vars(self), grid=grid)
-        return twin
-
-    def _kept_estimate(self, goal: Cell) -> Estimate[Cell]:
-        """A search asks about one goal many times, so its estimate is worked out only once."""
-        if len(self._estimates_by_goal) >= _ESTIMATES_KEPT:
-            self._estimates_by_goal.clear()
-        estimate = self._estimates_by_goal[goal] = self._estimate_to([goal])
-        return estimate
-
-    @lazy
-    def _estimates_by_goal(self) -> dict[Cell, Estimate[Cell]]:
-        return {}
-
-    def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
-        """A cost that no route from a cell to the nearest goal is below."""
-        return lambda cell: 0
-
-    def _gap(self, a: Cell, b: Cell) -> float:
-        """How close two cells are, for ``partial=True``: their distance without walls."""
-        return abs(a[0] - b[0]) + abs(a[1] - b[1])
+        return self._span(self._board_lattice.check(state), self._board_lattice.check(successor))
 
 
-def direction_name(rows: int, columns: int) -> str:
-    """Spell an offset: ``R``, ``UL``, or ``DDR`` for a knight."""
-    return "U" * -rows + "D" * rows + "L" * -columns + "R" * columns
+def overrides(rule: MoveRule[Any], base: type, method: str) -> bool:
+    """Whether a rule has its own version of a method of one of its base classes."""
+    return bool(getattr(rule, method) != MethodType(getattr(base, method), rule))
 
 
-def overrides(rule: MoveRule[Any], method: str) -> bool:
-    """Whether a rule has a version of a method that its user wrote."""
-    theirs = (cls for cls in type(rule).__mro__ if not cls.__module__.startswith(__package__ or ""))
-    return method in vars(rule) or any(method in vars(cls) for cls in theirs)
+def world_of(rule: BuiltInRule[Any]) -> Any:
+    """The grid, the volume or the graph of a rule."""
+    return getattr(rule, rule._world_field)
+
+
+def move_set_of(rule: BuiltInRule[Any]) -> MoveSet:
+    """What a rule says of its moves, unless a subclass has changed them."""
+    return rule._stated_move_set
+
+
+def distance_of(rule: LatticeRule[Any]) -> Heuristic:
+    """How close two cells are, whatever a subclass has made of the moves."""
+    return rule._stated_mover.distance if rule._stated_moves else MANHATTAN
+
+
+def on_uncached_world(rule: _Rule) -> _Rule:
+    """The same rule on a copy of its world that has no caches, for a result to refer to."""
+    copy = object.__new__(type(rule))
+    copy.__dict__.update(rule.__dict__)
+    copy.__dict__[rule._world_field] = uncached_copy(world_of(rule))
+    return copy

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._errors import InvalidInputError, show
-from .._world import Graph, S
+from .._world import Graph, S, numbered_graph
 from .._world.graph import Adjacency
-from .base import StatedRule
+from .base import BuiltInRule
+from .move_sets import Edges
 
 
 @dataclass(frozen=True)
-class Edge(StatedRule[S]):
+class Edge(BuiltInRule[S]):
     """Cross one edge of a graph, at its cost. A :class:`Graph` stands for this rule.
 
     Attributes:
@@ -26,6 +27,7 @@ class Edge(StatedRule[S]):
     """
 
     graph: Graph[S]
+    _world_field = "graph"
 
     def __post_init__(self) -> None:
         if not isinstance(self.graph, Graph):
@@ -36,17 +38,20 @@ class Edge(StatedRule[S]):
 
     def moves(self, state: S) -> Iterable[tuple[S, float]]:
         """Return the neighbours of a node, in the order in which their edges were given."""
-        return self._along(self.graph._out, state)
+        return self._along(numbered_graph(self.graph).out, state)
 
     _stated_moves = moves
 
     def check(self, state: S) -> S:
         """Return the node, or raise :class:`InvalidInputError` if the graph lacks it."""
-        return self.graph.nodes[self.graph._number(state)]
+        return self.graph.nodes[numbered_graph(self.graph).number(state)]
 
-    def _moves_into(self, state: S) -> Iterable[tuple[S, float]]:
-        return self._along(self.graph._in, state)
+    def _stated_moves_into(self, state: S) -> Iterable[tuple[S, float]]:
+        return self._along(numbered_graph(self.graph).into, state)
 
     def _along(self, adjacency: Adjacency, state: S) -> list[tuple[S, float]]:
-        nodes = self.graph.nodes
-        return [(nodes[other], cost) for other, cost in adjacency[self.graph._number(state)]]
+        nodes, number = self.graph.nodes, numbered_graph(self.graph).number(state)
+        return [(nodes[other], cost) for other, cost in adjacency[number]]
+
+    def _state_move_set(self) -> Edges:
+        return Edges()

@@ -4,11 +4,54 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from .._checks import check_choice
-from .._door import check_not_from_where, keys_or_items_of
-from .._world import Cell
-from .._world.geometry import fenced
-from .base import STRAIGHT, Estimate, GridRule, direction_name
+from .._arguments import check_choice, check_not_from_where, keys_or_items_of
+from .._world import Cell, Lattice, Point
+from .._world.caches import lazy
+from .._world.geometry import Fences, fenced
+from .base import MANHATTAN, GridRule
+from .heuristics import Estimate
+from .move_sets import STRAIGHT, Slides, direction_name
+
+
+class Slider:
+    """The slides on one board."""
+
+    distance = MANHATTAN
+
+    def __init__(self, slides: Slides, lattice: Lattice, fences: Fences) -> None:
+        self.stops_anywhere, self.brakes = slides
+        self.lattice, self.fences = lattice, fences
+
+    def moves(self, cell: Point) -> Iterator[tuple[Point, float]]:
+        """The end of each slide from a cell."""
+        for direction in STRAIGHT if self.lattice.is_open(cell) else ():
+            ray = list(self.ray(cell, direction))
+            for end in ray if self.stops_anywhere else ray[-1:]:
+                yield end, 1
+
+    def moves_into(self, cell: Point) -> Iterator[tuple[Point, float]]:
+        """The origin of each slide into a cell."""
+        may_stop = self.stops_anywhere or cell in self.brakes
+        for rows, columns in STRAIGHT if self.lattice.is_open(cell) else ():
+            if may_stop or next(self.ray(cell, (-rows, -columns)), None) is None:
+                yield from ((origin, 1) for origin in self.ray(cell, (rows, columns)))
+
+    def ray(self, cell: Point, direction: tuple[int, int]) -> Iterator[Point]:
+        """Yield the cells that a slide enters."""
+        lattice, fences = self.lattice, self.fences
+        rows, columns = direction
+        index, step = lattice.index(cell), rows * lattice.stride + columns
+        while lattice.costs[index := index + step]:
+            previous, cell = cell, (cell[0] + rows, cell[1] + columns)
+            if fences and fenced(fences, previous, cell):
+                return
+            yield cell
+            if cell in self.brakes:
+                return
+
+    def heuristic_to(self, goals: Sequence[Point]) -> Estimate[Point]:
+        """One slide for each axis along which a cell differs from a goal."""
+        return lambda cell: min([(cell[0] != row) + (cell[1] != column) for row, column in goals])
 
 
 @dataclass(frozen=True)
@@ -44,49 +87,22 @@ class Slide(GridRule):
         check_choice("stop", self.stop, ("anywhere", "wall"))
         check_not_from_where(self.brakes, "brakes")
         brakes = () if self.brakes is None else keys_or_items_of(self.brakes, "brakes", "cells")
-        object.__setattr__(self, "brakes", frozenset(map(self.grid._check, brakes)))
+        object.__setattr__(self, "brakes", frozenset(map(self._board_lattice.check, brakes)))
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the cells where a slide may stop: to the right, left, up, down, nearest first."""
-        state = self.grid._check(state)
-        if self.grid._is_open(state):
-            for direction in STRAIGHT:
-                ray = list(self._ray(state, direction))
-                for cell in ray if self.stop == "anywhere" else ray[-1:]:
-                    yield cell, 1
+        yield from self._stated_mover.moves(self._board_lattice.check(state))
 
     _stated_moves = moves
 
     def label(self, state: Cell, successor: Cell) -> str:
         """Return the direction of a slide."""
         rows, columns = self._span(state, successor)
-        return direction_name((rows > 0) - (rows < 0), (columns > 0) - (columns < 0))
+        return direction_name(((rows > 0) - (rows < 0), (columns > 0) - (columns < 0)))
 
-    @property
-    def _space_key(self) -> tuple[object, ...]:
-        return Slide, self.stop, self.brakes
+    def _state_move_set(self) -> Slides:
+        return Slides(self.stop == "anywhere", frozenset(self.brakes))
 
-    def _ray(self, cell: Cell, direction: tuple[int, int]) -> Iterator[Cell]:
-        """Yield the cells that a slide enters."""
-        lattice, fences = self.grid._lattice, self.grid.fences
-        rows, columns = direction
-        index, step = lattice.index(cell), rows * lattice.stride + columns
-        while lattice.costs[index := index + step]:
-            previous, cell = cell, (cell[0] + rows, cell[1] + columns)
-            if fences and fenced(fences, previous, cell):
-                return
-            yield cell
-            if cell in self.brakes:
-                return
-
-    def _moves_into(self, state: Cell) -> Iterator[tuple[Cell, float]]:
-        state = self.grid._check(state)
-        if not self.grid._is_open(state):
-            return
-        may_stop = self.stop == "anywhere" or state in self.brakes
-        for rows, columns in STRAIGHT:
-            if may_stop or next(self._ray(state, (-rows, -columns)), None) is None:
-                yield from ((cell, 1) for cell in self._ray(state, (rows, columns)))
-
-    def _estimate_to(self, goals: Sequence[Cell]) -> Estimate[Cell]:
-        return lambda cell: min([(cell[0] != row) + (cell[1] != column) for row, column in goals])
+    @lazy
+    def _stated_mover(self) -> Slider:
+        return Slider(self._state_move_set(), self._board_lattice, self.grid.fences)

@@ -1,23 +1,36 @@
 """Single steps in a volume."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from math import sqrt
-from typing import Any, Literal, cast
+from functools import lru_cache
+from itertools import product
+from math import inf, sqrt
+from operator import sub
+from typing import Any, Literal
 
-from .._checks import check_count, check_flag
-from .._door import is_pair
+from .._arguments import check_count, check_factor, check_flag, is_pair
+from .._costs import rounded_down
 from .._errors import InvalidInputError, show
-from .._world import Grid, Volume, Voxel
-from .._world.lazy import HasLazy, lazy
-from .base import StatedRule
-from .links import Links, checked_links
-from .step import checked_factor
-from .voxel_steps import OFFSETS, VoxelSteps
+from .._world import Volume, Voxel
+from .._world.caches import lazy
+from .base import LatticeRule
+from .heuristics import Heuristic
+from .move_sets import DIAGONAL, STRAIGHT, Move, Neighbourhood, Steps, checked_links, direction_name
+from .stepper import Stepper
+
+_FLAT = [(0, *offset) for offset in STRAIGHT + DIAGONAL]
+_UPRIGHT = [(layers, *offset) for offset in ((0, 0), *STRAIGHT, *DIAGONAL) for layers in (-1, 1)]
+_OFFSETS = {
+    4: _FLAT[:4],
+    8: _FLAT,
+    6: _FLAT[:4] + _UPRIGHT[:2],
+    18: _FLAT[:4] + _UPRIGHT[:2] + _FLAT[4:] + _UPRIGHT[2:10],
+    26: _FLAT[:4] + _UPRIGHT[:2] + _FLAT[4:] + _UPRIGHT[2:],
+}
 
 
 @dataclass(frozen=True)
-class Step3D(StatedRule[Voxel], HasLazy):
+class Step3D(LatticeRule[Voxel]):
     """Move to a neighbouring cell of a volume, at the cost of that cell.
 
     Labels are those of :class:`Step`, after ``A`` for a move to the layer above, which has the
@@ -47,6 +60,7 @@ class Step3D(StatedRule[Voxel], HasLazy):
     cut_corners: bool = False
     diagonal_costs: tuple[float, float] = (sqrt(2), sqrt(3))
     links: Mapping[tuple[Voxel, Voxel], float | None] | None = field(default=None, hash=False)
+    _world_field = "volume"
 
     def __post_init__(self) -> None:
         if not isinstance(self.volume, Volume):
@@ -54,45 +68,69 @@ class Step3D(StatedRule[Voxel], HasLazy):
                 f"Step3D needs a Volume, not {show(self.volume)}; "
                 "build one with Volume.from_text, from_costs or from_mask"
             )
-        if (count := check_count("neighbours", self.neighbours)) not in OFFSETS:
+        if (count := check_count("neighbours", self.neighbours)) not in _OFFSETS:
             raise InvalidInputError(f"neighbours must be 4, 6, 8, 18 or 26, not {count}")
         if not is_pair(self.diagonal_costs) or isinstance(self.diagonal_costs, set | frozenset):
             raise InvalidInputError(f"diagonal_costs is a pair, not {show(self.diagonal_costs)}")
-        factors = tuple(checked_factor("a diagonal cost", it) for it in self.diagonal_costs)
+        factors = tuple(check_factor("a diagonal cost", it) for it in self.diagonal_costs)
         object.__setattr__(self, "neighbours", count)
         object.__setattr__(self, "cut_corners", check_flag("cut_corners", self.cut_corners))
         object.__setattr__(self, "diagonal_costs", factors)
         if self.links is not None:
-            object.__setattr__(self, "links", checked_links(self.links, self.volume))
+            object.__setattr__(self, "links", checked_links(self.links, self._board_lattice))
 
     def moves(self, state: Voxel) -> Iterator[tuple[Voxel, float]]:
         """Yield the moves from a cell: across faces, then edges, then corners, then its links."""
-        return self._steps.moves(state)
+        return iter(self._stated_mover.moves(self._board_lattice.check(state)))
 
     _stated_moves = moves
 
     def check(self, state: Any) -> Voxel:
         """Return the cell as a tuple, or raise :class:`InvalidInputError` if it is outside."""
-        return self.volume._check(state)
+        return self._board_lattice.check(state)
 
     def label(self, state: Voxel, successor: Voxel) -> str:
         """Return the direction of a move."""
-        return self._steps.label(state, successor)
+        cell, end = map(self._board_lattice.check, (state, successor))
+        if self.links and (label := self._stated_mover.label(cell, end)):
+            return label
+        offset = tuple(map(sub, end, cell))
+        return direction_name(offset) if offset in _OFFSETS[26] else str(end)
 
     def estimate(self, state: Voxel, goal: Voxel) -> float:
-        """Return what the route would cost on the cheapest ground, if there were no walls."""
-        ends: Any = state, goal
-        return self._steps.estimate(*ends) if self.moves == self._stated_moves else 0
+        """Return what the route would cost on the cheapest terrain, if there were no walls."""
+        return self._stated_estimate(state, goal)
 
-    def _moves_into(self, state: Any) -> Iterable[tuple[Any, float]]:
-        return self._steps._moves_into(state)
-
-    @property
-    def _space_key(self) -> tuple[object, ...]:
-        options = self.neighbours, self.cut_corners, repr(self.diagonal_costs)
-        return Step3D, options, self._steps._links_key
+    def _state_move_set(self) -> Steps:
+        return Steps.of(
+            _voxels(self.neighbours, self.cut_corners, *self.diagonal_costs), self.links
+        )
 
     @lazy
-    def _steps(self) -> VoxelSteps:
-        volume, links = cast("Grid", self.volume._twin()), cast("Links | None", self.links)
-        return VoxelSteps(volume, self.neighbours, self.cut_corners, self.diagonal_costs, links)
+    def _stated_mover(self) -> Stepper:
+        return Stepper(self._state_move_set(), self._board_lattice, frozenset())
+
+
+@lru_cache(maxsize=64, typed=True)
+def _voxels(neighbours: int, cut_corners: bool, *diagonal_costs: float) -> Neighbourhood:
+    moves = []
+    for offset in _OFFSETS[neighbours]:
+        box = set(product(*((0, span) for span in offset)))
+        sides = () if cut_corners else tuple(sorted(box - {(0, 0, 0), offset}))
+        factor = (1, *diagonal_costs)[2 - offset.count(0)]
+        moves.append(Move(offset, factor, direction_name(offset), sides, len(sides)))
+    heuristic, distance = (
+        _octile(neighbours, *diagonal_costs),
+        _octile(neighbours, sqrt(2), sqrt(3)),
+    )
+    return Neighbourhood((tuple(moves),), (tuple(moves),), heuristic, distance)
+
+
+def _octile(neighbours: int, across_edge: float, across_corner: float) -> Heuristic:
+    """The largest falling weights for the three spans under which no move is too cheap."""
+    across_corner = across_corner if neighbours == 26 else inf
+    diagonal = min(across_edge if neighbours in (8, 18, 26) else inf, across_corner)
+    first = min(1, diagonal)
+    second = min(first, diagonal - first)
+    third = min(second, across_corner - first - second)
+    return Heuristic((first, second, third if first == 1 else rounded_down(third)))

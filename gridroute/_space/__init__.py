@@ -1,24 +1,19 @@
-"""The seam between rules and searches. A *space* is a rule in the form that searches want.
+"""The seam between rules and searches. A *space* is a rule in the form that searches want."""
 
-``space_of`` is the only place that asks what type a rule is.
-"""
-
-from .base import Moves, Space
-from .cells import CellSpace, GridSpace, SlideSpace
+from .base import Space
 from .compile import space_of
 from .graph import GraphSpace
-from .table import Plane, TableSpace
-from .voxels import VoxelSpace
+from .lattice import SlideSpace
+from .numbered import DECLINED, Declined, NumberedSpace
+from .steps import StepSpace
 
 __all__ = [
-    "CellSpace",
+    "DECLINED",
+    "Declined",
     "GraphSpace",
-    "GridSpace",
-    "Moves",
-    "Plane",
+    "NumberedSpace",
     "SlideSpace",
     "Space",
-    "TableSpace",
-    "VoxelSpace",
+    "StepSpace",
     "space_of",
 ]

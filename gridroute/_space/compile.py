@@ -1,101 +1,162 @@
-"""From what the user passed to its space.
+"""From what the user passed to its space. Nothing else asks what type a rule or a space is.
 
-The space of a built-in rule is kept with its world, under everything that decides its moves. It
-refers to a twin of that world, so it does not keep the world alive, and nor does a result.
+The space of a built-in rule is kept with its world, under the rule's ``MoveSet``. It refers to an
+uncached copy of that world, so it does not keep the world alive, and nor does a result.
 """
 
-from collections.abc import Hashable
-from dataclasses import fields
-from typing import Any, cast
+from abc import abstractmethod
+from dataclasses import fields, replace
+from typing import Any
 
+from .._arguments import check_flag
 from .._errors import InvalidInputError, show
-from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D, overrides
-from .._rules.function import FunctionRule
-from .._rules.prepared import Prepared
-from .._world import Graph, Grid, Volume
+from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D
+from .._rules.base import (
+    BuiltInRule,
+    FunctionRule,
+    LatticeRule,
+    distance_of,
+    move_set_of,
+    on_uncached_world,
+    overrides,
+    world_of,
+)
+from .._rules.move_sets import Edges, MoveSet, Slides
+from .._rules.slide import Slider
+from .._rules.stepper import Stepper
+from .._world import Graph, Grid, S, Volume, lattice_of, numbered_graph, tables_of
+from .._world.caches import spaces_of
 from .base import Space
-from .cells import CellSpace, SlideSpace
-from .graph import GraphSpace, NodeSpace
-from .known import KnownSpace
-from .table import Plane, TableSpace
-from .voxels import VoxelSpace
+from .graph import GraphSpace
+from .lattice import LatticeSpace, SlideSpace
+from .steps import StepSpace
 
 _BUILT_IN = (Step, Hex, Slide, Edge, Step3D)
-_WORLD_FIELDS: dict[type, str] = {Edge: "graph", Step3D: "volume"}  # The others have a grid.
 _SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
-_BARE_GRID = Step(Grid.from_text("."))._space_key
+_STANDS_FOR: dict[type, MoveSet] = {Grid: move_set_of(Step(Grid.from_text("."))), Graph: Edges()}
 
 
-def space_of(world: object) -> Space[Any]:
-    """The space of a rule, or of the rule that a grid or a graph stands for."""
+class CompiledRule(MoveRule[S]):
+    """A rule that brings its own space, as a prepared one does."""
+
+    @abstractmethod
+    def _compiled(self) -> Space[S]: ...
+
+
+def rule_of(world: object) -> MoveRule[Any]:
+    """A rule as it is, or the rule that a world or a function stands for."""
     if isinstance(world, Grid):
-        return world._spaces.get(_BARE_GRID) or _built_in(Step(world))
+        return Step(world)
     if isinstance(world, Graph):
-        return _built_in(Edge(world))
-    if not isinstance(world, MoveRule):
-        if isinstance(world, Volume):
-            return _built_in(Step3D(world))
-        if callable(world) and not isinstance(world, type):
-            return _of_function(FunctionRule(world))
-        raise InvalidInputError(
-            f"expected a Grid, Volume or Graph, an instance of MoveRule or a function, "
-            f"not {show(world)}; "
-            "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
-        )
+        return Edge(world)
+    if isinstance(world, Volume):
+        return Step3D(world)
+    if isinstance(world, MoveRule):
+        return world
+    if callable(world) and not isinstance(world, type):
+        return FunctionRule(world)
+    raise InvalidInputError(
+        f"expected a Grid, Volume or Graph, an instance of MoveRule or a function, "
+        f"not {show(world)}; "
+        "Grid.from_text, Grid.from_costs and Graph.from_networkx build a world"
+    )
+
+
+def space_of(world: Any) -> Space[Any]:
+    """The space of a rule, or of the rule that a world or a function stands for."""
     if type(world) in _BUILT_IN:
         return _built_in(world)
-    return _prepared(world) if isinstance(world, Prepared) else _users(world)
+    if move_set := _STANDS_FOR.get(type(world)):  # It may need no new rule.
+        space: Space[Any] | None = spaces_of(world).get(move_set)
+        if space is not None:
+            return space
+    rule: Any = rule_of(world)
+    if type(rule) in _BUILT_IN:
+        return _built_in(rule)
+    return rule._compiled() if isinstance(rule, CompiledRule) else _users(rule)
 
 
-def _of_function(rule: FunctionRule[Any]) -> Space[Any]:
-    space = Space(rule)
-    space.name = rule.name
-    return space
-
-
-def _prepared(rule: Prepared[Any]) -> Space[Any]:
-    space: Space[Any] | None = rule._spaces.get(Prepared)
+def _built_in(rule: BuiltInRule[Any]) -> Space[Any]:
+    spaces, move_set = spaces_of(world_of(rule)), move_set_of(rule)
+    space: Space[Any] | None = spaces.get(move_set)
     if space is None:
-        plain = cast("KnownSpace[Any]", space_of(rule._rule))
-        space = rule._spaces[Prepared] = plain.with_index(rule._index)
-    return space
-
-
-def _users(rule: MoveRule[Any]) -> Space[Any]:
-    """Trust what a built-in rule says of itself, unless ``moves`` or ``check`` is overridden."""
-    if overrides(rule, "check"):
-        return Space(rule)
-    base: Any = next((base for base in _BUILT_IN if isinstance(rule, base)), None)
-    if base and not overrides(rule, "moves"):
-        plain = base(**{option.name: getattr(rule, option.name) for option in fields(base)})
-        return _built_in(plain).dressed_as(rule)
-    if isinstance(rule, GridRule):
-        return CellSpace(rule)
-    if isinstance(rule, Step3D):
-        return CellSpace(rule._steps, rule)
-    return NodeSpace(rule) if isinstance(rule, Edge) else Space(rule)
-
-
-def _built_in(rule: Any) -> KnownSpace[Any]:
-    world = getattr(rule, _WORLD_FIELDS.get(type(rule), "grid"))
-    spaces: dict[Hashable, KnownSpace[Any]] = world._spaces
-    key = rule._space_key
-    space = spaces.get(key)
-    if space is None:
-        space = spaces[key] = _compile(rule)
+        space = spaces[move_set] = _compile(rule, move_set)
         for oldest in list(spaces)[:-_SPACES_KEPT]:
             spaces.pop(oldest, None)
     return space
 
 
-def _compile(rule: Step | Hex | Slide | Edge[Any] | Step3D) -> KnownSpace[Any]:
-    if isinstance(rule, Step3D):
-        return VoxelSpace(rule._steps, rule.volume._tables)
-    if isinstance(rule, Edge):
-        return GraphSpace(Edge(rule.graph._twin()))
-    twin, tables = rule._on(rule.grid._twin()), rule.grid._tables
-    if isinstance(twin, Slide):
-        return SlideSpace(twin, tables)
-    if isinstance(twin, Step) and not twin.offsets:
-        return TableSpace(twin, tables, Plane(twin.diagonals, twin.diagonal_cost))
-    return TableSpace(twin, tables, None)
+def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
+    name, world, rule = type(rule).__name__, world_of(rule), on_uncached_world(rule)
+    if isinstance(move_set, Edges):
+        methods = rule.moves, rule.moves_into, rule.check, rule.label
+        graph = GraphSpace(numbered_graph(world))
+        return Space(name, *methods, has_directions=False, nodes=world.nodes, numbered=graph)
+    tables, backdrop = tables_of(world), _backdrop(rule)
+    fences = world.fences if isinstance(world, Grid) else frozenset()
+    mover: Slider | Stepper
+    numbered: LatticeSpace
+    if isinstance(move_set, Slides):
+        mover = Slider(move_set, tables.lattice, fences)
+        numbered = SlideSpace(mover, tables, rule.label, backdrop)
+    else:
+        mover = Stepper(move_set, tables.lattice, fences)
+        numbered = StepSpace(mover, tables, rule.label, backdrop)
+    return Space(
+        name,
+        mover.moves,
+        mover.moves_into,
+        tables.lattice.check,
+        rule.label,
+        lattice=tables.lattice,
+        distance=mover.distance.direct,
+        backdrop=backdrop,
+        numbered=numbered,
+    )
+
+
+def _users(rule: MoveRule[Any]) -> Space[Any]:
+    """Trust what a built-in rule says of itself, unless ``moves`` or ``check`` is overridden."""
+    base: Any = next(it for it in (*_BUILT_IN, GridRule, MoveRule) if isinstance(rule, it))
+    own = {it for it in ("moves", "check", "label", "estimate") if overrides(rule, base, it)}
+    name = rule.name if isinstance(rule, FunctionRule) else type(rule).__name__
+    has_directions = overrides(rule, MoveRule, "label")
+    estimate = rule.estimate if "estimate" in own else None
+    if base in _BUILT_IN and not own & {"moves", "check"}:
+        plain = base(**{option.name: getattr(rule, option.name) for option in fields(base)})
+        space = replace(_built_in(plain), name=name, own_estimate=estimate)
+        if "label" in own:
+            space = replace(space, label=rule.label, has_own_label=True, has_directions=True)
+        return space
+    is_symmetric = check_flag("symmetric_moves", rule.symmetric_moves)
+    has_moves_into = not isinstance(rule, FunctionRule) and overrides(rule, base, "moves_into")
+    return Space(
+        name,
+        rule.moves,
+        rule.moves_into,
+        rule.check,
+        rule.label,
+        has_check=overrides(rule, MoveRule, "check"),
+        has_directions=has_directions,
+        has_own_label="label" in own,
+        has_moves_into=has_moves_into or is_symmetric,
+        is_symmetric=is_symmetric,
+        own_estimate=estimate,
+        **({} if "check" in own else _known_states(rule)),
+    )
+
+
+def _known_states(rule: MoveRule[Any]) -> dict[str, Any]:
+    """A subclass with other moves still has the states of its world."""
+    if isinstance(rule, LatticeRule):
+        return {
+            "lattice": lattice_of(world_of(rule)),
+            "distance": distance_of(rule).direct,
+            "backdrop": _backdrop(on_uncached_world(rule)),
+        }
+    return {"nodes": rule.graph.nodes} if isinstance(rule, Edge) else {}
+
+
+def _backdrop(rule: BuiltInRule[Any]) -> object:
+    """Hexagons are drawn by their rule, which has the layout."""
+    return rule if isinstance(rule, Hex) else world_of(rule)

@@ -6,13 +6,14 @@ from math import inf
 from typing import Generic, Protocol
 
 from .._errors import InvalidInputError, show
+from .._rules import Moves
 from .._world import S
-from .base import Moves, Space
+from .base import Space
 
 UNREACHABLE = 2**29
 
 
-class Links(Protocol):
+class Neighbours(Protocol):
     """For each state's number, the numbers of the distinct other states one move away."""
 
     def __getitem__(self, number: int, /) -> list[int]: ...
@@ -24,7 +25,7 @@ class Distances(Protocol):
     def __getitem__(self, number: int, /) -> int: ...
 
 
-class Listing(Generic[S]):
+class AdjacencyList(Generic[S]):
     """Some states by number, with all the moves between them.
 
     ``into`` is the very same list as ``out`` when every move can be undone; ``two_way`` says so.
@@ -53,7 +54,7 @@ class Listing(Generic[S]):
 class ResumableDistances(dict[int, int]):
     """The moves to a goal, by a search that goes only as far as it is asked about."""
 
-    def __init__(self, into: Links, goal: int) -> None:
+    def __init__(self, into: Neighbours, goal: int) -> None:
         super().__init__({goal: 0})
         self._into, self._queue = into, deque([goal])
 
@@ -74,17 +75,23 @@ class ResumableDistances(dict[int, int]):
         return True
 
 
+def has_unit_costs(space: Space[S]) -> bool:
+    """Whether every move is known to cost 1."""
+    return space.numbered is not None and space.numbered.has_unit_costs()
+
+
 class UnitSpace(Generic[S]):
     """Numbers the states of a space as they are met, and asks for their moves only when needed.
 
-    A part of the world may be left unseen only if ``space.has_unit_costs()``. Otherwise it might
+    A part of the world may be left unseen only if ``has_unit_costs(space)``. Otherwise it might
     hide a move of another cost, which is an error.
     """
 
     def __init__(self, space: Space[S], starts: Iterable[S]) -> None:
-        if fault := space.other_cost():
+        if fault := space.numbered and space.numbered.other_cost():
             raise _not_unit(fault)
         self.space = space
+        self.reversible = space.numbered is not None and space.numbered.reversible
         self.states = list(dict.fromkeys(starts))
         self.numbers = {state: number for number, state in enumerate(self.states)}
 
@@ -95,12 +102,14 @@ class UnitSpace(Generic[S]):
             self.states.append(state)
         return self.numbers[state]
 
-    def links(self, reverse: bool) -> Links:
-        """The moves from each state, or in reverse into it, asked for on first use."""
-        moves = self.space.reverse_moves() if reverse else self.space.checked_moves
+    def neighbours(self, reverse: bool) -> Neighbours:
+        """A built-in rule's moves from each state, or into it, asked for on first use."""
+        moves = self.space.moves_into if reverse else self.space.checked_moves
         return _OnDemand(lambda number: self._row(number, moves))
 
-    def listing(self, hold: Callable[[int], None], enough: Callable[[int], object]) -> Listing[S]:
+    def adjacency(
+        self, hold: Callable[[int], None], enough: Callable[[int], object]
+    ) -> AdjacencyList[S]:
         """List what can be reached from the starts, a move further at a time.
 
         Args:
@@ -119,7 +128,7 @@ class UnitSpace(Generic[S]):
             return (move for move in moves(state) if move[0] in numbers)
 
         out += [self._row(number, moves_within) for number in range(len(out), len(numbers))]
-        return Listing(numbers, out, self.space.reversible)
+        return AdjacencyList(numbers, out, self.reversible)
 
     def _row(
         self, number: int, moves: Moves[S], hold: Callable[[int], None] | None = None

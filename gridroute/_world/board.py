@@ -1,48 +1,41 @@
 """What grids and volumes have in common: cells with costs in a lattice, and letters to find."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic, Self
 
 from .._errors import InvalidInputError, show, warn
-from .characters import WALLS
-from .lattice import Lattice
-from .lazy import lazy
-from .path import S
-from .rows import entry_cost
-from .tables import SpaceOwner, Tables
+from .caches import HasSpaces, Tables, lazy, uncached_copy
+from .lattice import Lattice, Point
+from .path import S, notebook_svg
+from .readers.characters import WALLS
+from .readers.numbers import entry_cost
 
 
-class Board(SpaceOwner, ABC, Generic[S]):
+class Board(HasSpaces, Generic[S]):
     """A world of cells of type ``S``. ``_legend`` has the characters that a legend named."""
 
     _lattice: Lattice
     _legend: str
 
-    @abstractmethod
-    def _check(self, cell: Any) -> S:
-        """Return a cell of this board as a tuple of ``int``."""
-
     def __contains__(self, cell: object) -> bool:
         """Whether this is a cell of the board, open or not."""
         try:
-            self._check(cell)
+            self._lattice.check(cell)
         except InvalidInputError:
             return False
         return True
+
+    def _repr_svg_(self) -> str:
+        return notebook_svg(self)
 
     @lazy
     def _tables(self) -> Tables:
         return Tables(self._lattice)
 
-    def _is_open(self, cell: Any) -> bool:
-        return self._lattice.costs[self._lattice.index(cell)] != 0
-
     def _index(self, cell: Any) -> int:
-        checked: Any = self._check(cell)
-        return self._lattice.index(checked)
+        return self._lattice.index(self._lattice.check(cell))
 
-    def _only(self, letter: str, cells: list[S]) -> S:
+    def _only(self, letter: str, cells: list[Point]) -> Point:
         """The one cell among all those that held a letter."""
         kind = type(self).__name__.lower()
         if not cells:
@@ -51,7 +44,7 @@ class Board(SpaceOwner, ABC, Generic[S]):
             raise InvalidInputError(
                 f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
             )
-        if letter in WALLS and letter not in self._legend and not self._is_open(cells[0]):
+        if letter in WALLS and letter not in self._legend and not self._lattice.is_open(cells[0]):
             warn(
                 f"{letter!r} is a wall by default, so no route begins or ends there; read the "
                 f"{kind} with legend={{{letter!r}: 1}} to open it, "
@@ -64,7 +57,17 @@ class Board(SpaceOwner, ABC, Generic[S]):
             raise InvalidInputError(f"expected {{cell: cost or None}}, not {show(cells)}")
         changes = {self._index(at): entry_cost(cost, at) for at, cost in cells.items()}
         edited = self._lattice.edited(changes)
-        return self._twin(_lattice=edited, _tables=self._tables.edited(edited, changes))
+        return uncached_copy(self, _lattice=edited, _tables=self._tables.edited(edited, changes))
+
+
+def lattice_of(board: Board[Any]) -> Lattice:
+    """The cells of a grid or a volume."""
+    return board._lattice
+
+
+def tables_of(board: Board[Any]) -> Tables:
+    """What has been derived from the cells of a grid or a volume."""
+    return board._tables
 
 
 def cells_with(letter: str, rows: tuple[str, ...]) -> list[tuple[int, int]]:

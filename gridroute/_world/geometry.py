@@ -82,14 +82,14 @@ def _erode_walls(lattice: Lattice, size: int) -> Lattice:
     for shift in shifts:
         fits &= fits >> 8 * shift
     mask = fits.to_bytes(len(lattice.costs), "little")
-    if lattice.cheapest == lattice.dearest == 1:
-        return Lattice(lattice.height, lattice.width, mask)
-    dearest: list[float] = list(lattice.costs)
+    if lattice.cheapest == lattice.costliest == 1:
+        return Lattice(lattice.shape, mask)
+    costliest: list[float] = list(lattice.costs)
     for shift in shifts:
-        dearest[:-shift] = [
-            a if a > b else b for a, b in zip(dearest, dearest[shift:], strict=False)
+        costliest[:-shift] = [
+            a if a > b else b for a, b in zip(costliest, costliest[shift:], strict=False)
         ]
-    return Lattice(lattice.height, lattice.width, pack(list(map(mul, dearest, mask))))
+    return Lattice(lattice.shape, pack(list(map(mul, costliest, mask))))
 
 
 def sides(height: int, width: int) -> list[list[Cell]]:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from .._checks import check_flag
-from .._door import items_of
+from .._arguments import check_flag, items_of
 from .._errors import InvalidInputError, show, warn
-from .edges import networkx_edges, read_edges
+from .caches import HasSpaces
 from .path import S
-from .tables import SpaceOwner
+from .readers.edges import networkx_edges, read_edges
 
 # For each node by number, the numbers of its neighbours with the cost of each edge.
 Adjacency: TypeAlias = Sequence[Sequence[tuple[int, float]]]
@@ -29,8 +28,24 @@ class NetworkxGraph(Protocol[_Node_co]):
     def edges(self) -> Any: ...
 
 
+class NumberedGraph(NamedTuple, Generic[S]):
+    """The inside of a graph. If it is undirected, ``into`` is the very same list as ``out``."""
+
+    nodes: tuple[S, ...]
+    numbers: Mapping[S, int]
+    out: Adjacency
+    into: Adjacency
+
+    def number(self, node: S) -> int:
+        """The number of a node, or an error if the graph lacks it."""
+        try:
+            return self.numbers[node]
+        except (KeyError, TypeError):
+            raise InvalidInputError(f"{show(node)} is not a node of the graph") from None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Graph(SpaceOwner, Generic[S]):
+class Graph(HasSpaces, Generic[S]):
     """Nodes joined by edges that have costs. A node is any hashable value.
 
     Build one with :meth:`from_edges` or :meth:`from_networkx`. A graph never changes. Two graphs
@@ -49,9 +64,7 @@ class Graph(SpaceOwner, Generic[S]):
 
     nodes: tuple[S, ...]
     directed: bool
-    _numbers: dict[S, int]
-    _out: Adjacency
-    _in: Adjacency
+    _numbered: NumberedGraph[S]
 
     @classmethod
     def from_edges(
@@ -112,7 +125,8 @@ class Graph(SpaceOwner, Generic[S]):
                     out[b][a] = cost
         forward = [tuple(row.items()) for row in out]
         backward = _reversed(forward) if directed else forward
-        return cls(tuple(numbers), directed, numbers, forward, backward)
+        numbered = NumberedGraph(tuple(numbers), numbers, forward, backward)
+        return cls(numbered.nodes, directed, numbered)
 
     @classmethod
     def from_networkx(cls, graph: NetworkxGraph[S], *, weight: str | None = "weight") -> Graph[S]:
@@ -156,20 +170,14 @@ class Graph(SpaceOwner, Generic[S]):
             >>> list(Graph.from_edges([("a", "b", 5), ("b", "a", 2)]).edges())
             [('a', 'b', 2)]
         """
-        for a, row in enumerate(self._out):
+        for a, row in enumerate(self._numbered.out):
             for b, cost in row:
                 if self.directed or a <= b:
                     yield self.nodes[a], self.nodes[b], cost
 
-    def _number(self, node: S) -> int:
-        try:
-            return self._numbers[node]
-        except (KeyError, TypeError):
-            raise InvalidInputError(f"{show(node)} is not a node of the graph") from None
-
     def _arcs(self) -> dict[S, dict[S, float]]:
-        nodes = self.nodes
-        return {nodes[a]: {nodes[b]: cost for b, cost in row} for a, row in enumerate(self._out)}
+        nodes, _, out, _ = self._numbered
+        return {nodes[a]: {nodes[b]: cost for b, cost in row} for a, row in enumerate(out)}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graph):
@@ -181,6 +189,11 @@ class Graph(SpaceOwner, Generic[S]):
 
     def __repr__(self) -> str:
         return f"<{'directed ' * self.directed}Graph of {len(self.nodes)} nodes>"
+
+
+def numbered_graph(graph: Graph[S]) -> NumberedGraph[S]:
+    """The nodes and the edges of a graph, by number."""
+    return graph._numbered
 
 
 def _reversed(out: Adjacency) -> Adjacency:

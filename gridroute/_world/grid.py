@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
+from typing import Protocol, SupportsFloat, SupportsIndex, TypeAlias
 
-from .._checks import check_count, check_flag, check_wrap
-from .._door import (
-    WHERE_REMEDY,
+from .._arguments import (
+    check_count,
+    check_flag,
     check_not_from_where,
-    is_from_where,
+    check_wrap,
     is_pair,
     ordered_items_of,
 )
 from .._errors import InvalidInputError, show
 from .board import Board, cells_with
-from .characters import lattice_from_text, text_rows
+from .caches import uncached_copy
 from .geometry import erode
 from .lattice import Cell, Lattice
-from .notebook import notebook_svg
 from .path import Path
-from .rows import lattice_from_costs, lattice_from_mask
+from .readers.characters import lattice_from_text, text_rows
+from .readers.numbers import lattice_from_costs, lattice_from_mask
 from .smoothing import Smoother, is_clear
 
 
@@ -166,7 +165,7 @@ class Grid(Board[Cell]):
             >>> grid.cost((0, 0)), grid.cost((0, 1))
             (3, None)
         """
-        return self._lattice.costs[self._lattice.index(self._check(cell))] or None
+        return self._lattice.costs[self._index(cell)] or None
 
     def to_rows(self) -> list[list[float]]:
         """Return the costs in a form that ``numpy.array`` takes.
@@ -268,17 +267,17 @@ class Grid(Board[Cell]):
         for pair in ordered_items_of(pairs, "pairs", "pairs of cells"):
             if not is_pair(pair):
                 raise InvalidInputError(f"a fence is a pair of cells, not {show(pair)}")
-            a, b = sorted(map(self._check, pair))
+            a, b = sorted(map(self._lattice.check, pair))
             if b[0] - a[0] + abs(b[1] - a[1]) != 1:
                 raise InvalidInputError(f"no fence fits between {a} and {b}: they share no side")
             fences.add((a, b))
-        return self._twin(fences=frozenset(fences), _tables=self._tables)
+        return uncached_copy(self, fences=frozenset(fences), _tables=self._tables)
 
     def eroded(self, size: int, *, wrap: bool | tuple[bool, bool] = False) -> Grid:
         """Return the grid as a unit of ``size`` x ``size`` cells sees it.
 
         The unit is placed by its top-left cell. That cell is open if the unit covers no wall or
-        fence there, and costs as much as the dearest cell that the unit covers.
+        fence there, and costs as much as the most expensive cell that the unit covers.
 
         Args:
             size: The side of the unit, in cells.
@@ -323,7 +322,8 @@ class Grid(Board[Cell]):
             >>> grid.line_of_sight((0, 0), (0, 2)), grid.line_of_sight((1, 0), (1, 2))
             (True, False)
         """
-        return is_clear(self._lattice, self.fences, self._check(a), self._check(b))
+        lattice = self._lattice
+        return is_clear(lattice, self.fences, lattice.check(a), lattice.check(b))
 
     def smooth(
         self, path: Path[Cell] | Iterable[CellLike], *, keep_cost: bool = False
@@ -353,37 +353,9 @@ class Grid(Board[Cell]):
             raise InvalidInputError("there is no path to smooth; test a search's result for None")
         states = path.states if isinstance(path, Path) else path
         check_not_from_where(states, "path")
-        cells = list(map(self._check, ordered_items_of(states, "path", "cells")))
+        cells = list(map(self._lattice.check, ordered_items_of(states, "path", "cells")))
         keep_cost = check_flag("keep_cost", keep_cost)
         return Smoother(self._lattice, self.fences, cells, keep_cost).corners()
 
-    def _check(self, cell: Any) -> Cell:
-        """Return a cell of this grid as a tuple of two ``int``."""
-        try:
-            if len(cell) != 2:
-                raise TypeError
-            row, column = operator.index(cell[0]), operator.index(cell[1])
-        except (TypeError, LookupError):
-            raise _not_a_cell(cell) from None
-        lattice = self._lattice
-        if 0 <= row < lattice.height and 0 <= column < lattice.width:
-            return row, column
-        raise InvalidInputError(
-            f"cell {show((row, column))} is off the board: a cell is (row, column), "
-            f"with rows 0 to {lattice.height - 1} and columns 0 to {lattice.width - 1}"
-        )
-
     def __repr__(self) -> str:
         return f"<Grid of {self.height} rows and {self.width} columns>"
-
-    def _repr_svg_(self) -> str:
-        return notebook_svg(self)
-
-
-def _not_a_cell(given: object) -> InvalidInputError:
-    remedy = ""
-    if is_from_where(given):
-        remedy = f"; {WHERE_REMEDY}"
-    elif callable(given):
-        remedy = "; find_nearest takes a function as its goals"
-    return InvalidInputError(f"a cell is (row, column) in whole numbers, not {show(given)}{remedy}")

@@ -1,17 +1,23 @@
-"""The flat, padded storage behind a ``Grid``. ``stack.py`` extends it to a ``Volume``."""
+"""The flat, padded storage of a board with any number of axes: a grid has two, a volume three."""
 
 from __future__ import annotations
 
+import operator
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import repeat
-from operator import mul, sub
-from typing import Any, AnyStr, TypeAlias, TypeVar
+from functools import lru_cache
+from itertools import product, repeat
+from operator import lt, mul, sub
+from typing import Any, AnyStr, NamedTuple, TypeAlias
+
+from .._arguments import WHERE_REMEDY, is_from_where
+from .._errors import InvalidInputError, show
 
 Cell: TypeAlias = tuple[int, int]
+Voxel: TypeAlias = tuple[int, int, int]
+Point: TypeAlias = tuple[Any, ...]  # A cell or an offset: a whole number for each axis.
 Costs: TypeAlias = "bytes | array[float]"
-_T = TypeVar("_T")
 
 MAX_CELLS = 100_000_000
 # Far above any real cost, and low enough that no sum along a route overflows to infinity.
@@ -24,47 +30,81 @@ _DOUBLE_BYTES = {
 }
 
 
+class Layout(NamedTuple):
+    """Where the cells of some shape lie among the indexes.
+
+    Attributes:
+        strides: What a step along each axis adds to an index.
+        origin: The index of the first cell.
+        size: The number of indexes, the border included.
+    """
+
+    strides: tuple[int, ...]
+    origin: int
+    size: int
+
+
+@lru_cache(maxsize=64)
+def layout_of(shape: tuple[int, ...]) -> Layout:
+    """Lay out rows with a wall before each, layers with a row of walls before each, and so on.
+
+    The stride of a row is odd, so that an index's parity is the cell's colour on a checkerboard,
+    and at least 3, so that the eight neighbours have eight different offsets.
+    """
+    strides = [(shape[-1] + 1) | 1, 1]
+    for side in reversed(shape[1:-1]):
+        strides.insert(0, (side + 1) * strides[0])
+    origin = sum(strides)
+    return Layout(tuple(strides), origin, origin + (shape[0] + 1) * strides[0])
+
+
 class Lattice:
     """The cost of each cell, row after row, inside a border of walls.
 
     A wall costs 0. Costs are ``bytes`` when they are small whole numbers, else doubles. The
     border lets a kernel look at any neighbour, ``index ± 1 ± stride``, with no test of bounds.
-    The stride is odd, so that an index's parity is the cell's colour on a checkerboard, and at
-    least 3, so that the eight neighbours have eight different offsets.
+    The methods that searches call for every state have a quicker branch for two axes.
 
-    A lattice that ``is_from_numpy`` may be searched with NumPy's help.
+    Attributes:
+        height, width, stride: The numbers of rows and columns, and how far apart the rows lie.
+        cheapest, costliest: The least and the greatest cost of an open cell.
+        is_from_numpy: Whether it may be searched with NumPy's help.
     """
 
     __slots__ = (
         "_hash",
+        "axes",
         "cheapest",
+        "costliest",
         "costs",
-        "dearest",
         "height",
         "is_from_numpy",
+        "origin",
+        "shape",
         "stride",
+        "strides",
         "width",
     )
 
     def __init__(
         self,
-        height: int,
-        width: int,
+        shape: tuple[int, ...],
         costs: Costs,
         bounds: tuple[float, float] | None = None,
         is_from_numpy: bool = False,
     ) -> None:
-        self.height = height
-        self.width = width
-        self.stride = stride_of(width)
+        self.shape, self.axes = shape, len(shape)
+        self.height, self.width = shape[-2], shape[-1]
+        self.strides, self.origin, _ = layout_of(shape)
+        self.stride = self.strides[-2]
         self.costs = costs
-        self.cheapest, self.dearest = bounds or _bounds(costs)
+        self.cheapest, self.costliest = bounds or _bounds(costs)
         self.is_from_numpy = is_from_numpy
         self._hash = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        bounds = self.cheapest, self.dearest
-        return Lattice, (self.height, self.width, self.costs, bounds, self.is_from_numpy)
+        bounds = self.cheapest, self.costliest
+        return Lattice, (self.shape, self.costs, bounds, self.is_from_numpy)
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -80,21 +120,30 @@ class Lattice:
     @classmethod
     def from_rows(cls, rows: Sequence[Costs]) -> Lattice:
         """Lay out rows of equal length."""
-        return cls(len(rows), len(rows[0]), pad(rows))
+        shape = len(rows), len(rows[0])
+        if set(map(type, rows)) == {bytes}:
+            return cls(shape, padded(rows, b"\0", shape))
+        return cls(shape, array("d", padded(map(doubles, rows), bytes(8), shape)))
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The numbers of rows and columns."""
-        return self.height, self.width
+    @classmethod
+    def from_layers(cls, layers: Sequence[Lattice]) -> Lattice:
+        """Stack lattices of one shape, along a new first axis."""
+        shape = len(layers), *layers[0].shape
+        (depth, *_), origin, _ = layout_of(shape)
+        parts = [bytes(depth), *(layer.costs[:depth] for layer in layers), bytes(origin)]
+        if all(isinstance(part, bytes) for part in parts):
+            return cls(shape, b"".join(parts))
+        return cls(shape, array("d", b"".join(map(doubles, parts))))
 
-    @property
-    def steps(self) -> tuple[int, ...]:
-        """What a step along each axis adds to an index."""
-        return layout_of(self.shape)[0]
+    def layer(self, number: int) -> Lattice:
+        """The lattice at one place along the first axis."""
+        first, shape = (number + 1) * self.strides[0], self.shape[1:]
+        costs = self.costs[first : first + layout_of(shape).size]
+        return Lattice(shape, costs, None, self.is_from_numpy)
 
     def with_costs(self, costs: Costs, bounds: tuple[float, float] | None = None) -> Lattice:
         """A lattice like this one, with other costs."""
-        return Lattice(self.height, self.width, costs, bounds, self.is_from_numpy)
+        return Lattice(self.shape, costs, bounds, self.is_from_numpy)
 
     def open_flags(self) -> bytes:
         """1 for each open cell and 0 for each wall."""
@@ -102,7 +151,7 @@ class Lattice:
         if not isinstance(costs, bytes):
             numpy = self.numpy
             return bytes(numpy.frombuffer(costs) != 0 if numpy else map(bool, costs))
-        return costs if self.dearest == 1 else costs.translate(_NONZERO)
+        return costs if self.costliest == 1 else costs.translate(_NONZERO)
 
     @property
     def numpy(self) -> Any:
@@ -112,49 +161,99 @@ class Lattice:
     @property
     def uniform(self) -> bool:
         """Whether every open cell costs the same."""
-        return self.cheapest == self.dearest
+        return self.cheapest == self.costliest
 
-    def contains(self, cell: Cell) -> bool:
-        """Whether the cell lies on this lattice."""
-        return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
+    def check(self, given: Any) -> Point:
+        """Return a cell as a tuple of ``int``, or raise an error that says why it is none."""
+        try:
+            if len(given) != self.axes:
+                raise TypeError
+            if self.axes == 2:
+                row, column = operator.index(given[0]), operator.index(given[1])
+                if 0 <= row < self.height and 0 <= column < self.width:
+                    return row, column
+            cell = tuple([operator.index(given[axis]) for axis in range(self.axes)])
+        except (TypeError, LookupError):
+            raise _not_a_cell(given, self.axes) from None
+        if not self.contains(cell):
+            raise _off_the_board(cell, self.shape)
+        return cell
 
-    def index(self, cell: Cell) -> int:
+    def contains(self, cell: Point) -> bool:
+        """Whether a cell lies on this lattice."""
+        if self.axes == 2:
+            return bool(0 <= cell[0] < self.height and 0 <= cell[1] < self.width)
+        return min(cell) >= 0 and all(map(lt, cell, self.shape))
+
+    def is_open(self, cell: Point) -> bool:
+        """Whether a cell of this lattice is not a wall."""
+        return self.costs[self.index(cell)] != 0
+
+    def index(self, cell: Point) -> int:
         """The position of a cell in ``costs``."""
-        return (cell[0] + 1) * self.stride + cell[1] + 1
+        if self.axes == 2:
+            index: int = self.origin + cell[0] * self.stride + cell[1]
+            return index
+        return self.origin + self.offset(cell)
 
-    def cell(self, index: int) -> Cell:
-        """The cell at a position in ``costs``."""
-        return index // self.stride - 1, index % self.stride - 1
+    def indexes(self, cells: Iterable[Point]) -> list[int]:
+        """The positions of many cells."""
+        if self.axes == 2:
+            origin, stride = self.origin, self.stride
+            return [origin + row * stride + column for row, column in cells]
+        return list(map(self.index, cells))
 
-    def cells(self, indexes: Iterable[int]) -> list[Cell]:
-        """The cells at many positions."""
-        unpadded = map(sub, indexes, repeat(self.stride + 1))
-        return list(map(divmod, unpadded, repeat(self.stride)))
-
-    def offset(self, move: Sequence[int]) -> int:
+    def offset(self, move: Point) -> int:
         """What a move by so much along each axis adds to an index."""
-        return sum(map(mul, move, self.steps))
+        offset: int = sum(map(mul, move, self.strides))
+        return offset
 
-    def of_place(self, function: Callable[[Cell], _T]) -> Callable[[Cell], _T]:
-        """A function of cells, for ``divmod(index - stride - 1, stride)``: here, the cell."""
-        return function
+    def cell(self, index: int) -> Point:
+        """The cell at a position in ``costs``."""
+        index -= self.origin
+        if self.axes == 2:
+            return divmod(index, self.stride)
+        cell = []
+        for stride in self.strides:
+            cell.append(index // stride)
+            index %= stride
+        return tuple(cell)
 
-    def nested(self, rows: list[Any]) -> list[Any]:
-        """Some rows, one for each of ``row_starts``, in the shape of the board."""
-        return rows
+    def cells(self, indexes: Iterable[int]) -> list[Point]:
+        """The cells at many positions."""
+        if self.axes == 2:
+            return list(map(divmod, map(sub, indexes, repeat(self.origin)), repeat(self.stride)))
+        return list(map(self.cell, indexes))
+
+    def by_index(self, of_cell: Callable[[Point], float]) -> Callable[[int], float]:
+        """A function of cells, as a function of their indexes."""
+        origin, stride, cell = self.origin, self.stride, self.cell
+        if self.axes == 2:
+            return lambda index: of_cell(divmod(index - origin, stride))
+        return lambda index: of_cell(cell(index))
 
     def around(self, indexes: Iterable[int]) -> set[int]:
-        """Some positions and their eight neighbours, which may lie in the border."""
-        block = [row + column for row in (-self.stride, 0, self.stride) for column in (-1, 0, 1)]
+        """Some positions and all that touch them, which may lie in the border."""
+        block = _block(self.strides)
         return {index + offset for index in indexes for offset in block}
 
     def row_starts(self) -> Sequence[int]:
-        """The index of the first cell of each row."""
-        return range(self.stride + 1, (self.height + 1) * self.stride, self.stride)
+        """The index of the first cell of each row, layer after layer."""
+        rows = range(self.origin, self.origin + self.height * self.stride, self.stride)
+        if self.axes == 2:
+            return rows
+        layers = map(self.offset, product(*map(range, self.shape[:-2])))
+        return [layer + row for layer in layers for row in rows]
 
     def rows(self) -> list[Costs]:
         """The costs without the border."""
         return [self.costs[start : start + self.width] for start in self.row_starts()]
+
+    def nested(self, rows: list[Any]) -> list[Any]:
+        """Some rows, one for each of ``row_starts``, in lists of the shape of the board."""
+        for side in reversed(self.shape[1:-1]):
+            rows = [rows[first : first + side] for first in range(0, len(rows), side)]
+        return rows
 
     def edited(self, changes: Mapping[int, float]) -> Lattice:
         """A copy with new costs at some indexes, scanned only if a bound on costs is lost."""
@@ -169,7 +268,7 @@ class Lattice:
             costs = doubles(self.costs)
             for index, cost in changes.items():
                 costs[index] = cost
-        old = {self.cheapest, self.dearest}
+        old = {self.cheapest, self.costliest}
         # A bound may be gone if it was overwritten, or if it is the 1 of a board of walls.
         doubtful = old & {1, *map(self.costs.__getitem__, changes)}
         if any((int(cost) if isinstance(costs, bytes) else cost) not in costs for cost in doubtful):
@@ -198,47 +297,48 @@ def doubles(costs: Costs) -> array[float]:
     return array("d", wide)
 
 
-def pad(rows: Sequence[Costs]) -> Costs:
-    """Join rows of costs and put the border around them."""
-    if set(map(type, rows)) == {bytes}:
-        return _framed(rows, b"\0", len(rows[0]))
-    return array("d", _framed(map(doubles, rows), bytes(8), len(rows[0])))
-
-
-def pad_text(rows: Sequence[str], wall: str) -> str:
-    """Lay out rows of characters like the costs of a board."""
-    return _framed(rows, wall, len(rows[0]))
-
-
-def _framed(rows: Iterable[Any], wall: AnyStr, width: int) -> AnyStr:
-    stride = stride_of(width)
-    edge, gap = wall * stride, wall * (stride - width)
+def padded(rows: Iterable[Any], wall: AnyStr, shape: tuple[int, int]) -> AnyStr:
+    """Join the rows of a grid, as bytes or as text, and put the border around them."""
+    stride = layout_of(shape).strides[0]
+    edge, gap = wall * stride, wall * (stride - shape[1])
     return wall[:0].join([edge, wall, gap.join(rows), gap, edge])
 
 
-def layout_of(shape: Sequence[int]) -> tuple[tuple[int, ...], int]:
-    """What a step along each axis adds to an index, and the size of the whole lattice.
-
-    The first cell lies one step along each axis from the beginning.
-    """
-    stride = stride_of(shape[-1])
-    if len(shape) == 2:
-        return (stride, 1), (shape[0] + 2) * stride + 1
-    plane = (shape[1] + 1) * stride
-    return (plane, stride, 1), (shape[0] + 2) * plane + stride + 1
-
-
-def stride_of(width: int) -> int:
-    """How far apart the rows of a lattice lie."""
-    return (width + 1) | 1
+@lru_cache(maxsize=64)
+def _block(strides: tuple[int, ...]) -> list[int]:
+    """The offsets of a cell and of all that touch it."""
+    return list(map(sum, product(*((-stride, 0, stride) for stride in strides))))
 
 
 def _bounds(costs: Costs) -> tuple[float, float]:
     """The least and greatest cost of an open cell; 1 and 1 if there is none."""
     present: Sequence[float]
     if isinstance(costs, bytes):
-        dearer = costs.translate(None, b"\0\1")
-        present = [1] * (1 in costs) + [cost for cost in range(2, 256) if dearer and cost in dearer]
+        above_one = costs.translate(None, b"\0\1")
+        present = [1] * (1 in costs) + [
+            cost for cost in range(2, 256) if above_one and cost in above_one
+        ]
     else:
         present = array("d", filter(None, costs))
     return min(present, default=1), max(present, default=1)
+
+
+def _not_a_cell(given: object, axes: int) -> InvalidInputError:
+    if axes == 3:
+        return InvalidInputError(
+            f"a cell of a volume is (layer, row, column) in whole numbers, not {show(given)}"
+        )
+    remedy = ""
+    if is_from_where(given):
+        remedy = f"; {WHERE_REMEDY}"
+    elif callable(given):
+        remedy = "; find_nearest takes a function as its goals"
+    return InvalidInputError(f"a cell is (row, column) in whole numbers, not {show(given)}{remedy}")
+
+
+def _off_the_board(cell: Point, shape: tuple[int, ...]) -> InvalidInputError:
+    if len(shape) == 3:
+        form = f"(layer, row, column), each from 0, in a volume of the shape {shape}"
+    else:
+        form = f"(row, column), with rows 0 to {shape[0] - 1} and columns 0 to {shape[1] - 1}"
+    return InvalidInputError(f"cell {show(cell)} is off the board: a cell is {form}")

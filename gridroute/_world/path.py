@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from .notebook import notebook_svg
-
 S = TypeVar("S", bound=Hashable)
+
+# Draws a world for a notebook. The package's ``__init__``, which may import ``draw``, sets it.
+painter: Callable[..., str]
 
 
 @dataclass(frozen=True)
@@ -37,19 +38,6 @@ class Path(Generic[S]):
     labels: tuple[str, ...]
     partial: bool = False
 
-    @staticmethod
-    def _on(
-        grid: object,
-        states: tuple[S, ...],
-        cost: float,
-        labels: tuple[str, ...],
-        partial: bool = False,
-    ) -> Path[S]:
-        """A path with the grid that a notebook shows behind it, which is no part of its value."""
-        path: Path[S] = object.__new__(Path)
-        path.__dict__.update(states=states, cost=cost, labels=labels, partial=partial, _grid=grid)
-        return path
-
     @property
     def moves(self) -> int:
         """The number of moves."""
@@ -63,9 +51,29 @@ class Path(Generic[S]):
         return (states[0], *corners, states[-1]) if self.moves else states
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The grid is only the backdrop of a notebook's picture, and too large to send along.
+        # The backdrop is too large to send along.
         return Path, (self.states, self.cost, self.labels, self.partial)
 
     def _repr_svg_(self) -> str | None:
-        grid = vars(self).get("_grid")
-        return None if grid is None else notebook_svg(grid, paths=[self])
+        backdrop = vars(self).get("_backdrop")
+        return None if backdrop is None else notebook_svg(backdrop, paths=[self])
+
+
+def path_on(
+    backdrop: object,
+    states: tuple[S, ...],
+    cost: float,
+    labels: tuple[str, ...],
+    partial: bool = False,
+) -> Path[S]:
+    """A path with the world that a notebook shows behind it, which is no part of its value."""
+    path: Path[S] = object.__new__(Path)
+    path.__dict__.update(
+        states=states, cost=cost, labels=labels, partial=partial, _backdrop=backdrop
+    )
+    return path
+
+
+def notebook_svg(world: object, **layers: object) -> str:
+    """Draw a world, with any ``paths``, at a bounded size."""
+    return painter(world, **layers)  # noqa: F821

@@ -12,11 +12,11 @@ from .lattice import Cell, Lattice
 _SHORT_LEG = 64
 
 
-def is_clear(lattice: Lattice, fences: Fences, a: Cell, b: Cell, dearest: float = inf) -> bool:
+def is_clear(lattice: Lattice, fences: Fences, a: Cell, b: Cell, costliest: float = inf) -> bool:
     """Whether the line between two centres touches no wall, fence, or cell dearer than a bound."""
     costs, index = lattice.costs, lattice.index
     return costs[index(a)] > 0 and all(
-        0 < costs[index(there)] <= dearest and not fenced(fences, here, there)
+        0 < costs[index(there)] <= costliest and not fenced(fences, here, there)
         for here, there in crossings(a, b)
     )
 
@@ -32,7 +32,7 @@ class Smoother:
         for here, there in pairwise(cells):
             self._walk += self._legs_of(here, there)
         moves = pairwise(self._walk if keep_cost else ())
-        self._dearest = [self._dearest_on(here, there) for here, there in moves]
+        self._costliest = [self._costliest_on(here, there) for here, there in moves]
 
     def corners(self) -> tuple[Cell, ...]:
         """The ends of the legs. Those on either side of a corner do not see each other."""
@@ -61,8 +61,8 @@ class Smoother:
         return seen
 
     def _sees(self, at: int, ahead: int) -> bool:
-        dearest = max(self._dearest[at:ahead]) if self._keep_cost else inf
-        return is_clear(self._lattice, self._fences, self._walk[at], self._walk[ahead], dearest)
+        costliest = max(self._costliest[at:ahead]) if self._keep_cost else inf
+        return is_clear(self._lattice, self._fences, self._walk[at], self._walk[ahead], costliest)
 
     def _legs_of(self, here: Cell, there: Cell) -> list[Cell]:
         """One move: straight; round the corner that a diagonal cuts; or between two walls."""
@@ -71,10 +71,10 @@ class Smoother:
             return [there]
         sides = (here[0], there[1]), (there[0], here[1])
         is_diagonal = abs(here[0] - there[0]) == abs(here[1] - there[1]) == 1
-        dearest = self._dearest_on(here, there) if self._keep_cost and is_diagonal else inf
+        costliest = self._costliest_on(here, there) if self._keep_cost and is_diagonal else inf
         for side in sides:
             legs = pairwise([here, side, there])
-            if all(is_clear(lattice, fences, *leg, dearest) for leg in legs):
+            if all(is_clear(lattice, fences, *leg, costliest) for leg in legs):
                 return [side, there]
         is_unfenced = any(
             not (fenced(fences, here, it) or fenced(fences, it, there)) for it in sides
@@ -85,8 +85,8 @@ class Smoother:
             f"the move from {here} to {there} passes a wall or a fence, so it cannot be smoothed"
         )
 
-    def _dearest_on(self, here: Cell, there: Cell) -> float:
-        """The dearest ground of a move: its ends, and for a slide the cells between."""
+    def _costliest_on(self, here: Cell, there: Cell) -> float:
+        """The costliest ground of a move: its ends, and for a slide the cells between."""
         is_slide = here[0] == there[0] or here[1] == there[1]
         between = [cell for _, cell in crossings(here, there)] if is_slide else []
         return max(map(self._cost, [here, there, *between]))

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, SupportsFloat, cast
+from typing import Any, SupportsFloat
 
-from .._checks import check_count, check_flag
-from .._errors import InvalidInputError, ParseError, show
-from . import arrays
+from .._arguments import check_count, check_flag
+from .._errors import InvalidInputError, ParseError
 from .board import Board, cells_with
 from .grid import CellLike, Grid, TextBoard
-from .lattice import Lattice
-from .notebook import notebook_svg
-from .rows import check_size, listed
-from .stack import Stack, Voxel
-from .text import split_lines
+from .lattice import Lattice, Voxel
+from .readers import arrays
+from .readers.numbers import check_size, listed
+from .readers.text import split_lines
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,12 +32,12 @@ class Volume(Board[Voxel]):
         ('B', 'R', 'D')
     """
 
-    _lattice: Stack
+    _lattice: Lattice
     _letters: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
     _legend: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
-        if not isinstance(self._lattice, Stack):
+        if not isinstance(self._lattice, Lattice) or self._lattice.axes != 3:
             raise InvalidInputError("build a volume with Volume.from_text, from_costs or from_mask")
 
     @classmethod
@@ -89,7 +86,7 @@ class Volume(Board[Voxel]):
             3
         """
         whole = arrays.read_costs(array) if _is_block(array) else None
-        return cls(cast("Stack", whole) or _stacked(_read_layers(array, Grid.from_costs)))
+        return cls(whole or _stacked(_read_layers(array, Grid.from_costs)))
 
     @classmethod
     def from_mask(
@@ -114,13 +111,14 @@ class Volume(Board[Voxel]):
         """
         walkable = check_flag("walkable", walkable)
         if _is_block(array) and (whole := arrays.read_mask(array, walkable)):
-            return cls(cast("Stack", whole))
+            return cls(whole)
         return cls(_stacked(_read_layers(array, lambda it: Grid.from_mask(it, walkable=walkable))))
 
     @property
     def shape(self) -> Voxel:
         """The numbers of layers, rows and columns."""
-        return self._lattice.layers, self._lattice.height, self._lattice.width
+        layers, rows, columns = self._lattice.shape
+        return layers, rows, columns
 
     def cost(self, cell: CellLike) -> float | None:
         """Return the cost of entering a cell.
@@ -220,33 +218,14 @@ class Volume(Board[Voxel]):
             >>> house.layer(1).find("c")
             (0, 1)
         """
-        index, layers = check_count("index", index, 0), self._lattice.layers
+        index, layers = check_count("index", index, 0), self.shape[0]
         if index >= layers:
             raise InvalidInputError(f"the layers are 0 to {layers - 1}, so there is no {index}")
         letters = self._letters[index] if self._letters else ()
         return Grid(self._lattice.layer(index), letters, _legend=self._legend)
 
-    def _check(self, cell: Any) -> Voxel:
-        try:
-            if len(cell) != 3:
-                raise TypeError
-            voxel = operator.index(cell[0]), operator.index(cell[1]), operator.index(cell[2])
-        except (TypeError, LookupError):
-            raise InvalidInputError(
-                f"a cell of a volume is (layer, row, column) in whole numbers, not {show(cell)}"
-            ) from None
-        if self._lattice.contains(voxel):
-            return voxel
-        raise InvalidInputError(
-            f"cell {show(voxel)} is off the board: a cell is (layer, row, column), each from 0, "
-            f"in a volume of the shape {self.shape}"
-        )
-
     def __repr__(self) -> str:
         return "<Volume of {} layers, {} rows and {} columns>".format(*self.shape)
-
-    def _repr_svg_(self) -> str:
-        return notebook_svg(self)
 
 
 def _is_block(array: Any) -> bool:
@@ -277,12 +256,12 @@ def _read_layers(layers: object, read: Callable[[Any], Grid]) -> list[Grid]:
     return grids
 
 
-def _stacked(grids: list[Grid]) -> Stack:
-    lattices: list[Lattice] = [grid._lattice for grid in grids]
+def _stacked(grids: list[Grid]) -> Lattice:
+    lattices = [grid._lattice for grid in grids]
     for number, lattice in enumerate(lattices):
         if lattice.shape != lattices[0].shape:
             raise InvalidInputError(
                 f"layer {number} has the shape {lattice.shape} and layer 0 has "
                 f"{lattices[0].shape}; all layers must be alike"
             )
-    return Stack.of(lattices)
+    return Lattice.from_layers(lattices)

@@ -6,7 +6,7 @@ from typing import Any
 from .._agents import Plan
 from .._agents.problem import arrival
 from .._errors import InvalidInputError, show
-from .._evacuation import Evacuation
+from .._evacuation.result import Evacuation, plan_of
 from .._lemin import Farm, Schedule
 from .._lemin.judge import Verdict
 from .._lemin.replay import Replay
@@ -52,11 +52,12 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -
 
 def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
     scene = scene_of(world, layers_of(world, (), None, evacuation))
+    people, planned = plan_of(evacuation)
     streams = [
         Stream((a, b), route_colour(1), end - first, str(rate), first, rate, pace=length)
-        for a, b, length, first, end, rate in evacuation._streams
+        for a, b, length, first, end, rate in planned
     ]
-    people, exits = evacuation._people, list(evacuation.by_exit)
+    exits = list(evacuation.by_exit)
     return page(
         scene,
         Motion("people", evacuation.turns, sum(people.values()), streams, exits, homes=people),
@@ -92,13 +93,13 @@ def replay_page(replay: Replay, verdict: Verdict) -> str:
     farm, fault = replay.farm, replay.fault
     delays, tracks = _tracks(replay)
     ways = {ant: tuple(room for room, _ in groupby(track)) for ant, track in tracks.items()}
-    lanes = _lanes(farm, list(ways.values()))
-    colours = {lane[1]: route_colour(number) for number, lane in enumerate(lanes)}
+    disjoint = _disjoint_routes(farm, list(ways.values()))
+    colours = {route[1]: route_colour(number) for number, route in enumerate(disjoint)}
     streams = [
         Stream(track, colours.get(track[1], INK), name=str(ant), delay=delays[ant])
         for ant, track in tracks.items()
     ]
-    routes = [(Path(lane, len(lane) - 1, lane[1:]), "") for lane in lanes]
+    routes = [(Path(route, len(route) - 1, route[1:]), "") for route in disjoint]
     scene = scene_of(farm, Layers(routes, {}, frozenset()))
     rooms = []
     if fault and fault.ant is not None:
@@ -121,12 +122,12 @@ def _tracks(replay: Replay) -> tuple[dict[int, int], dict[int, list[str]]]:
     return delays, tracks
 
 
-def _lanes(farm: Farm, ways: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def _disjoint_routes(farm: Farm, ways: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The ways that share no room with an earlier one, those that arrive first."""
-    lanes, taken = [], set[str]()
+    disjoint, taken = [], set[str]()
     for way in sorted(dict.fromkeys(ways), key=lambda way: way[-1] != farm.end):
         inner = set(way) - {farm.start, farm.end}
         if taken.isdisjoint(inner) and len(set(way)) == len(way):
-            lanes.append(way)
+            disjoint.append(way)
             taken |= inner
-    return lanes
+    return disjoint

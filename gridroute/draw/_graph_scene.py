@@ -4,9 +4,9 @@ from math import sqrt
 from typing import Any
 
 from .._lemin import Farm
-from .._world import Graph
+from .._world import Graph, numbered_graph
 from ._layers import Layers, graph_of
-from ._layout import as_given, in_columns, in_lanes
+from ._layout import as_given, in_bands, in_columns
 from ._loads import draw_exits, draw_loads
 from ._scene import ALARM, INK, Point, Scene, heat_colour, route_colour
 
@@ -79,19 +79,22 @@ def _name(scene: Scene, node: object, lift: float) -> None:
 
 
 def _layout(world: Farm | Graph[Any], graph: Graph[Any], layers: Layers) -> list[Point]:
+    numbered = numbered_graph(graph)
     links = [
         [other for other, _ in (*out, *into)]
-        for out, into in zip(graph._out, graph._in, strict=True)
+        for out, into in zip(numbered.out, numbered.into, strict=True)
     ]
     if not isinstance(world, Farm):
         if layers.exits:  # People go from left to right.
-            return [(1 - x, y) for x, y in in_columns(links, graph._number(layers.exits[0]), None)]
+            return [
+                (1 - x, y) for x, y in in_columns(links, numbered.number(layers.exits[0]), None)
+            ]
         return in_columns(links, 0, None) if links else []
-    first, last = graph._number(world.start), graph._number(world.end)
+    first, last = numbered.number(world.start), numbered.number(world.end)
     if len(links) <= 5 * _SMALL and (given := as_given(list(world.rooms.values()))):
         return given
-    routes = [list(map(graph._number, path.states)) for path, _ in layers.routes]
+    routes = [list(map(numbered.number, path.states)) for path, _ in layers.routes]
     crowded = len(links) > _SMALL and first != last
     if crowded and routes and all(route[0] == first for route in routes):
-        return in_lanes(links, routes, last, set(map(graph._number, layers.rings)))
+        return in_bands(links, routes, last, set(map(numbered.number, layers.rings)))
     return in_columns(links, first, last)

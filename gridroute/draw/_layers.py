@@ -6,16 +6,15 @@ from itertools import chain, pairwise, starmap
 from math import dist, inf
 from typing import Any, TypeAlias
 
-from .._checks import as_number, check_amount, is_absent
-from .._door import is_pair, ordered_items_of
+from .._arguments import as_number, check_amount, is_absent, is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
+from .._index.prepared import unprepared
 from .._lemin import Farm, Schedule
 from .._queries.field_result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
-from .._rules.prepared import Prepared
-from .._world import Cell, Graph, Grid, Path, Volume
-from .._world.rows import matrix_rows
+from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
+from .._world.readers.numbers import matrix_rows
 
 Drawable: TypeAlias = Grid | Volume | Farm | Graph[Any] | MoveRule[Any]
 Ground: TypeAlias = Grid | Volume | Farm | Graph[Any]
@@ -46,11 +45,6 @@ class Layers:
         return {state: (cost - coldest) / spread for state, cost in self.heat.items()}
 
 
-def unprepared(world: Drawable) -> Drawable:
-    """The rule within a prepared one; anything else as it is."""
-    return world._rule if isinstance(world, Prepared) else world
-
-
 def ground_of(world: Drawable) -> Ground:
     """The grid or the graph of a rule; a grid, a farm or a graph as it is."""
     world = unprepared(world)
@@ -74,7 +68,9 @@ def check_states(world: Drawable, states: Iterable[Any]) -> None:
     """Refuse states that belong to some other world."""
     check: Callable[[Any], object]
     world = ground_of(world)
-    check = world._check if isinstance(world, Grid | Volume) else Edge(graph_of(world)).check
+    check = (
+        lattice_of(world).check if isinstance(world, Grid | Volume) else Edge(graph_of(world)).check
+    )
     for state in states:
         check(state)
 
@@ -116,7 +112,7 @@ def _captioned(world: Ground, path: Any, paths: object) -> tuple[Path[Any], str]
         raise InvalidInputError(
             f"paths must be a list of Path, or of what smooth returns, not {show(paths)}"
         )
-    corners = tuple(map(world._check, path))
+    corners = tuple(map(lattice_of(world).check, path))
     length = sum(starmap(dist, pairwise(corners)))
     return Path(corners, length, (LEG,) * (len(corners) - 1)), f"length {length:g}"
 

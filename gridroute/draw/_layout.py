@@ -47,16 +47,16 @@ def in_columns(links: Links, first: int, last: int | None) -> list[Point]:
     return places
 
 
-def in_lanes(
+def in_bands(
     links: Links, routes: Sequence[Sequence[int]], last: int, ringed: set[int]
 ) -> list[Point]:
-    """A straight lane for each route from one shared node, with the other nodes in between."""
+    """A straight band for each route from one shared node, with the other nodes in between."""
     rng = Random(0)
     places = [(rng.random(), rng.random()) for _ in links]
-    for lane, route in enumerate(routes):
+    for band, route in enumerate(routes):
         inner = [node for node in route[1:] if node != last]
         for x, node in zip(_scaled(range(len(inner))), inner, strict=True):
-            places[node] = 0.08 + 0.84 * x, (lane + 0.5) / len(routes)
+            places[node] = 0.08 + 0.84 * x, (band + 0.5) / len(routes)
     places[routes[0][0]], places[last] = (0, 0.5), (1, 0.5)
     loose = sorted(set(range(len(links))).difference([last], *routes))
     for _ in range(6):  # Each moves towards its neighbours, which gives them an order.
@@ -71,9 +71,9 @@ def in_lanes(
     return places
 
 
-def _spread(places: list[Point], nodes: list[int], span: Point, rows: int, lanes: int) -> None:
-    """Space nodes evenly over a span of x, in their present order, and off the lanes."""
-    rows = 2 * lanes * max(1, round(rows / 2 / lanes))
+def _spread(places: list[Point], nodes: list[int], span: Point, rows: int, bands: int) -> None:
+    """Space nodes evenly over a span of x, in their present order, and off the bands."""
+    rows = 2 * bands * max(1, round(rows / 2 / bands))
     nodes = sorted(nodes, key=places.__getitem__)
     columns = ceil(len(nodes) / rows)
     for at in range(columns):

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._lemin import Farm
 from .._rules import Hex
-from .._world import Cell, Grid, Lattice, Path, Volume
+from .._world import Cell, Grid, Lattice, Path, Volume, lattice_of
 from ._grid_scene import draw_route, grid_scene
 from ._layers import Layers, walks_straight
 from ._pictures import scene_of, svg
@@ -45,7 +45,7 @@ def overview(world: Grid | Volume | Farm | Hex, paths: Sequence[Path[Any]] = ())
 
 
 def _scaled_grid(grid: Grid, paths: Sequence[Path[Cell]]) -> Scene:
-    lattice, scale = grid._lattice, -(-max(grid.height, grid.width) // _MAX_SIDE)
+    lattice, scale = lattice_of(grid), -(-max(grid.height, grid.width) // _MAX_SIDE)
     firsts = lattice.row_starts()[::scale]
     rows = [lattice.costs[first : first + lattice.width : scale] for first in firsts]
     scene = grid_scene(Grid(Lattice.from_rows(rows)), _NOTHING)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from .._index.prepared import unprepared
 from .._rules import Hex
 from .._world import Grid, Volume
 from ._graph_scene import graph_scene
-from ._grid_scene import grid_scene
-from ._hex_scene import hex_scene
-from ._layers import Crowd, Drawable, Field, Layers, Route, ground_of, layers_of, unprepared
+from ._grid_scene import grid_scene, hex_scene
+from ._layers import Crowd, Drawable, Field, Layers, Route, ground_of, layers_of
 from ._scene import Scene
 from ._sheet import Sheet
 from ._text import graph_text, grid_text

@@ -3,7 +3,7 @@
 from math import ceil, sqrt
 from typing import Any
 
-from .._world import Cell, Grid, Lattice, Path, Volume, Voxel
+from .._world import Cell, Grid, Lattice, Path, Volume, Voxel, lattice_of
 from .._world.lattice import Costs, pack
 from ._grid_scene import grid_scene
 from ._layers import Layers
@@ -30,7 +30,7 @@ class Sheet:
 
     def grid(self) -> Grid:
         """The whole sheet."""
-        lattice, length = self.volume._lattice, self.across * (self.width + 1) - 1
+        lattice, length = lattice_of(self.volume), self.across * (self.width + 1) - 1
         rows, sheet = lattice.nested(lattice.rows()), list[Costs]()
         for first in range(0, len(rows), self.across):
             for parts in zip(*rows[first : first + self.across], strict=True):

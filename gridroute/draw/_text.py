@@ -5,7 +5,7 @@ from typing import Any
 
 from .._errors import printable
 from .._lemin import Farm
-from .._world import Cell, Graph, Grid, Path
+from .._world import Cell, Graph, Grid, Path, lattice_of
 from ._layers import Layers, walks_straight
 from ._loads import loads_in_words
 
@@ -15,7 +15,7 @@ _ARROWS = {"R": ">", "L": "<", "U": "^", "D": "v"}
 
 def grid_text(grid: Grid, layers: Layers) -> str:
     """A character for each cell; with fences, the cells are spread out to make room for them."""
-    rows = [[_GROUND.get(cost, "~") for cost in row] for row in grid._lattice.rows()]
+    rows = [[_GROUND.get(cost, "~") for cost in row] for row in lattice_of(grid).rows()]
     if layers.heat:
         rows = [[char if char == "#" else "." for char in row] for row in rows]
         coldest = min(0, *layers.heat.values())

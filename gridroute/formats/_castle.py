@@ -2,9 +2,9 @@
 
 from .._errors import ParseError
 from .._world import Cell, Grid
-from .._world.characters import FLOORS, WALLS
-from .._world.rows import check_size
-from .._world.text import Source
+from .._world.readers.characters import FLOORS, WALLS
+from .._world.readers.numbers import check_size
+from .._world.readers.text import Source
 from ._lines import board_rows, check_cells, filled_lines, read_lines, whole_number
 
 _FIELDS = ("the start's row", "the start's column", "the goal's row", "the goal's column")

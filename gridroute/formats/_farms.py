@@ -2,7 +2,7 @@
 
 from .._lemin import Farm
 from .._lemin.parse import Dialect, parse_farm
-from .._world.text import Source, read_source
+from .._world.readers.text import Source, read_source
 
 
 def read_farm(path: Source, *, dialect: Dialect = None) -> Farm:

@@ -4,7 +4,7 @@ import re
 from math import inf, nan
 
 from .._errors import ParseError, show
-from .._world.text import Source, read_source, split_lines
+from .._world.readers.text import Source, read_source, split_lines
 
 _WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .._errors import ParseError
 from .._world import Cell
-from .._world.text import Source
+from .._world.readers.text import Source
 from ._lines import filled_lines, length_in, read_lines, whole_number, without_version
 
 

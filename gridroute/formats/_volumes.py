@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 from .._errors import ParseError, show
-from .._world import Volume, Voxel
-from .._world.lattice import layout_of
-from .._world.rows import check_size
-from .._world.stack import Stack
-from .._world.text import Source
+from .._world import Lattice, Volume, Voxel
+from .._world.readers.numbers import check_size
+from .._world.readers.text import Source
 from ._lines import Line, filled_lines, length_in, read_lines, whole_number, without_version
 
 
@@ -46,15 +44,13 @@ def read_volume(path: Source) -> Volume:
     name, *sides = header.split() or [""]
     if name.lower() != "voxel" or len(sides) != 3:
         raise ParseError(f"expected 'voxel' and three sizes, not {show(header)}", first)
-    shape = layers, rows, columns = [whole_number(it, "a size", first, least=1) for it in sides]
+    shape = layers, rows, columns = tuple(whole_number(it, "a size", first, 1) for it in sides)
     check_size(layers * rows, columns, first)
-    (plane, stride, _), _ = layout_of(shape)
-    layer = bytes(stride) + (b"\0" + b"\1" * columns).ljust(stride, b"\0") * rows
-    costs = bytearray().join([bytes(plane), *[layer] * layers, bytes(plane + stride + 1)])
-    index = Stack(shape, b"", (1, 1)).index
+    empty = Lattice.from_layers([Lattice.from_rows([b"\1" * columns] * rows)] * layers)
+    costs = bytearray(empty.costs)
     for number, line in walls:
-        costs[index(_voxel(line.split(), "a wall", number, shape))] = 0
-    return Volume(Stack(shape, bytes(costs), (1, 1)))
+        costs[empty.index(_voxel(line.split(), "a wall", number, shape))] = 0
+    return Volume(empty.with_costs(bytes(costs), (1, 1)))
 
 
 def read_volume_scenarios(path: Source) -> list[VolumeScenario]:
@@ -93,7 +89,7 @@ def _scenario(map_name: str, line: Line) -> VolumeScenario:
     return VolumeScenario(map_name, start, goal, length_in(words[6], number))
 
 
-def _voxel(words: list[str], what: str, line: int, shape: list[int] | None = None) -> Voxel:
+def _voxel(words: list[str], what: str, line: int, shape: tuple[int, ...] | None = None) -> Voxel:
     if len(words) != 3:
         raise ParseError(f"{what} is three numbers, x y z; not {show(' '.join(words))}", line)
     x, y, z = (

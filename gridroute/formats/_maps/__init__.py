@@ -1,7 +1,7 @@
 """Maps as people save them: one detector, and a small reader for each kind of file."""
 
 from ..._world import Grid
-from ..._world.text import Source
+from ..._world.readers.text import Source
 from .detect import read_drawn_map
 from .key import Key, Legend
 

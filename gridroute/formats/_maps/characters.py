@@ -2,7 +2,7 @@
 
 from ..._errors import ParseError
 from ..._world import Grid
-from ..._world.characters import WALLS, default_cost, lattice_from_text
+from ..._world.readers.characters import WALLS, default_cost, lattice_from_text
 from .._lines import Line
 from .key import Key
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..._errors import InvalidInputError, ParseError
 from ..._world import Cell, Grid
-from ..._world.text import Source, read_source, split_lines
+from ..._world.readers.text import Source, read_source, split_lines
 from .._lines import Line
 from . import cells
 from .characters import is_plain, read_characters

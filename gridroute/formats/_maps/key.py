@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeAlias
 
-from ..._checks import check_flag
+from ..._arguments import check_flag
 from ..._errors import InvalidInputError, ParseError, show, warn
 from ..._world import Grid, Lattice
-from ..._world.characters import WALLS, check_legend, default_cost, no_meaning
 from ..._world.lattice import MAX_COST, pack
-from ..._world.rows import check_size, entry_cost
+from ..._world.readers.characters import WALLS, check_legend, default_cost, no_meaning
+from ..._world.readers.numbers import check_size, entry_cost
 
 Legend: TypeAlias = Mapping[str, float | None]
 Row: TypeAlias = tuple[int, Sequence[str]]  # A line's number, and the values on it.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..._errors import ParseError, show
 from ..._world import Grid
-from ..._world.rows import check_size
+from ..._world.readers.numbers import check_size
 from .._lines import Line, board_rows, check_cells, whole_number
 from .key import Key
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..._errors import ParseError
 from ..._world import Grid, Lattice
 from ..._world.lattice import MAX_CELLS
-from ..._world.rows import check_size
+from ..._world.readers.numbers import check_size
 
 if TYPE_CHECKING:
     from PIL.Image import Image

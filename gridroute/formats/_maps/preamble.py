@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..._errors import ParseError
 from ..._world import Grid
-from ..._world.characters import WALLS
+from ..._world.readers.characters import WALLS
 from .._lines import Line
 from .cells import has_brackets, separator_in
 from .key import Key, number_of

@@ -10,9 +10,9 @@ from math import gcd
 
 from ..._errors import ParseError, show
 from ..._world import Cell, Grid
-from ..._world.characters import FLOORS, WALLS
 from ..._world.geometry import sides
-from ..._world.rows import check_size
+from ..._world.readers.characters import FLOORS, WALLS
+from ..._world.readers.numbers import check_size
 from .._lines import Line
 from .key import Key, Row
 

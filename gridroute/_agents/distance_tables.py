@@ -1,0 +1,112 @@
+"""The tables that lead a fleet's agents to their stops, or on a detour out of a jam."""
+
+from array import array
+from collections import OrderedDict
+from collections.abc import Callable
+from random import Random
+from typing import Any
+from weakref import WeakValueDictionary
+
+from .._space.unit import UNREACHABLE, AdjacencyList
+
+_WRONG_WAY = 3  # What a step against a lane counts.
+_KEPT_BYTES = 2**26  # For tables that no agent is using.
+
+_Entrances = list[tuple[list[int], list[int]]]  # Into each state: with the lanes, and against them.
+_STUCK_TURNS = 20  # Turns with no gain before a detour, and the most that the first one lasts.
+
+
+class DistanceTable:
+    """The distance from each state to a stop, by a search that goes only as far as it is asked."""
+
+    def __init__(self, entrances: _Entrances, stop: int) -> None:
+        self.distances = array("i", [UNREACHABLE]) * len(entrances)
+        self.distances[stop] = self._radius = 0
+        self._entrances = entrances
+        self._ring: list[list[int]] = [[stop], *([] for _ in range(_WRONG_WAY))]
+
+    def cover(self, state: int, margin: int = _WRONG_WAY) -> None:
+        """Make the distances final up to a margin beyond that of a state."""
+        distances, ring, entrances = self.distances, self._ring, self._entrances
+        while distances[state] + margin > self._radius and any(ring):
+            radius, near, far = self._radius, ring[1], ring[_WRONG_WAY]
+            by_lane, against = radius + 1, radius + _WRONG_WAY
+            for reached in ring[0]:
+                if distances[reached] == radius:
+                    cheap, against_lane = entrances[reached]
+                    for origin in cheap:
+                        if by_lane < distances[origin]:
+                            distances[origin] = by_lane
+                            near.append(origin)
+                    for origin in against_lane:
+                        if against < distances[origin]:
+                            distances[origin] = against
+                            far.append(origin)
+            ring[:] = [*ring[1:], []]
+            self._radius += 1
+
+
+class DistanceTables:
+    """A table for each stop in use, and for as many of the latest others as fit in the bound."""
+
+    def __init__(
+        self, adjacency: AdjacencyList[Any], is_against: Callable[[Any, Any], bool] | None
+    ) -> None:
+        states = adjacency.states
+        self._entrances: _Entrances = []
+        for state, origins in zip(states, adjacency.into, strict=True):
+            against_lane = (
+                [it for it in origins if is_against(states[it], state)] if is_against else []
+            )
+            self._entrances.append(([it for it in origins if it not in against_lane], against_lane))
+        self._all = WeakValueDictionary[int, DistanceTable]()
+        self._latest = OrderedDict[int, DistanceTable]()
+        self._most = _KEPT_BYTES // (4 * len(states) + 1000)
+
+    def to(self, stop: int) -> DistanceTable:
+        """The table to a stop."""
+        table = self._all[stop] = self._all.get(stop) or DistanceTable(self._entrances, stop)
+        self._latest[stop] = table
+        self._latest.move_to_end(stop)
+        if len(self._latest) > self._most:
+            self._latest.popitem(last=False)
+        return table
+
+
+def is_against_lanes(cell: tuple[int, int], next_cell: tuple[int, int]) -> bool:
+    """Even rows lead right and odd ones left; even columns lead up and odd ones down."""
+    (row, column), (next_row, next_column) = cell, next_cell
+    if row == next_row:
+        return (next_column < column) == (row % 2 == 0)
+    return column == next_column and (next_row > row) == (column % 2 == 0)
+
+
+class Detours:
+    """A way out of jams with no room to pass: an agent that gets no nearer goes elsewhere."""
+
+    def __init__(self, tables: DistanceTables, states: int, rng: Random) -> None:
+        self._tables, self._states, self._rng = tables, states, rng
+        self._nearest: dict[int, tuple[int, int]] = {}  # A distance, and the age that it was at.
+        self._under_way: dict[
+            int, tuple[DistanceTable, int]
+        ] = {}  # A table, and the age to leave it at.
+
+    def forget(self, agent: int) -> None:
+        """Begin afresh, for a new stop."""
+        self._nearest.pop(agent, None)
+        self._under_way.pop(agent, None)
+
+    def table(self, agent: int, distance: int, age: int) -> DistanceTable | None:
+        """The table of an agent's detour, if it is on one or should begin one now."""
+        if agent in self._under_way:
+            table, end = self._under_way[agent]
+            if age < end:
+                return table
+            self.forget(agent)
+        nearest, since = self._nearest.get(agent, (UNREACHABLE, age))
+        if distance < nearest:
+            self._nearest[agent] = distance, age
+        elif age - since > _STUCK_TURNS:
+            elsewhere = self._tables.to(self._rng.randrange(self._states))
+            self._under_way[agent] = elsewhere, age + self._rng.randint(1, _STUCK_TURNS + age // 4)
+        return None

@@ -1,0 +1,418 @@
+"""Which kernel answers which query: the table ``KERNELS``, at the foot of the conditions.
+
+The first kernel whose conditions hold, and that does not decline, gives the answer. If there is
+none, the caller gets ``DECLINED`` and runs best-first search. A choice depends only on the query
+and the world, never on which tables happen to be built, so a query always gets the same path.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from .._rules import Estimate
+from .._space import DECLINED, Declined, NumberedSpace, SlideSpace, StepSpace
+from .._world import Path, S, Tables
+from .best_first import finish
+from .dag import straightest
+from .kernels import (
+    Field,
+    Flood,
+    Trip,
+    astar,
+    bfs,
+    bitboard,
+    buckets,
+    dial,
+    graph,
+    hadlock,
+    jump,
+    rook,
+    wavefront,
+)
+from .kernels.terrain import corners, has_whole_prices, loops_and_corners, usual_cost, wall_share
+from .query import NO_PENALTIES, FieldQuery, PathQuery, Query
+
+# The measured thresholds. `benchmarks/kernels.py` races the kernels against each other.
+TINY_BOARD = 100  # Indexes, the border included.
+SHORT_TRIP = astar.SHORT_TRIP  # Rows or columns.
+SHORT_TRIP_IN_VOLUME = 20  # Steps.
+HADLOCK_MAX_IRREGULAR = 120  # Cells. With more fences, its route is likely to cross one.
+HADLOCK_LEAST_OBSTACLES = 1 / 80  # That stand free, for each cell. Long walls suit jumps better.
+JUMP_CELLS_PER_IRREGULAR = 50  # With more irregular cells, the move table is quicker.
+EMPTY_VOLUME = 0.02  # With a smaller share of walls, A* mostly beats any flood.
+BITBOARD_CELLS_PER_MOVE = 100  # So many cells are shifted in the time to try one move in a table.
+BULKY_CELLS_PER_VISIT = 50  # On terrain, A* visits about the cube of the distance times this.
+MAZE_LEAST_CORNERS = 50  # With fewer corners of walls, a rook needs few moves even without loops.
+WAVEFRONT_LEAST_SIZE = 70**2  # Indexes.
+WAVEFRONT_LEAST_SIZE_FOR_DIAL = 200**2  # The same, where Dial's algorithm can answer too.
+WAVEFRONT_LONG_TRIP = 50  # Rows or columns.
+WAVEFRONT_CELLS_PER_IRREGULAR = 30  # It tries irregular cells one by one.
+WAVEFRONT_LEAST_ROOM = 0.6  # The share of its moves that the average cell must have.
+WAVEFRONT_LEAST_MEAN_COST = 1.3  # Times the cheapest. Below that, a heuristic saves more.
+
+
+# What kernels need, to give the right answer.
+
+
+def _anything(space: NumberedSpace[Any], query: Trip | Flood) -> bool:
+    return True
+
+
+def _only_bars(query: Trip | Flood) -> bool:
+    return min(query.penalties.values(), default=inf) == inf
+
+
+def _begins_at_zero(query: Trip | Flood) -> bool:
+    return isinstance(query, Trip) or not any(query.seeds.values())
+
+
+def _uniform_four_way(space: StepSpace, trip: Trip) -> bool:
+    is_simple = len(trip.goals) == 1 and not trip.penalties
+    return is_simple and space.is_four_way and space.lattice.uniform
+
+
+def _plain_grid(space: StepSpace, trip: Trip) -> bool:
+    return space.is_plain
+
+
+def _four_way_on_whole_costs(space: StepSpace, trip: Trip) -> bool:
+    lattice = space.lattice
+    if space.diagonals != "never" or space.has_shortcuts or space.is_mean or len(trip.goals) > 1:
+        return False
+    is_narrow = lattice.costliest - lattice.cheapest <= hadlock.MAX_SURCHARGE
+    return has_whole_prices(lattice) and is_narrow and _only_bars(trip)
+
+
+def _nearly_uniform_squares(space: StepSpace, trip: Trip) -> bool:
+    return jump.can_search(space)
+
+
+def _whole_costs_on_entry(space: StepSpace, query: Trip | Flood) -> bool:
+    if space.factors != {1} or not space.pays_on_entry or query.penalties:
+        return False
+    return has_whole_prices(space.lattice) and _begins_at_zero(query)
+
+
+def _shifts_on_small_costs(space: StepSpace, trip: Trip) -> bool:
+    lattice = space.lattice
+    if space.factors != {1} or space.irregular or space.wraps or space.is_mean:
+        return False
+    is_small = lattice.uniform or (
+        has_whole_prices(lattice) and lattice.costliest <= bitboard.MAX_PRICE
+    )
+    return is_small and _only_bars(trip) and bitboard.spread_of(space.neighbourhood) is not None
+
+
+def _costs_close_together(space: StepSpace, query: Trip | Flood) -> bool:
+    seeds = () if isinstance(query, Trip) else query.seeds.values()
+    return buckets.width_of(space, query.penalties, seeds) > 0
+
+
+def _numpy(space: StepSpace, query: Trip | Flood) -> bool:
+    return space.lattice.numpy is not None and _costs_close_together(space, query)
+
+
+def _plain_rook(space: SlideSpace, query: Trip | Flood) -> bool:
+    return space.is_plain and not query.penalties and _begins_at_zero(query)
+
+
+# Where kernels win.
+
+
+def _is_tiny(space: StepSpace, trip: Trip) -> bool:
+    """The whole board takes less time than setting up a cleverer search."""
+    return space.size <= TINY_BOARD
+
+
+def _is_short(space: StepSpace, trip: Trip) -> bool:
+    """A goal is so near that work on the whole board would outweigh the search."""
+    if space.lattice.axes > 2:
+        return min(space.distances(trip.start, trip.goals)) <= SHORT_TRIP_IN_VOLUME
+    stride = space.lattice.stride
+    row, column = divmod(trip.start, stride)
+    for goal in trip.goals:
+        if abs(goal // stride - row) <= SHORT_TRIP and abs(goal % stride - column) <= SHORT_TRIP:
+            return True
+    return False
+
+
+def _is_short_but_not_plain(space: StepSpace, trip: Trip) -> bool:
+    return not space.is_plain and _is_short(space, trip)
+
+
+def _has_no_long_jumps(space: StepSpace, trip: Trip) -> bool:
+    """Jumps cannot serve or scattered obstacles keep them short, and fences are few."""
+    if len(space.irregular) > HADLOCK_MAX_IRREGULAR:
+        return False
+    if trip.penalties or space.tables.get(usual_cost) is None:
+        return True
+    return space.tables.get(corners).obstacles > HADLOCK_LEAST_OBSTACLES
+
+
+def _has_few_irregular_cells(space: StepSpace, trip: Trip) -> bool:
+    return len(space.irregular) * JUMP_CELLS_PER_IRREGULAR <= space.size
+
+
+def _may_be_direct(space: StepSpace, trip: Trip) -> bool:
+    """The heuristic may be exact."""
+    return space.lattice.uniform and not trip.penalties
+
+
+def _is_nearly_empty_volume(space: StepSpace, trip: Trip) -> bool:
+    """A* is worth a trial, unless it is also what would take over."""
+    if space.lattice.axes < 3 or not space.lattice.uniform:
+        return False
+    has_successor = not astar.is_bulky(space) or _shifts_on_small_costs(space, trip)
+    return has_successor and space.tables.get(wall_share) < EMPTY_VOLUME
+
+
+def _has_wide_levels(space: StepSpace, trip: Trip) -> bool:
+    """The trip through a volume is so long that its levels would be large."""
+    if space.lattice.axes < 3:
+        return False
+    distance, moves = min(space.distances(trip.start, trip.goals)), len(space.neighbourhood.out[0])
+    return distance**2 * moves * BITBOARD_CELLS_PER_MOVE > space.size
+
+
+def _sees_little_of_a_bulky_volume(space: StepSpace, trip: Trip) -> bool:
+    if not astar.is_bulky(space):
+        return False
+    distance = min(space.distances(trip.start, trip.goals))
+    return space.lattice.uniform or BULKY_CELLS_PER_VISIT * distance**3 < space.size
+
+
+def _is_long_on_rough_terrain(space: StepSpace, trip: Trip) -> bool:
+    """The trip is long, and the terrain too varied for a heuristic to help."""
+    lattice = space.lattice
+    if lattice.uniform:
+        return False
+    if min(space.distances(trip.start, trip.goals)) ** lattice.axes < WAVEFRONT_LONG_TRIP**2:
+        return False
+    arrays = _arrays_if_roomy(space)
+    return arrays is not None and arrays.mean_cost > WAVEFRONT_LEAST_MEAN_COST * lattice.cheapest
+
+
+def _is_large_and_roomy(space: StepSpace, flood: Flood) -> bool:
+    has_rival = _whole_costs_on_entry(space, flood) and type(space.lattice.costs) is bytes
+    least = WAVEFRONT_LEAST_SIZE_FOR_DIAL if has_rival else WAVEFRONT_LEAST_SIZE
+    return space.size >= least and _arrays_if_roomy(space) is not None
+
+
+def _arrays_if_roomy(space: StepSpace) -> wavefront.Arrays | None:
+    if len(space.irregular) * WAVEFRONT_CELLS_PER_IRREGULAR > space.size:
+        return None
+    arrays = wavefront.arrays_of(space)
+    return arrays if arrays and arrays.room > WAVEFRONT_LEAST_ROOM else None
+
+
+def _is_no_maze(space: SlideSpace, trip: Trip) -> bool:
+    """In a maze, which has many corners and no loop, a rook needs too many levels."""
+    has_loops, outer_corners = space.tables.get(loops_and_corners)
+    return has_loops or outer_corners < MAZE_LEAST_CORNERS
+
+
+def _is_small_range(space: StepSpace, flood: Flood) -> bool:
+    """The range, or the way to the targets, is likely to cover a small part of the board."""
+    reach = flood.max_cost - min(flood.seeds.values())
+    if flood.targets:
+        farthest = max(space.distances(next(iter(flood.seeds)), flood.targets))
+        reach = min(reach, farthest * space.lattice.costliest)
+    return buckets.is_local(space, len(flood.seeds), reach)
+
+
+class Kernel(NamedTuple):
+    """A search with its two conditions. Each takes a numbered space, and a trip or a flood.
+
+    Attributes:
+        needs: Whether it would give the right answer.
+        wins: Whether it is also likely to be the fastest. Tests ignore this, to force it.
+    """
+
+    run: Callable[..., Any]
+    needs: Callable[[Any, Any], bool] = _anything
+    wins: Callable[[Any, Any], bool] = _anything
+
+
+class Kernels(NamedTuple):
+    """The kernels for one family of spaces, for each job in the order in which they are tried."""
+
+    paths: Sequence[Kernel]
+    fields: Sequence[Kernel]
+    forward_paths: Sequence[Kernel] = ()  # Under a limit, or by the user's heuristic.
+    tight_moves: Sequence[Kernel] = ()  # For `fewest_turns`.
+
+
+KERNELS: Mapping[str, Kernels] = {
+    "steps": Kernels(
+        paths=(
+            Kernel(bfs.path, _uniform_four_way, _is_tiny),
+            Kernel(astar.short_plain_path, _plain_grid, _is_short),
+            Kernel(astar.short_path, _anything, _is_short_but_not_plain),
+            Kernel(hadlock.path, _four_way_on_whole_costs, _has_no_long_jumps),
+            Kernel(jump.path, _nearly_uniform_squares, _has_few_irregular_cells),
+            Kernel(astar.direct_path, _anything, _may_be_direct),
+            Kernel(astar.trial_path, _anything, _is_nearly_empty_volume),
+            Kernel(bitboard.path, _shifts_on_small_costs, _has_wide_levels),
+            Kernel(astar.path, _anything, _sees_little_of_a_bulky_volume),
+            Kernel(wavefront.path, _numpy, _is_long_on_rough_terrain),
+            Kernel(dial.path, _whole_costs_on_entry),
+            Kernel(buckets.path, _costs_close_together),
+            Kernel(astar.path),
+        ),
+        fields=(
+            Kernel(buckets.small_field, _costs_close_together, _is_small_range),
+            Kernel(wavefront.field, _numpy, _is_large_and_roomy),
+            Kernel(dial.field, _whole_costs_on_entry),
+            Kernel(buckets.field, _costs_close_together),
+            Kernel(astar.field),
+        ),
+        forward_paths=(Kernel(astar.forward_path),),
+        tight_moves=(Kernel(buckets.tight_moves, _costs_close_together),),
+    ),
+    "slides": Kernels(
+        paths=(
+            Kernel(rook.bitboard_path, _plain_rook, _is_no_maze),
+            Kernel(rook.path, _plain_rook),
+        ),
+        fields=(Kernel(rook.field, _plain_rook),),
+    ),
+    "edges": Kernels(paths=(Kernel(graph.path),), fields=(Kernel(graph.field),)),
+}
+
+
+def first_answer(
+    kernels: Sequence[Kernel], space: NumberedSpace[Any], query: Trip | Flood, *more: object
+) -> Any:
+    """The answer of the first kernel that takes a query, or ``DECLINED``."""
+    for run, needs, wins in kernels:
+        if needs(space, query) and wins(space, query):
+            answer = run(space, query, *more) if more else run(space, query)
+            if answer is not DECLINED:
+                return answer
+    return DECLINED
+
+
+def path(
+    query: PathQuery[S], goals: Sequence[S], may_look_up: bool = False
+) -> Path[S] | Declined | None:
+    """A cheapest path to any of the goals, which it ``may_look_up`` in a prepared index."""
+    space, numbered = query.space, query.space.numbered
+    if numbered is None:
+        return DECLINED
+    found: Path[S] | Declined | None = DECLINED
+    if space.index and may_look_up and len(goals) == 1 and not query.penalties:
+        found = space.index.path(query.start, goals[0], query.max_cost)
+    if found is DECLINED:
+        found = _searched(numbered, trip_of(query, numbered, goals, query.max_cost))
+    return _with_own_labels(query, found) if space.has_own_label else found
+
+
+def _searched(space: NumberedSpace[S], trip: Trip) -> Path[S] | Declined | None:
+    start, goals, max_cost, penalties = trip
+    if start in goals:
+        return space.path([start], 0)
+    if not goals or not space.is_open(start) or space.is_sealed_off(start, goals):
+        return None
+    found: Path[S] | Declined | None = first_answer(KERNELS[space.family].paths, space, trip)
+    if found is None and max_cost == inf and not penalties:
+        space.remember_failure(start, goals)
+    return found
+
+
+def forward_path(
+    query: PathQuery[S], goals: Sequence[S], heuristic: Estimate[S] | None
+) -> Path[S] | Declined | None:
+    """A cheapest path to some open goals, by a given heuristic and within the budget."""
+    space = query.space.numbered
+    if space is None:
+        return DECLINED
+    kernels, trip = (
+        KERNELS[space.family].forward_paths,
+        trip_of(query, space, goals, query.max_cost),
+    )
+    found: Path[S] | Declined | None = first_answer(kernels, space, trip, heuristic, query.budget)
+    return _with_own_labels(query, found)
+
+
+def straightest_path(
+    query: PathQuery[S], goals: Sequence[S], cost: float
+) -> Path[S] | Declined | None:
+    """Of the paths that have the least ``cost``, one with the fewest turns."""
+    space = query.space.numbered
+    if space is None:
+        return DECLINED
+
+    def own_label(a: int, b: int) -> str:
+        return query.space.label(*space.states((a, b)))
+
+    trip = trip_of(query, space, goals, cost)
+    label = own_label if query.space.has_own_label else None
+    tight = first_answer(KERNELS[space.family].tight_moves, space, trip, label)
+    if isinstance(tight, Declined):
+        return DECLINED
+    route = finish(straightest(trip.start, tight, set(trip.goals).__contains__, pausing=False))
+    return _with_own_labels(query, space.path(route, cost))
+
+
+def field(query: FieldQuery[S]) -> Field[S] | Declined:
+    """The cost of each state from some seeds, and the parents if the kernel keeps them."""
+    space = query.space.numbered
+    if space is None:
+        return DECLINED
+    flood = flood_of(query, space)
+    if not flood.seeds:
+        return {}, None
+    found: Field[S] | Declined = first_answer(KERNELS[space.family].fields, space, flood)
+    return found
+
+
+def trip_of(
+    query: PathQuery[S], space: NumberedSpace[S], goals: Sequence[S], max_cost: float
+) -> Trip:
+    """A query for a path, by number."""
+    penalties = space.by_number(query.penalties) if query.penalties else NO_PENALTIES
+    bound = max_cost if max_cost == inf else query.ceiling(max_cost).value
+    return Trip(space.number(query.start), space.open_numbers(goals), bound, penalties)
+
+
+def flood_of(query: FieldQuery[S], space: NumberedSpace[S]) -> Flood:
+    """A query for a field, by number."""
+    seeds, bound = space.by_number(query.seeds), query.max_cost
+    if bound < inf:
+        bound = query.ceiling(bound).value
+        seeds = {number: seed for number, seed in seeds.items() if seed <= bound}
+    penalties = space.by_number(query.penalties) if query.penalties else NO_PENALTIES
+    return Flood(seeds, bound, penalties, query.reverse, space.open_numbers(query.targets))
+
+
+def _with_own_labels(
+    query: Query[S], found: Path[S] | Declined | None
+) -> Path[S] | Declined | None:
+    """A kernel gives the labels of the built-in rule, which a subclass may have replaced."""
+    if found is None or found is DECLINED or not query.space.has_own_label:
+        return found
+    return query.space.path_through(found.states, found.cost)
+
+
+# The two classic board problems come straight from text, and skip the making of a space.
+
+
+def first_route(tables: Tables, start: int, goal: int) -> Sequence[int] | None:
+    """Without fences, the route of fewest steps that is first in the order R, L, U, D."""
+    lattice = tables.lattice
+    if len(lattice.costs) > TINY_BOARD:
+        steps = bitboard.steps_apart(start, goal, lattice.stride)
+        widest_level = min(lattice.height, lattice.width, 2 * steps)
+        if widest_level * bitboard.CELLS_PER_VISIT > lattice.height * lattice.width:
+            route = bitboard.first_route(tables, start, goal)
+            if route is not DECLINED:
+                return route
+    return bfs.first_route(tables, start, goal)
+
+
+def count_rook_moves(tables: Tables, start: int, goal: int) -> int | Declined | None:
+    """Without fences, a rook's fewest moves, if making a space would take longer."""
+    costs = tables.lattice.costs
+    if len(costs) > TINY_BOARD or not costs[start]:
+        return DECLINED
+    return rook.count_on_tiny_board(tables, start, goal)

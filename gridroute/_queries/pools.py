@@ -1,0 +1,100 @@
+"""Work in chunks, done here or on any executor."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+from .._arguments import is_absent
+from .._errors import InvalidInputError, show
+
+if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
+    import multiprocessing.pool
+    from concurrent.futures import Executor, Future
+
+_T = TypeVar("_T")
+
+_MAX_SUBMITTED = 64
+_CHUNKS_PER_CORE = 8  # Enough to even out the load. Each chunk builds the world's tables anew.
+
+
+class _Client(Protocol):
+    def get_executor(self) -> Executor: ...
+
+
+Pool: TypeAlias = "Executor | multiprocessing.pool.Pool | _Client"
+# For the place of its first result, the function that works a chunk's results out. It must pickle.
+Chunks: TypeAlias = Mapping[int, Callable[[], list[_T]]]
+
+
+def chunk_size(items: int) -> int:
+    """How many items to a chunk keep the workers busy."""
+    return items // min(_CHUNKS_PER_CORE * (os.cpu_count() or 1), _MAX_SUBMITTED)
+
+
+def gathered(
+    chunks: Chunks[_T], total: int, pool: object, report: Callable[[int, int], object]
+) -> list[_T]:
+    """All the results in order, with a report after each chunk."""
+    here = ((first, solve()) for first, solve in chunks.items())
+    results: dict[int, list[_T]] = {}
+    done = 0
+    with closing(here if is_absent(pool) else _spread(chunks, pool)) as answers:
+        for first, answer in answers:
+            results[first] = answer
+            done += len(answer)
+            report(done, total)
+    return list(chain.from_iterable(map(results.__getitem__, chunks)))
+
+
+def _spread(chunks: Chunks[_T], pool: object) -> Generator[tuple[int, list[_T]], None, None]:
+    """Yield the answers as they come. However it ends, nothing is left running."""
+    from concurrent import futures
+
+    executor, waiting = _executor_of(pool), iter(chunks.items())
+    pending: dict[Future[list[_T]], int] = {}
+    try:
+        while True:
+            for first, chunk in islice(waiting, _MAX_SUBMITTED - len(pending)):
+                pending[executor.submit(_solve, chunk)] = first
+            if not pending:
+                return
+            for future in futures.wait(pending, return_when=futures.FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+    finally:
+        # Other executors, Dask's among them, report a running task as cancelled and let it run.
+        truthful = isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor)
+        futures.wait([future for future in pending if not (truthful and future.cancel())])
+
+
+def _solve(chunk: Callable[[], list[_T]]) -> list[_T]:
+    return chunk()
+
+
+def _executor_of(pool: Any) -> Any:
+    """Something with ``submit``, for an executor, a Dask client or a ``multiprocessing`` pool."""
+    if not isinstance(pool, type):
+        if hasattr(pool, "get_executor"):  # A client has `submit` too, but with other futures.
+            pool = pool.get_executor()
+        if hasattr(pool, "submit"):
+            return pool
+        if hasattr(pool, "apply_async"):
+            return _PoolExecutor(pool)
+    raise InvalidInputError(
+        f"executor must be a pool, such as ProcessPoolExecutor(2), or None; not {show(pool)}"
+    )
+
+
+class _PoolExecutor:
+    def __init__(self, pool: multiprocessing.pool.Pool) -> None:
+        self._pool = pool
+
+    def submit(self, task: Callable[..., _T], *arguments: object) -> Future[_T]:
+        from concurrent.futures import Future
+
+        future: Future[_T] = Future()
+        self._pool.apply_async(task, arguments, {}, future.set_result, future.set_exception)
+        return future

@@ -1,1 +1,0 @@
-"""The searches: one generic best-first loop, its backtracking sibling, and the fast kernels."""

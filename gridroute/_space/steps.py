@@ -1,0 +1,175 @@
+"""The moves of a rule that goes by fixed offsets: steps, leaps and hexagons, on any lattice."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import compress, count
+from typing import Any, TypeAlias
+
+from .._costs import NOISE, is_exact, least_exact
+from .._rules.move_sets import Neighbourhood
+from .._rules.stepper import Stepper
+from .._world import Path, Point, Tables, path_on
+from .._world.caches import HasLazy, lazy
+from .lattice import LatticeSpace
+from .move_table import Arrange, Form, Masks, MoveTable, offsets_only, pairs
+from .numbered import Arcs
+
+Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
+
+
+class StepSpace(LatticeSpace, HasLazy):
+    """A rule whose moves can be looked up by a cell's neighbour mask.
+
+    Attributes:
+        diagonals: The corner rule of ordinary steps on squares; ``None`` for any other moves.
+        factors: Every factor that a step or a portal puts on the cost of the terrain.
+        irregular: The indexes of the cells by a fence, a portal or a link.
+        link_costs: The cost of each link.
+        has_shortcuts: Whether there are portals, links or wrapped edges.
+        is_mean: Whether a move pays for both its cells.
+        pays_on_entry: Whether every move costs its factor times the cell that it enters.
+    """
+
+    family = "steps"
+
+    def __init__(
+        self, stepper: Stepper, tables: Tables, label: Callable[[Any, Any], str], backdrop: object
+    ) -> None:
+        super().__init__(stepper, tables, label, backdrop)
+        self.stepper, steps, lattice = stepper, stepper.steps, self.lattice
+        self.neighbourhood = neighbourhood = steps.neighbourhood
+        self.diagonals = neighbourhood.diagonals
+        self.factors = neighbourhood.factors | {1} if stepper.portals else neighbourhood.factors
+        self.irregular, self.is_mean, self.wraps = (
+            stepper.irregular,
+            stepper.is_mean,
+            any(steps.wraps),
+        )
+        self.link_costs = [link.cost for link in stepper.open_links] if steps.links else []
+        self.pays_on_entry = not (self.link_costs or self.is_mean)
+        self.has_shortcuts = self.wraps or bool(stepper.portals or self.link_costs)
+        has_one_way_portal = bool(stepper.portals) and any(
+            pair[::-1] not in (steps.portals or {}).items() for pair in stepper.portals
+        )
+        self.reversible = neighbourhood.is_symmetric and not (steps.links or has_one_way_portal)
+        self.is_plain = bool(self.diagonals) and not (self.irregular or self.wraps or self.is_mean)
+        self.is_four_way = self.is_plain and self.diagonals == "never"
+        self.cuts_corners = self.diagonals == "always"
+        # On a very thin board, a step round the edge has the offset of an ordinary one.
+        is_thin = self.wraps and min(lattice.height, lattice.width) < 3
+        self._labels = {} if is_thin else labels_by_offset(neighbourhood, lattice.strides)
+
+    @lazy
+    def noise_margin(self) -> float:
+        """A total is an improvement only if it still is when multiplied by this."""
+        return 1 if all(map(is_exact, self.multipliers())) else 1 + NOISE
+
+    def table(self, arrange: Arrange[Form], reverse: bool) -> MoveTable[Form]:
+        """The moves from each cell, or in reverse into it, in the form that a kernel wants.
+
+        A move costs its factor times the cost of the cell that it enters. In reverse, that is the
+        cell whose row is read. If the space ``is_mean``, it is times the sum of both.
+        """
+        build: Callable[..., MoveTable[Form]] = _move_table
+        return self.cached(build, arrange, reverse)
+
+    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
+        """The indexes that a move leads to, or in reverse comes from."""
+        return [index + offset for offset in self.table(offsets_only, reverse).row(index)]
+
+    def adjacency(self, reverse: bool) -> list[Arcs]:
+        """For every index, the offset and the cost of each move from it, or into it."""
+        costs, (masks, rows, ask) = self.lattice.costs, self.table(pairs, reverse).whole()
+        is_uniform, by_mask = self.lattice.uniform, dict[int, Arcs]()
+        listed: list[Arcs] = [()] * self.size
+        for index in compress(count(), costs):
+            row = by_mask.get(mask := masks[index])
+            if row is None:
+                moves, own = rows[mask] or ask(index), costs[index] if self.is_mean else 0
+                here = (reverse and not own and costs[index]) if mask else 1
+                row = tuple([(to, (here or own + costs[index + to]) * it) for to, it in moves])
+                if mask and is_uniform:
+                    by_mask[mask] = row
+            listed[index] = row
+        return listed
+
+    def multipliers(self) -> list[float]:
+        """The numbers, besides the costs of cells, that go into totals."""
+        return [*self.factors, *self.link_costs, *[0.5] * self.is_mean]
+
+    def sample_costs(self) -> Iterable[float]:
+        """Those numbers, and the cost of a cell that adds least exactly."""
+        return [*self.multipliers(), *self.tables.get(_least_exact_cost)]
+
+    def has_unit_costs(self) -> bool:
+        """Whether every cell and every factor is 1."""
+        return self.factors == {1} and self.other_cost() is None
+
+    def other_cost(self) -> str | None:
+        """A cell or a link that costs something other than 1, in words."""
+        for cost in self.lattice.cheapest, self.lattice.costliest:
+            if cost != 1:
+                return f"the grid has a cell that costs {cost}"
+        for cost in self.link_costs:
+            if cost != 1:
+                return f"a link costs {cost}"
+        return None
+
+    @property
+    def fixed_labels(self) -> Mapping[int, str]:
+        """The labels that follow from an offset alone, wherever the move is made."""
+        return {} if self.irregular or self.wraps else self._labels
+
+    def label_between(self, a: int, b: int) -> str:
+        """The label of the move from one index to another."""
+        label = self._labels.get(b - a)
+        if label and a not in self.irregular:
+            return label
+        return self.label(self.lattice.cell(a), self.lattice.cell(b))
+
+    def path(self, numbers: Sequence[int], cost: float) -> Path[Point]:
+        """The path through some indexes. An ordinary step's label follows from its offset."""
+        if not self._labels:
+            return super().path(numbers, cost)
+        if self.irregular or self.wraps:
+            labels = map(self.label_between, numbers, numbers[1:])
+        else:
+            labels = map(self._labels.__getitem__, map(operator.sub, numbers[1:], numbers))
+        return path_on(self.backdrop, tuple(self.lattice.cells(numbers)), cost, tuple(labels))
+
+    def path_of_legs(self, start: int, legs: Iterable[Leg], cost: float) -> Path[Point]:
+        """The same for a route of long legs on a grid, which is quicker a leg at a time."""
+        cells, labels = [self.lattice.cell(start)], list[str]()
+        stride, label_of = self.lattice.stride, self.fixed_labels.get
+        for down, right, moves in legs:
+            if not moves:
+                continue
+            (row, column), offset = cells[-1], down * stride + right
+            rows = range(row + down, row + down * (moves + 1), down) if down else [row] * moves
+            cells += zip(rows, count(column + right, right), strict=False)
+            labels += [label_of(offset) or self.label_between(start, start + offset)] * moves
+            start += offset * moves
+        return path_on(self.backdrop, tuple(cells), cost, tuple(labels))
+
+
+@lru_cache(maxsize=64)
+def labels_by_offset(neighbourhood: Neighbourhood, strides: tuple[int, ...]) -> dict[int, str]:
+    """The label of each step, by what it adds to an index; none for leaps and hexagons."""
+    if len(neighbourhood.out) > 1 or max(neighbourhood.reach) > 1:
+        return {}
+    return {sum(map(operator.mul, it.offset, strides)): it.label for it in neighbourhood.out[0]}
+
+
+def _least_exact_cost(tables: Tables) -> list[float]:
+    costs = tables.lattice.costs
+    return [] if isinstance(costs, bytes) else least_exact(costs)
+
+
+def _move_table(space: StepSpace, arrange: Arrange[Form], reverse: bool) -> MoveTable[Form]:
+    masks = space.cached(_masks, reverse and not space.neighbourhood.is_symmetric)
+    return MoveTable(space.stepper, masks, arrange, reverse, reverse and not space.reversible)
+
+
+def _masks(space: StepSpace, reverse: bool) -> Masks:
+    return Masks(space.stepper, space.tables, reverse)
