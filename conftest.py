@@ -1,6 +1,7 @@
 """Runs the examples in the docstrings, the manual and the README as tests."""
 
 import compileall
+import gc
 import os
 import pathlib
 import re
@@ -16,6 +17,12 @@ from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
 def pytest_sessionstart():
     """Many tests start Python anew, which is slow where it may not save bytecode itself."""
     compileall.compile_dir(pathlib.Path(__file__).parent / "gridroute", quiet=1)
+
+
+def pytest_collection_finish():
+    """The garbage collector need not go through all the imported packages, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="module")

@@ -22,9 +22,14 @@ def data():
 
 
 @pytest.fixture(params=range(int(os.environ.get("GRIDROUTE_SEEDS", 4))))
-def rng(request):
-    """A seeded generator. Raise GRIDROUTE_SEEDS for a longer hunt."""
-    return random.Random(request.param)
+def seed(request):
+    """Raise GRIDROUTE_SEEDS for a longer hunt."""
+    return request.param
+
+
+@pytest.fixture
+def rng(seed):
+    return random.Random(seed)
 
 
 def _searched(*arguments, **options):

@@ -6,8 +6,7 @@ import pathlib
 import sys
 from contextlib import contextmanager
 from itertools import pairwise, product
-
-import pytest
+from math import isclose
 
 from gridroute import Grid, Step
 from gridroute._space import DECLINED
@@ -27,6 +26,17 @@ def sketch(text):
     return Grid.from_text(text.split("/"), legend={digit: int(digit) for digit in "123456789"})
 
 
+def close(cost, expected):
+    """As strict as `pytest.approx`, which is too slow for the inner loops."""
+    return isclose(cost, expected, rel_tol=1e-6, abs_tol=1e-12)
+
+
+def assert_costs(field, known):
+    found = dict(field.items())
+    assert found.keys() == known.keys()
+    assert not [it for it in known if not isclose(found[it], known[it], abs_tol=1e-9)]
+
+
 def replay(rule, path, start, goals):
     """Check a path against the rule's own moves."""
     assert path.states[0] == start
@@ -34,7 +44,7 @@ def replay(rule, path, start, goals):
     total = 0
     for a, b in pairwise(path.states):
         total += min(cost for successor, cost in rule.moves(a) if successor == b)
-    assert path.cost == pytest.approx(total)
+    assert close(path.cost, total)
     assert path.labels == tuple(rule.label(a, b) for a, b in pairwise(path.states))
     assert len(set(path.states)) == len(path.states) == path.moves + 1
 

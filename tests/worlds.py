@@ -59,9 +59,11 @@ def random_fences(rng, rows):
 def _graph(cells, moves, links=None):
     graph = nx.DiGraph()
     graph.add_nodes_from(cells)
+    cheapest = {}
     for a, b, cost in moves:
-        if a != b and b in cells and cost < graph.edges.get((a, b), {"weight": math.inf})["weight"]:
-            graph.add_edge(a, b, weight=cost)
+        if a != b and b in cells and cost < cheapest.get((a, b), math.inf):
+            cheapest[a, b] = cost
+    graph.add_weighted_edges_from((a, b, cost) for (a, b), cost in cheapest.items())
     for (a, b), cost in (links or {}).items():
         graph.remove_edges_from([(a, b)])
         if cost is not None and a in cells and b in cells:
@@ -84,15 +86,18 @@ def step_graph(
     links=None,
     charge="enter",
 ):
-    cells = open_cells(rows)
+    cells, fences = open_cells(rows), set(fences)
+    rows_wrap, columns_wrap = axes(wrap)
 
     def at(r, c):
-        return r % len(rows) if axes(wrap)[0] else r, c % len(rows[0]) if axes(wrap)[1] else c
+        return r % len(rows) if rows_wrap else r, c % len(rows[0]) if columns_wrap else c
 
     def ground(a, b):
         return (cells[a] + cells.get(b, 0)) / 2 if charge == "mean" else cells.get(b, 0)
 
     def free(r, c, dr, dc):
+        if not fences:
+            return True
         pair = at(r, c), (at(r, c)[0] + dr, at(r, c)[1] + dc)
         return pair not in fences and pair[::-1] not in fences
 
@@ -140,8 +145,11 @@ def hex_graph(rows, fences, layout, wrap=False, links=None):
     sizes = map(operator.mul, (len(rows), len(rows[0])), axes(wrap))
     moves = [
         (a, b, cells[b])
-        for a, b, down, right in product(cells, cells, *({-size, 0, size} for size in sizes))
-        if math.dist(centre(a), centre(image := (b[0] + down, b[1] + right))) < 1.1
+        for b, down, right in product(cells, *({-size, 0, size} for size in sizes))
+        for image in [(b[0] + down, b[1] + right)]
+        for a in product(*(range(at - 2, at + 3) for at in image))
+        if a in cells
+        and math.dist(centre(a), centre(image)) < 1.1
         and not {(a, image), (image, a)} & fences
     ]
     return _graph(cells, moves, links)
@@ -152,7 +160,7 @@ def random_links(rng, cells, costs):
     links, scale = {}, rng.choice(costs)
     prices = [None, *rng.choice([[1], [0, 1, 3], [scale / 4, scale * 3], [scale / 2]])]
     for a in rng.choices(cells, k=rng.choice([1, 4, 60])):
-        near = [b for b in cells if 0 < math.dist(a, b) < 2]
+        near = [b for b in cells if abs(a[0] - b[0]) < 2 and 0 < math.dist(a, b) < 2]
         if near and (b := rng.choice(near if rng.random() < 0.8 else cells)) != a:
             links[a, b] = rng.choice(prices)
     return links
@@ -285,7 +293,7 @@ def distances(graph, sources):
 
 
 def seeded_distances(graph, seeds, reverse):
-    graph, values = graph.reverse() if reverse else graph, {}
+    graph, values = graph.reverse(copy=False) if reverse else graph, {}
     for source, seed in seeds.items():
         for state, cost in distances(graph, [source]).items():
             values[state] = min(values.get(state, math.inf), seed + cost)

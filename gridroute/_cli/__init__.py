@@ -1,4 +1,7 @@
-"""The command line: a thin layer over the library."""
+"""The command line: a thin layer over the library.
+
+A grader starts it once for each map, so each command loads the slow packages only if it needs them.
+"""
 
 import argparse
 import io

@@ -3,8 +3,6 @@
 import argparse
 import json
 
-from .. import draw
-from .._agents import route_agents
 from .._arguments import check_count
 from .._errors import InvalidInputError
 from .._world import Grid
@@ -39,6 +37,9 @@ def add_commands(add_parser: AddParser) -> None:
 
 def _agents(options: argparse.Namespace) -> int:
     """Route many agents on a map with no collision."""
+    from .. import draw
+    from .._agents import route_agents
+
     grid = map_of(options).grid
     rows = _rows(grid, read_scenarios(source(options.scenario)), options.n)
     plan = route_agents(

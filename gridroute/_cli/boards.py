@@ -5,7 +5,6 @@ import json
 from math import inf
 from typing import Any
 
-from .. import draw
 from .._errors import InvalidInputError
 from .._queries.classics import minimum_moves
 from .._queries.fields import distance_field
@@ -70,6 +69,8 @@ def _castle(options: argparse.Namespace) -> int:
 
 def _path(options: argparse.Namespace) -> int:
     """Find a cheapest path on a map: text, a table, a maze with thin walls or a picture."""
+    from .. import draw
+
     drawn = map_of(options)
     if options.wrap and drawn.rim:
         raise InvalidInputError("--wrap would lead through the thin wall around this maze")

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from itertools import islice
 
-from .. import draw
 from .._errors import InvalidInputError, ParseError, printable
 from .._lemin import Farm, route_ants
 from .._lemin.generate import KINDS, generate_farm
@@ -16,7 +15,6 @@ from .._lemin.schedule import words_of
 from .._lemin.transcript import echoed_map, output_lines
 from .._lemin.write import format_farm
 from .._world.readers.text import read_source
-from ..draw._animation import replay_page
 from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command, complain, save, source
 
 
@@ -55,12 +53,16 @@ def _lem_in(options: argparse.Namespace) -> int:
         raise
     schedule = route_ants(farm, direct=options.direct)
     if options.svg:
+        from .. import draw
+
         save(options.svg, draw.svg(farm, schedule=schedule))
     if schedule is None:
         print(failure)
         complain(f"no route leads from {farm.start!r} to {farm.end!r}")
         return NO_ROUTE
     if options.html:
+        from .. import draw
+
         save(options.html, draw.html(farm, schedule))
     if options.turns:
         print(schedule.turns)
@@ -87,6 +89,8 @@ def _check(options: argparse.Namespace) -> int:
     if verdict.rule == MISSED_ERROR:
         raise InvalidInputError(f"{verdict.detail}; the only right answer is ERROR")
     if options.html and replay:
+        from ..draw._animation import replay_page
+
         save(options.html, replay_page(replay, verdict))
     elif options.html:
         complain("warning: a bad map has no picture, so --html wrote nothing")

@@ -132,11 +132,6 @@ class Prepared(CompiledRule[S], HasLazy):
         return replace(space, index=_IndexedRoutes(space, space.numbered, self._index))
 
 
-def unprepared(world: Any) -> Any:
-    """The rule within a prepared one; anything else as it is."""
-    return world._rule if isinstance(world, Prepared) else world
-
-
 @dataclass(frozen=True)
 class _IndexedRoutes(Generic[S]):
     """The answers of an index, by state. ``space`` is that of the rule without it."""

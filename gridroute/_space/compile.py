@@ -37,10 +37,17 @@ _STANDS_FOR: dict[type, MoveSet] = {Grid: move_set_of(Step(Grid.from_text(".")))
 
 
 class CompiledRule(MoveRule[S]):
-    """A rule that brings its own space, as a prepared one does."""
+    """A rule that brings its own space, as a prepared one does. It has the moves of ``_rule``."""
+
+    _rule: MoveRule[S]
 
     @abstractmethod
     def _compiled(self) -> Space[S]: ...
+
+
+def unprepared(world: Any) -> Any:
+    """The rule within a prepared one; anything else as it is."""
+    return world._rule if isinstance(world, CompiledRule) else world
 
 
 def rule_of(world: object) -> MoveRule[Any]:

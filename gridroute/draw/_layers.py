@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 from .._arguments import as_number, check_amount, is_absent, is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
-from .._index.prepared import unprepared
 from .._lemin import Farm, Schedule
 from .._queries.field_result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
+from .._space.compile import unprepared
 from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows
 

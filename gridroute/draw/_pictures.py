@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .._index.prepared import unprepared
 from .._rules import Hex
+from .._space.compile import unprepared
 from .._world import Grid, Volume
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene, hex_scene

@@ -1,13 +1,14 @@
 """Each kernel, forced, against networkx."""
 
 from collections import deque
+from functools import cache
 from math import inf
+from random import Random
 
-import networkx as nx
 import numpy as np
 import pytest
 from forcing import field_by, name_of, once_each, path_by
-from helpers import DIAGONALS, replay
+from helpers import DIAGONALS, assert_costs, close, replay
 from worlds import (
     COSTS,
     SIDES,
@@ -70,39 +71,61 @@ def forward(space, trip):
     return astar.forward_path(space, trip, heuristic, Budget(10**6))
 
 
-@each([*STEPS.paths, Kernel(forward)], SLIDES.paths)
-def test_path_kernel(rng, worlds, kernel):
-    answered = 0
-    for rule, graph in worlds(rng):
+@cache
+def drawn(worlds, seed):
+    """Every kernel meets the same worlds, so their graphs and right answers are made only once."""
+    return list(worlds(Random(seed)))
+
+
+@cache
+def trips(worlds, seed):
+    rng, found = Random(seed), []
+    for rule, graph in drawn(worlds, seed):
         for _ in range(4 * (len(graph) > 1)):
             start, *goals = rng.sample(list(graph), min(len(graph), rng.choice([2, 2, 4])))
             known = distances(graph, [start])
-            best = min(known.get(goal, inf) for goal in goals)
-            for max_cost in [None, best, best * 0.99] if best < inf else [None]:
-                path = path_by(kernel, rule, start, goals, max_cost)
-                if path is DECLINED:
-                    continue
-                answered += 1
-                if best == inf or (max_cost is not None and max_cost < best):
-                    assert path is None
-                else:
-                    assert path.cost == pytest.approx(best)
-                    replay(rule, path, start, goals)
+            found.append((rule, start, goals, min(known.get(goal, inf) for goal in goals)))
+    return found
+
+
+@each([*STEPS.paths, Kernel(forward)], SLIDES.paths)
+def test_path_kernel(seed, worlds, kernel):
+    answered = 0
+    for rule, start, goals, best in trips(worlds, seed):
+        for max_cost in [None, best, best * 0.99] if best < inf else [None]:
+            path = path_by(kernel, rule, start, goals, max_cost)
+            if path is DECLINED:
+                continue
+            answered += 1
+            if best == inf or (max_cost is not None and max_cost < best):
+                assert path is None
+            else:
+                assert close(path.cost, best)
+                replay(rule, path, start, goals)
     assert answered >= 20
 
 
-@each(STEPS.fields, SLIDES.fields)
-def test_field_kernel(rng, worlds, kernel):
-    answered = 0
-    for rule, graph in worlds(rng):
+@cache
+def floods(worlds, seed):
+    rng, found = Random(seed), []
+    for rule, graph in drawn(worlds, seed):
         sources = list(dict.fromkeys(rng.choices(list(graph), k=rng.choice([1, 3]))))
         max_cost, reverse = rng.choice([None, None, 0, 2, 7.5]), rng.random() < 0.5
+        known = distances(graph.reverse(copy=False) if reverse else graph, sources)
+        bound = inf if max_cost is None else max_cost + 1e-9
+        within = {state: cost for state, cost in known.items() if cost <= bound}
+        found.append((rule, sources, max_cost, reverse, within))
+    return found
+
+
+@each(STEPS.fields, SLIDES.fields)
+def test_field_kernel(seed, rng, worlds, kernel):
+    answered = 0
+    for rule, sources, max_cost, reverse, known in floods(worlds, seed):
         field = field_by(kernel, rule, dict.fromkeys(sources, 0), reverse, max_cost)
         if field is not DECLINED:
             answered += 1
-            known = distances(graph.reverse() if reverse else graph, sources)
-            bound = inf if max_cost is None else max_cost + 1e-9
-            assert dict(field) == pytest.approx({at: it for at, it in known.items() if it <= bound})
+            assert_costs(field, known)
             state = rng.choice(list(field))
             path = field.path_from(state) if reverse else field.path_to(state)
             assert path.states[-1 if reverse else 0] in sources
@@ -114,38 +137,54 @@ def test_field_kernel(rng, worlds, kernel):
 BLIND = {"bfs.path", "dial.path", "dial.field"}
 
 
-@each(STEPS.paths)
-def test_path_kernel_with_avoid(rng, worlds, kernel):
-    answered = 0
-    for rule, graph in worlds(rng):
+@cache
+def wary_trips(worlds, seed):
+    rng, found = Random(seed), []
+    for rule, graph in drawn(worlds, seed):
         if len(graph) > 1:
             (start, goal), avoid = rng.sample(list(graph), 2), random_avoid(rng, list(graph))
-            path = path_by(kernel, rule, start, [goal], avoid=avoid)
-            if path is not DECLINED:
-                wary = avoiding(graph, avoid, [start, goal])
-                best = distances(wary, [start]).get(goal, inf)
-                assert (path.cost if path else inf) == pytest.approx(best)
-                answered += wary.adj != graph.adj
+            wary = avoiding(graph, avoid, [start, goal])
+            best = distances(wary, [start]).get(goal, inf)
+            found.append((rule, start, goal, avoid, best, wary.adj != graph.adj))
+    return found
+
+
+@each(STEPS.paths)
+def test_path_kernel_with_avoid(seed, worlds, kernel):
+    answered = 0
+    for rule, start, goal, avoid, best, avoids_something in wary_trips(worlds, seed):
+        path = path_by(kernel, rule, start, [goal], avoid=avoid)
+        if path is not DECLINED:
+            assert close(path.cost if path else inf, best)
+            answered += avoids_something
     assert bool(answered) == (name_of(kernel) not in BLIND)
+
+
+@cache
+def wary_floods(worlds, seed):
+    rng, found = Random(seed), []
+    for rule, graph in drawn(worlds, seed):
+        seeds = {it: rng.choice([0, 0, -3, 1.5]) for it in rng.choices(list(graph), k=3)}
+        avoid, reverse = random_avoid(rng, list(graph)), rng.random() < 0.5
+        wary = avoiding(graph, avoid, seeds)
+        known = seeded_distances(wary, seeds, reverse)
+        found.append((rule, seeds, avoid, reverse, known, wary.adj != graph.adj))
+    return found
 
 
 @each(STEPS.fields)
-def test_field_kernel_with_seeds_and_avoid(rng, worlds, kernel):
+def test_field_kernel_with_seeds_and_avoid(seed, worlds, kernel):
     answered = 0
-    for rule, graph in worlds(rng):
-        seeds = {it: rng.choice([0, 0, -3, 1.5]) for it in rng.choices(list(graph), k=3)}
-        avoid, reverse = random_avoid(rng, list(graph)), rng.random() < 0.5
+    for rule, seeds, avoid, reverse, known, avoids_something in wary_floods(worlds, seed):
         field = field_by(kernel, rule, seeds, reverse, avoid=avoid)
         if field is not DECLINED:
-            wary = avoiding(graph, avoid, seeds)
-            assert dict(field) == pytest.approx(seeded_distances(wary, seeds, reverse), abs=1e-9)
-            answered += wary.adj != graph.adj
+            assert_costs(field, known)
+            answered += avoids_something
     assert bool(answered) == (name_of(kernel) not in BLIND)
 
 
-@pytest.mark.parametrize("run", [buckets.field, buckets.small_field])
 @pytest.mark.parametrize("diagonals", DIAGONALS)
-def test_a_field_that_skips_moves_misses_no_cell(rng, run, diagonals):
+def test_a_field_that_skips_moves_misses_no_cell(rng, diagonals):
     """In the open a cell tries few moves; irregular cells and rival seeds must bring back more."""
     for _ in range(25):
         costs = rng.choice([[1], [1], [1, 2, 9]])
@@ -165,9 +204,9 @@ def test_a_field_that_skips_moves_misses_no_cell(rng, run, diagonals):
         seeds = {source: rng.randint(-12, 0) / 2 for source in sources}
         avoid = {cell: rng.choice([1, inf]) for cell in rng.sample(list(graph), rng.randint(0, 3))}
         reverse = rng.random() < 0.5
-        values = field_by(Kernel(run), rule, seeds, reverse, avoid=avoid)
         known = seeded_distances(avoiding(graph, avoid, seeds), seeds, reverse)
-        assert dict(values) == pytest.approx(known, abs=1e-9)
+        for run in buckets.field, buckets.small_field:
+            assert_costs(field_by(Kernel(run), rule, seeds, reverse, avoid=avoid), known)
 
 
 def classic_route(cells, source, destination):
@@ -244,7 +283,7 @@ def test_jumps_among_irregular_cells_and_edits(rng, monkeypatch, diagonals):
         paths = [path_by(JUMP, rule, start, [goal]) for start, goal in trips]
         known = {start: distances(graph, [start]) for start in dict(trips)}
         for (start, goal), path in zip(trips, paths, strict=True):
-            assert (path.cost if path else inf) == pytest.approx(known[start].get(goal, inf))
+            assert close(path.cost if path else inf, known[start].get(goal, inf))
             if path:
                 replay(rule, path, start, [goal])
         with monkeypatch.context() as patch:  # Fresh tables give the very same routes.
@@ -265,7 +304,7 @@ def test_leapers_with_many_or_long_moves(rng, reach):
         source = rng.choice(list(graph))
         assert distance_field(rule, [source]) == distances(graph, [source])
         assert distance_field(rule, [source], reverse=True) == distances(
-            nx.reverse(graph), [source]
+            graph.reverse(copy=False), [source]
         )
 
 

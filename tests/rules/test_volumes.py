@@ -4,6 +4,7 @@ import io
 import os
 import pickle
 import tracemalloc
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -13,7 +14,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from forcing import field_by, name_of, once_each, path_by
-from helpers import RESAVES, replay
+from helpers import RESAVES, close, replay
 from worlds import avoiding, distances, random_avoid, random_volume_world, seeded_distances
 
 from gridroute import (
@@ -67,28 +68,26 @@ def test_paths(rng, find):
 FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path"}
 
 
-@pytest.mark.parametrize("kernel", once_each(KERNELS["steps"].paths), ids=name_of)
-def test_each_path_kernel(rng, kernel):
-    answered = 0
-    for rule, graph, cells, start, goal in trips(
-        rng, 20 if name_of(kernel) in FLAT_ONLY else 200, 6
-    ):
+def test_each_path_kernel(rng):
+    kernels, answered = once_each(KERNELS["steps"].paths), Counter()
+    for rule, graph, cells, start, goal in trips(rng, 200, 6):
         goals = list({goal, rng.choice([goal, *graph])} - {start})
         avoid = rng.choice([[], [], set(rng.choices(cells, k=4)), random_avoid(rng, cells)])
         wary = avoiding(graph, avoid, [start, *goals])
         known = distances(wary, [start])
         best = min((known.get(it, inf) for it in goals), default=inf)
-        for bound in {inf, best, best * 0.99} if goals else ():
-            path = path_by(kernel, rule, start, goals, bound, avoid)
+        for kernel, bound in product(kernels, {inf, best, best * 0.99} if goals else ()):
+            path, name = path_by(kernel, rule, start, goals, bound, avoid), name_of(kernel)
             if path is not DECLINED:
-                answered += 1
-                assert (path is None) == (best == inf or best > bound)
+                answered[name] += 1
+                assert (path is None) == (best == inf or best > bound), name
                 if path:
-                    assert path.cost == pytest.approx(best)
-                    assert nx.path_weight(wary, path.states, "weight") == pytest.approx(best)
+                    assert close(path.cost, best), name
+                    assert close(nx.path_weight(wary, path.states, "weight"), best), name
                     unhindered = nx.path_weight(graph, path.states, "weight")
                     replay(rule, replace(path, cost=unhindered), start, goals)
-    assert not answered if name_of(kernel) in FLAT_ONLY else answered > 20
+    assert answered.keys() == set(map(name_of, kernels)) - FLAT_ONLY
+    assert min(answered.values()) > 20
 
 
 def test_fields(rng):

@@ -66,7 +66,7 @@ def direct_path(space: StepSpace, trip: Trip) -> Found:
 def trial_path(space: StepSpace, trip: Trip) -> Found:
     """Like ``path``, but declines once it has taken about twice as long as a bitboard would."""
     levels = min(space.distances(trip.start, trip.goals))
-    return path(space, trip, int(2 * levels * space.size / _CELLS_PER_EXPANSION))
+    return path(space, trip, int(2 * levels * (1 + space.size / _CELLS_PER_EXPANSION)))
 
 
 def forward_path(
