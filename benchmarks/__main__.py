@@ -35,7 +35,10 @@ SUITES = {
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
     "batches": ("Two cores", [crowds.batches, crowds.threads]),
-    "fleets": ("Pairs, aisles and fleets", [fleets.pairs, fleets.aisles, fleets.working_fleets]),
+    "fleets": (
+        "Pairs, aisles and fleets",
+        [fleets.pairs, fleets.aisles, fleets.working_fleets, fleets.jams],
+    ),
     "odd": ("A few odd cells", [options.few_odd_cells, options.on_terrain]),
     "options": ("Other options", [options.every_option]),
     "overheads": (

@@ -6,8 +6,8 @@ import time
 from gridroute import Fleet, distance_field, find_conflict, route_agents
 
 from .crowds import problem, solve
-from .harness import Fact, agree, timed
-from .layouts import corridor, crossing, one_way
+from .harness import Fact, agree, progress, timed
+from .layouts import corridor, crossing, deliveries, one_way
 
 WAREHOUSE = "warehouse-10-20-10-2-1"
 
@@ -54,3 +54,12 @@ def working_fleets(options):
         work = f"A fleet of 1,000 in {WAREHOUSE}, {'with' if lanes else 'no'} lanes"
         yield Fact(f"{work}: tasks", tasks / 500, "a turn", least=least)
         yield Fact(f"{work}: a turn, with the new stops", seconds * 2, "ms")
+
+
+def jams(options):
+    def stops_delivering(seed, lanes):
+        return not any(deliveries(seed, lanes)[-200:])
+
+    seeds = progress(range(200), "jams")
+    jammed = sum(stops_delivering(it, True) and not stops_delivering(it, False) for it in seeds)
+    yield Fact("Of 200 fleets among 30% walls, those that jam only with lanes", jammed, "", 0)

@@ -1,6 +1,9 @@
 """Layouts that are hard for agents. The tests use them too."""
 
-from gridroute import Grid, Step
+import random
+from itertools import product
+
+from gridroute import Fleet, Grid, Step, distance_field
 
 
 def crossing(side):
@@ -29,3 +32,17 @@ def one_way(grid, first=26, last=134):
                 if b in grid and b[1] <= last:
                     links[(a, b) if flips % 2 else (b, a)] = None
     return Step(grid, links=links)
+
+
+def deliveries(seed, lanes, turns=600):
+    """The stops reached in each turn, on 24x24 with 30% walls and an agent to 15 open cells."""
+    rng = random.Random(seed)
+    grid = Grid.from_mask([[rng.random() > 0.3 for _ in range(24)] for _ in range(24)])
+    regions = (distance_field(grid, cell) for cell in product(range(2, 24, 5), repeat=2))
+    cells, reached = sorted(max(regions, key=len)), []
+    fleet = Fleet(grid, rng.sample(cells, len(cells) // 15), lanes=lanes)
+    for _ in range(turns):
+        for agent in fleet.idle:
+            fleet.assign(agent, rng.choice(cells))
+        reached.append(len(fleet.step()))
+    return reached

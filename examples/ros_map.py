@@ -38,10 +38,8 @@ class RosMap:
         if mode == "raw":  # A pixel is the occupancy in percent, and above 100 it is unknown.
             percent = np.round(shade * 255)
             is_free = (percent == 0) | (percent < min(free, 1) * 100)
-        elif mode == "scale":  # A pixel that is not opaque is unknown.
+        elif mode in ("trinary", "scale"):  # A pixel that is not opaque is unknown.
             is_free = (occupancy < free) & is_opaque
-        elif mode == "trinary":
-            is_free = occupancy < free
         else:
             raise ValueError(f"mode must be trinary, scale or raw, not {mode!r}")
         self.grid = Grid.from_mask(is_free)

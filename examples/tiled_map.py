@@ -1,8 +1,8 @@
 """Cross a Tiled map, read with pytmx: python tiled_map.py [MAP.tmx [WALL_TILE_ID ...]]
 
-A tile is a wall if it has the property `solid`, or if its id in the map is listed. So is every tile
-of a layer that is `solid` or named "collision", and what a solid tile object covers. Hidden layers
-count too. The property `cost` makes a tile slow.
+A tile is a wall if it has the property `solid`, or if its id in the map is listed. So is what a
+solid object covers, and everything in a layer or a group that is `solid` or named "collision".
+Hidden layers count too. The property `cost` makes a tile slow.
 """
 
 import sys
@@ -25,42 +25,84 @@ def is_solid(properties):
     return str(properties.get("solid", False)).strip().lower() not in ("false", "0", "no", "")
 
 
+def inherited(node, blocks=False, x=0.0, y=0.0):
+    """Yield each layer, whether it blocks, and its offset. pytmx forgets the groups around it."""
+    for child in (it for it in node if it.tag in ("group", "layer", "objectgroup")):
+        properties = {it.get("name"): it.get("value") for it in child.findall("properties/*")}
+        is_collision = child.get("name", "").lower().startswith("collision")
+        own = (
+            blocks or is_collision or is_solid(properties),
+            x + float(child.get("offsetx", 0)),
+            y + float(child.get("offsety", 0)),
+        )
+        yield from inherited(child, *own) if child.tag == "group" else [(child, *own)]
+
+
 def load(file, wall_ids=()):
     """Return the world of a map: its grid, or for hexagons the rule on that grid."""
-    if ElementTree.parse(file).getroot().get("infinite") == "1":
+    root = ElementTree.parse(file).getroot()
+    if root.get("infinite") == "1":
         raise ValueError(
             "an infinite map has no bounds; in Tiled, untick Infinite in its properties"
         )
     tiled = TiledMap(str(file))
     if tiled.orientation == "staggered":
         raise ValueError("a staggered map has other neighbours than a grid; make it isometric")
-    costs, walls = [[1.0] * tiled.width for _ in range(tiled.height)], set()
-    for layer in (it for it in tiled.layers if isinstance(it, pytmx.TiledTileLayer)):
-        blocks = is_solid(layer.properties) or (layer.name or "").lower().startswith("collision")
-        for column, row, gid in layer.iter_data():  # Tiled has x first.
+    layers = {
+        **dict(zip(root.iter("layer"), of_type(tiled, pytmx.TiledTileLayer), strict=True)),
+        **dict(zip(root.iter("objectgroup"), tiled.objectgroups, strict=True)),
+    }
+    costs, walls = {}, set()
+    for node, blocks, x, y in inherited(root):
+        if node.tag == "objectgroup":
+            for thing, element in zip(layers[node], node.findall("object"), strict=True):
+                is_listed = thing.gid and tiled.tiledgidmap[thing.gid] in wall_ids
+                if blocks or is_listed or is_solid(thing.properties):
+                    walls.update(cells_under(tiled, *box_of(tiled, thing, element, x, y)))
+            continue
+        for column, row, gid in layers[node].iter_data():  # Tiled has x first.
             tile = tiled.get_tile_properties_by_gid(gid) or {}
-            if gid and (blocks or is_solid(tile) or tiled.tiledgidmap[gid] in wall_ids):
+            is_wall = gid and (blocks or is_solid(tile) or tiled.tiledgidmap[gid] in wall_ids)
+            if (x or y) and (is_wall or "cost" in tile):
+                raise ValueError(f"layer {node.get('name')!r} is off the grid; clear its offset")
+            if is_wall:
                 walls.add((row, column))
             elif "cost" in tile:
-                costs[row][column] = float(tile["cost"])
-    for thing in tiled.objects:
-        if thing.gid and (is_solid(thing.properties) or tiled.tiledgidmap[thing.gid] in wall_ids):
-            walls.update(cells_under(tiled, thing))
-    grid = Grid.from_costs(costs).with_cells(dict.fromkeys(walls))
+                costs[row, column] = float(tile["cost"])
+    grid = Grid.from_costs([[1.0] * tiled.width] * tiled.height)
+    grid = grid.with_cells(costs | dict.fromkeys(walls))
     if tiled.orientation == "hexagonal":
         return Hex(grid, layout=f"{tiled.staggerindex}-{'r' if tiled.staggeraxis == 'y' else 'q'}")
     return grid
 
 
-def cells_under(tiled, thing):
-    """The cells that a tile object overlaps; of hexagons, those whose centres it covers."""
-    if thing.rotation or tiled.orientation == "isometric":
-        raise ValueError(f"solid object {thing.id} is rotated or isometric; paint it as tiles")
+def of_type(tiled, kind):
+    return [layer for layer in tiled.layers if isinstance(layer, kind)]
+
+
+def box_of(tiled, thing, element, x, y):
+    """The left, top, width and height of a rectangle or a tile object, in a layer at x and y."""
+    is_shaped = any(child.tag != "properties" for child in element)
+    if is_shaped or thing.rotation or tiled.orientation == "isometric":
+        raise ValueError(f"solid object {thing.id} is no upright rectangle; paint it as tiles")
+    x, y = x + thing.x, y + thing.y
+    if thing.gid:  # pytmx takes its place for the bottom left corner, which is only the default.
+        tileset = tiled.get_tileset_from_gid(thing.gid)
+        anchor = getattr(tileset, "objectalignment", "unspecified")
+        anchor = "bottomleft" if anchor == "unspecified" else anchor
+        x -= thing.width * (0 if "left" in anchor else 1 if "right" in anchor else 0.5)
+        y += thing.height * (0 if "bottom" in anchor else 1 if "top" in anchor else 0.5)
+        x, y = x + float(tileset.offset[0]), y + float(tileset.offset[1])
+    return x, y, thing.width, thing.height
+
+
+def cells_under(tiled, left, top, width, height):
+    """The cells that a box overlaps; of hexagons, those whose centres it covers."""
     for row, column in product(range(tiled.height), range(tiled.width)):
         x, y = centre(tiled, row, column)
         reach = 0 if tiled.orientation == "hexagonal" else 0.5
-        across = abs(x - thing.x - thing.width / 2) < thing.width / 2 + reach * tiled.tilewidth
-        down = abs(y - thing.y - thing.height / 2) < thing.height / 2 + reach * tiled.tileheight
+        across = abs(x - left - width / 2) < width / 2 + reach * tiled.tilewidth
+        down = abs(y - top - height / 2) < height / 2 + reach * tiled.tileheight
         if across and down:
             yield row, column
 

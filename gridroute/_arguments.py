@@ -164,6 +164,38 @@ def table_rows(table: Any) -> Any:
     return table.to_numpy()
 
 
+def is_series(given: Any) -> bool:
+    """Whether this is a series of pandas, which is both a list and a mapping."""
+    return getattr(given, "ndim", 0) == 1 and hasattr(given, "index") and hasattr(given, "to_dict")
+
+
+def series_as_meant(series: Any, name: str, check: Callable[[Any], object]) -> Any:
+    """A series as a mapping from states to numbers, or as a list of states.
+
+    Where it could be either, it is a mapping if it was made from one, or its index has a name.
+    """
+
+    def are_states(values: Any) -> bool:
+        try:
+            list(map(check, values))
+        except (TypeError, ValueError):
+            return False
+        return True
+
+    if series.dtype.kind == "b" and are_states(series.index):
+        return list(series.index[series])
+    if series.empty or series.dtype.kind not in "iuf" or not are_states(series.index):
+        return series
+    is_renumbered = list(series.index) != list(range(len(series)))
+    if any(series.index.names) or (series.name is None and is_renumbered) or not are_states(series):
+        return series.to_dict()
+    warn(
+        f"the values of the series are read as states, and its index is unused; "
+        f"pass list({name}) to say so, or {name}.to_dict() if they are costs"
+    )
+    return series
+
+
 def is_number(value: object) -> bool:
     """Whether a value is one real number, of any type but a truth value."""
     if type(value) is int or type(value) is float:

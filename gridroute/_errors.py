@@ -34,7 +34,7 @@ class ParseError(InvalidInputError):
 
     Attributes:
         reason: What is wrong, without the position.
-        line: The line of the fault, from 1.
+        line: The line of the fault, from 1. It is 0 for an array, which has no lines.
         column: The column of the fault, from 1. It is 1 when the whole line is at fault.
 
     Example:
@@ -54,7 +54,7 @@ class ParseError(InvalidInputError):
 
     def __str__(self) -> str:
         column = f", column {self.column}" if self.column > 1 else ""
-        return f"line {self.line}{column}: {self.reason}"
+        return f"line {self.line}{column}: {self.reason}" if self.line else self.reason
 
 
 class SearchLimitError(GridrouteError):

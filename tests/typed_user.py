@@ -124,3 +124,11 @@ except gr.ParseError as error:
     assert_type(error.line + error.column, int)
 except (gr.InvalidInputError, gr.SearchLimitError, gr.GridrouteError):
     raise
+
+
+def downwards(cell: Cell) -> Iterator[tuple[Cell, float]]:
+    yield (cell[0] + 1, cell[1]), 1
+
+
+corner: Cell = (0, 0)  # As the manual says, a start that is not annotated has literal types.
+assert_type(gr.find_nearest(downwards, corner, lambda cell: cell[0] == 3), Path[Cell] | None)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Set
 from random import Random
 from typing import Any
 from weakref import WeakValueDictionary
@@ -49,19 +49,23 @@ class DistanceTable:
 class DistanceTables:
     """A table for each stop in use, and for as many of the latest others as fit in the bound."""
 
-    def __init__(
-        self, adjacency: AdjacencyList[Any], is_against: Callable[[Any, Any], bool] | None
-    ) -> None:
+    def __init__(self, adjacency: AdjacencyList[Any], with_lanes: Set[int]) -> None:
+        """Lanes hold for the moves between the states ``with_lanes``."""
         states = adjacency.states
         self._entrances: _Entrances = []
-        for state, origins in zip(states, adjacency.into, strict=True):
-            against_lane = (
-                [it for it in origins if is_against(states[it], state)] if is_against else []
-            )
-            self._entrances.append(([it for it in origins if it not in against_lane], against_lane))
+        for end, origins in enumerate(adjacency.into):
+            on_lanes = filter(with_lanes.__contains__, origins if end in with_lanes else ())
+            against = [it for it in on_lanes if _is_against_lanes(states[it], states[end])]
+            self._entrances.append(([it for it in origins if it not in against], against))
         self._all = WeakValueDictionary[int, DistanceTable]()
         self._latest = OrderedDict[int, DistanceTable]()
         self._most = _KEPT_BYTES // (4 * len(states) + 1000)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_all": dict(self._all)}  # Weak references do not pickle.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _all=WeakValueDictionary(state["_all"]))
 
     def to(self, stop: int) -> DistanceTable:
         """The table to a stop."""
@@ -73,7 +77,7 @@ class DistanceTables:
         return table
 
 
-def is_against_lanes(cell: tuple[int, int], next_cell: tuple[int, int]) -> bool:
+def _is_against_lanes(cell: tuple[int, int], next_cell: tuple[int, int]) -> bool:
     """Even rows lead right and odd ones left; even columns lead up and odd ones down."""
     (row, column), (next_row, next_column) = cell, next_cell
     if row == next_row:

@@ -11,11 +11,12 @@ from .._arguments import check_count, check_flag
 from .._engine.query import budget_for
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
+from .._rules.base import hashable
 from .._space import space_of
 from .._space.unit import UNREACHABLE, Distances, UnitSpace
 from .._world import Cell, CellLike, Grid, S
 from .dead_ends import corridor_depths, dead_end_depths
-from .distance_tables import Detours, DistanceTable, DistanceTables, is_against_lanes
+from .distance_tables import Detours, DistanceTable, DistanceTables
 from .pibt import NOBODY, Turn
 from .problem import Problem, distinct_states, seeded
 
@@ -25,7 +26,8 @@ class Fleet(Generic[S]):
 
     They obey the rules of :func:`route_agents`. Agents are numbered from 0, and may share stops.
     Whoever has waited longest goes first. Idle agents get out of the way, and out of dead ends.
-    Nothing proves that they will not jam, so watch :attr:`ages`.
+    Nothing proves that they will not jam, so watch :attr:`ages`. A fleet can be pickled or
+    deep-copied, and then goes on as the original would.
 
     Args:
         rule: A :class:`Grid`, a :class:`Graph` or a rule, of unit costs.
@@ -70,12 +72,15 @@ class Fleet(Generic[S]):
             if space.is_wall(state):
                 raise InvalidInputError(f"the start of agent {agent} is the wall at {show(state)}")
         budget = budget_for(space)
-        self._space, self._rng = space, seeded(seed)
+        # The moves are listed below, so a fleet pickles without its rule, which may be a lambda.
+        self._check, self._rng = space.check if space.has_check else hashable, seeded(seed)
         self._adjacency = adjacency = UnitSpace(space, states).adjacency(
             budget.hold, lambda moves: False
         )
-        self._tables = DistanceTables(adjacency, is_against_lanes if lanes else None)
-        self._depths = dead_end_depths(adjacency, len(states))
+        self._depths = depths = dead_end_depths(adjacency, len(states))
+        # In a dead end there is no other way to take, and a lane would only hide which way is out.
+        main_part = {at for at, depth in enumerate(depths or ()) if not depth}
+        self._tables = DistanceTables(adjacency, main_part if lanes else set())
         self._resting = self._depths or corridor_depths(adjacency)  # What idle agents steer by.
         self._detours = Detours(self._tables, len(adjacency.out), self._rng)
         self._now: Sequence[int] = range(len(states))
@@ -120,7 +125,7 @@ class Fleet(Generic[S]):
         if agent >= len(self._now):
             raise InvalidInputError(f"there is no agent {agent} in a fleet of {len(self._now)}")
         route = [self._now[agent]]
-        for stop in map(self._space.check, stops):
+        for stop in map(self._check, stops):
             number = self._adjacency.numbers.get(stop)
             if number is None or not self._can_reach(route[-1], number):
                 origin = show(self._adjacency.states[route[-1]])

@@ -5,7 +5,7 @@ import json
 from math import inf
 from typing import Any
 
-from .._errors import InvalidInputError
+from .._errors import InvalidInputError, warn
 from .._queries.classics import minimum_moves
 from .._queries.fields import distance_field
 from .._queries.routes import find_nearest, find_path
@@ -14,6 +14,7 @@ from .._rules.hex import LAYOUTS
 from .._rules.move_sets import OPEN_SIDES
 from .._world import Cell, Grid, Path
 from ..formats import read_castle
+from ..formats._maps.outline import columns_inside
 from .common import (
     NO_ROUTE,
     SUCCESS,
@@ -78,6 +79,8 @@ def _path(options: argparse.Namespace) -> int:
     starts, goals = ends_of(drawn, options.start, options.goal)
     rule = _rule(grid, options)
     path = _cheapest(rule, starts, goals, options.fewest_turns)
+    if path and drawn.is_picture and not options.inside:
+        _judge_margin(grid, path)
     if options.svg:
         save(options.svg, draw.svg(rule, paths=[path]))
     if options.json:
@@ -91,6 +94,13 @@ def _path(options: argparse.Namespace) -> int:
         others = " or any other goal" * (len(goals) > 1)
         complain(f"no route from {ends[0]} to {ends[1]}{others}{walls}")
     return SUCCESS if path else NO_ROUTE
+
+
+def _judge_margin(grid: Grid, path: Path[Cell]) -> None:
+    inside = columns_inside(grid)
+    within = [column in inside[row] for row, column in path.states]
+    if within[0] and within[-1] and not all(within):
+        warn("the route leaves the maze and goes round the outside; --inside walls the margin")
 
 
 def _cheapest(

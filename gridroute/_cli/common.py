@@ -62,12 +62,13 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
         "--walls", metavar="CHARS", help="the walls, or a table's values like 1,2; the rest is open"
     )
     parser.add_argument("--costs", action="store_true", help="numbers are costs, and 0 is a wall")
+    parser.add_argument("--inside", action="store_true", help="wall the margin around a maze")
 
 
 def map_of(options: argparse.Namespace) -> DrawnMap:
     """Read the map that the options name and explain."""
     key = Key.checked(dict(options.legend), options.walls, options.costs)
-    return read_drawn_map(source(options.file), key)
+    return read_drawn_map(source(options.file), key, options.inside)
 
 
 def _legend_entry(text: str) -> tuple[str, float | None]:

@@ -26,7 +26,7 @@ def ends_of(drawn: DrawnMap, start: str | None, goal: str | None) -> tuple[list[
     if starts and goals:
         return starts, goals
     is_marked = (starts and start is None) or (goals and goal is None)
-    openings = [] if is_marked else _openings(drawn.rim or _rim(grid))
+    openings = [] if is_marked else _openings(drawn.rim or _rim(grid, drawn.inside))
     free = [cells for cells in openings if set(cells).isdisjoint(starts + goals)]
     if len(openings) == 2 and len(free) == (not starts) + (not goals):
         return starts or free[0], goals or free[-1]
@@ -69,13 +69,14 @@ def _check_one(cells: list[Cell], flag: str) -> None:
         )
 
 
-def _rim(grid: Grid) -> list[tuple[Cell, bool]]:
-    """Clockwise, each cell of the border, and whether it is open."""
-    return [
-        (cell, grid.cost(cell) is not None)
-        for side in sides(grid.height, grid.width)
-        for cell in side
-    ]
+def _rim(grid: Grid, inside: list[range] | None) -> list[tuple[Cell, bool]]:
+    """Clockwise, each cell of the border, and whether it is open. A margin does not count."""
+    rows, columns = list(range(grid.height)), range(grid.width)
+    if inside:
+        rows = [row for row in rows if inside[row]]
+        columns = range(min(inside[row].start for row in rows), max(it.stop for it in inside))
+    border = [(rows[a], columns[b]) for side in sides(len(rows), len(columns)) for a, b in side]
+    return [(cell, grid.cost(cell) is not None) for cell in border]
 
 
 def _openings(rim: list[tuple[Cell, bool]]) -> list[list[Cell]]:

@@ -3,8 +3,6 @@
 import argparse
 import json
 import pathlib
-import shlex
-import shutil
 from collections import Counter
 from dataclasses import asdict, dataclass
 
@@ -13,7 +11,7 @@ from .._lemin.judge import FALSE_ERROR, Trial, Verdict
 from .._lemin.transcript import output_lines
 from .._world.readers.text import read_source
 from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command
-from .solver import MAX_OUTPUT, Run, run_solver
+from .solver import MAX_OUTPUT, Run, command_of, run_solver
 
 _LEGAL = ("optimal", "legal")
 _ROW = "{:>7} {:>7}  {:<10} {:>7}  {}"
@@ -55,7 +53,7 @@ def _grade(options: argparse.Namespace) -> int:
     """Run a lem-in solver on many maps, and judge each answer."""
     if not options.timeout > 0:
         raise InvalidInputError(f"--timeout must be above 0, not {options.timeout:g}")
-    solver = _command(options.solver)
+    solver = command_of(options.solver)
     paths = [path for name in options.maps for path in _maps_in(pathlib.Path(name))]
     if not options.json:
         print(_ROW.format("turns", "optimum", "verdict", "seconds", "map"), flush=True)
@@ -73,19 +71,6 @@ def _grade(options: argparse.Namespace) -> int:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         print(f"{legal} of {len(grades)} answers are legal: {counts}")
     return SUCCESS if legal == len(grades) else NO_ROUTE
-
-
-def _command(text: str) -> list[str]:
-    try:
-        words = shlex.split(text)
-    except ValueError as error:
-        raise InvalidInputError(f"--solver cannot be split into words: {error}") from None
-    if not words or not shutil.which(words[0]):
-        raise InvalidInputError(
-            f"--solver names no program that can be run: {text!r}; "
-            "write ./lem-in for one in this folder"
-        )
-    return words
 
 
 def _maps_in(path: pathlib.Path) -> list[str]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +13,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import IO, Literal
+
+from .._errors import InvalidInputError
 
 MAX_OUTPUT = 64 * 2**20
 _GLANCE = 0.01  # Seconds between looks at the size of the output.
@@ -25,6 +29,24 @@ class Run:
     seconds: float
     output: bytes
     last_complaint: str
+
+
+def command_of(text: str) -> list[str]:
+    """The words of a command. On Windows a backslash parts folders, and escapes nothing."""
+    is_windows = sys.platform == "win32"
+    try:
+        words = shlex.split(text, posix=not is_windows)
+    except ValueError as error:
+        raise InvalidInputError(f"--solver cannot be split into words: {error}") from None
+    if is_windows:
+        words = [word[1:-1] if word[0] == word[-1] == '"' else word for word in words]
+    for command in words, [text]:  # A path with spaces in it may have lost its quotes to the shell.
+        if command and shutil.which(command[0]):
+            return command
+    raise InvalidInputError(
+        f"--solver names no program that can be run: {text!r}; "
+        "write ./lem-in for one in this folder"
+    )
 
 
 def run_solver(command: list[str], map_path: str, timeout: float) -> Run:
@@ -67,7 +89,9 @@ def _watch(
 
 def _kill_all(process: subprocess.Popen[bytes]) -> None:
     """End the solver, and whatever it has started."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()

@@ -4,16 +4,18 @@ A move is *tight* if the costs of its two ends differ by just its own. The cheap
 those that keep to tight moves, and end at a source whose own seed is its value.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
-from typing import Generic, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias
 
-from .._costs import cheaper
+from .._costs import ROUNDING, cheaper
 from .._errors import InvalidInputError, show
 from .._rules import Moves
 from .._space.base import invert
+from .._space.flat_costs import FlatCosts
 from .._world import S
 from .._world.caches import HasLazy, lazy
 from .best_first import Pausable
@@ -22,6 +24,18 @@ from .query import FieldQuery
 TightMoves: TypeAlias = Callable[[S], Sequence[tuple[str, S]]]  # Each with its label first.
 # The fewest legs to a state, and for each label of the last leg, the state before.
 _Arrivals: TypeAlias = dict[S, tuple[int, dict[str, S]]]
+
+
+_CLEARLY_MORE = 2 * ROUNDING  # A total above a value by this share of it needs no closer look.
+
+
+class _View(NamedTuple):
+    """A field by some key for each state: the state itself, or where that is quicker its number."""
+
+    key: Callable[[Any], Any]
+    states: Callable[[Iterable[Any]], Iterable[Any]]
+    value_of: Callable[[Any], float]
+    moves_back: Moves[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,47 +76,60 @@ class ShortestPathDag(HasLazy, Generic[S]):
 
     def cheapest_states(self, state: S) -> set[S]:
         """The states on any cheapest route between one of the field and the sources."""
-        found, waiting = {state}, [state]
-        while waiting:
-            new = self._tight(waiting.pop()).keys() - found
-            found |= new
-            waiting += new
-        return found
+        view = self._view
+        return set(view.states(self._predecessors(view, view.key(state))))
 
     def count_paths(self, state: S) -> int:
-        """The number of those routes, by a depth-first search on a stack of its own."""
-        counts: dict[S, int] = {}
-        trail: dict[S, tuple[dict[S, None], Iterator[S]]] = {}
+        """The number of those routes. The ways to reach each state pass on in topological order."""
+        view, seeds = self._view, self.query.seeds
+        predecessors = self._predecessors(view, last := view.key(state))
+        successors = Counter(chain.from_iterable(predecessors.values()))
+        ways, ready = dict.fromkeys(predecessors, 0), [] if successors[last] else [last]
+        ways[last] = 1
+        for here in ready:  # It grows as it is read.
+            so_many = ways[here]
+            for other in predecessors[here]:
+                ways[other] += so_many
+                successors[other] -= 1
+                if not successors[other]:
+                    ready.append(other)
+        if len(ready) < len(predecessors):
+            (cyclic,) = view.states([_on_a_cycle(predecessors, set(ready))])
+            raise InvalidInputError(
+                f"there are endlessly many cheapest routes, since a cycle through "
+                f"{show(cyclic)} costs nothing; all_paths yields those without a cycle"
+            )
+        ends = seeds if len(seeds) < len(ready) else filter(seeds.__contains__, view.states(ready))
+        sources = (
+            it for it in ends if it in self.values and self._ties(seeds[it], self.values[it])
+        )
+        return sum(ways.get(view.key(source), 0) for source in sources)
 
-        def enter(state: S) -> None:
-            tight = self._tight(state)
-            trail[state] = tight, iter(tight)
+    def _predecessors(self, view: _View, last: Any) -> dict[Any, dict[Any, None]]:
+        """For each state on a cheapest route to one, those that tight moves join it to."""
+        value_of, moves_back, ties = view.value_of, view.moves_back, self._ties
+        found: dict[Any, dict[Any, None]] = {last: {}}
+        waiting = [last]
+        while waiting:
+            here = waiting.pop()
+            value, tight = value_of(here), found[here]
+            near = value + _CLEARLY_MORE * (abs(value) - 2 * self._lowest)
+            for other, cost in moves_back(here):
+                total = value_of(other) + cost
+                if total <= near and (total <= value or ties(total, value)):
+                    tight[other] = None
+                    if other not in found:
+                        found[other] = {}
+                        waiting.append(other)
+        return found
 
-        enter(state)
-        while trail:
-            here, (tight, untried) = next(reversed(trail.items()))
-            for other in untried:
-                if other in trail:
-                    raise InvalidInputError(
-                        f"there are endlessly many cheapest routes, since a cycle through "
-                        f"{show(other)} costs nothing; all_paths yields those without a cycle"
-                    )
-                if other not in counts:
-                    enter(other)
-                    break
-            else:
-                trail.popitem()
-                may_end = here in self.query.seeds and self._ties(
-                    self.query.seeds[here], self.values[here]
-                )
-                counts[here] = may_end + sum(map(counts.__getitem__, tight))
-        return counts[state]
-
-    def _tight(self, state: S) -> dict[S, None]:
-        """The neighbours that tight moves join to a state, towards the sources."""
-        values, value = self.values, self.values[state]
-        moves = (move for move in self._moves_back(state) if move[0] in values)
-        return {other: None for other, cost in moves if self._ties(values[other] + cost, value)}
+    @property
+    def _view(self) -> _View:
+        query, values, numbered = self.query, self.values, self.query.space.numbered
+        if numbered and isinstance(values, FlatCosts) and not query.penalties:
+            moves = numbered.numbered_moves(not query.reverse)
+            return _View(numbered.number, numbered.states, values.totals.__getitem__, moves)
+        return _View(lambda state: state, iter, lambda it: values.get(it, inf), self._moves_back)
 
     def _ties(self, total: float, value: float) -> bool:
         """Sums are rounded at the size of their largest part, which may be a negative seed."""
@@ -123,6 +150,18 @@ class ShortestPathDag(HasLazy, Generic[S]):
     @lazy
     def _lowest(self) -> float:
         return min(0, *self.query.seeds.values())
+
+
+def _on_a_cycle(predecessors: Mapping[S, Iterable[S]], acyclic: set[S]) -> S:
+    """Each state that a topological order left over has a successor that was left over too."""
+    successor = {
+        it: state for state in predecessors if state not in acyclic for it in predecessors[state]
+    }
+    state, seen = next(iter(successor)), set()
+    while state not in seen:
+        seen.add(state)
+        state = successor[state]
+    return state
 
 
 def straightest(

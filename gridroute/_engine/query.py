@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 from typing import Any, Generic, Literal, TypeAlias
 
-from .._arguments import check_amount, check_count
+from .._arguments import check_amount, check_count, is_series, series_as_meant
 from .._costs import Ceiling
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import Estimate, Moves
@@ -148,6 +148,8 @@ def penalties_of(
     check = space.check
     if avoid is None:
         return NO_PENALTIES
+    if is_series(avoid):
+        avoid = series_as_meant(avoid, "avoid", check)
     if isinstance(avoid, Mapping):
         penalties = {check(it): check_amount("a cost in avoid", cost) for it, cost in avoid.items()}
     elif isinstance(avoid, Set):

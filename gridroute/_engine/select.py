@@ -48,7 +48,8 @@ WAVEFRONT_LEAST_SIZE_FOR_DIAL = 200**2  # The same, where Dial's algorithm can a
 WAVEFRONT_LONG_TRIP = 50  # Rows or columns.
 WAVEFRONT_CELLS_PER_IRREGULAR = 30  # It tries irregular cells one by one.
 WAVEFRONT_LEAST_ROOM = 0.6  # The share of its moves that the average cell must have.
-WAVEFRONT_LEAST_MEAN_COST = 1.3  # Times the cheapest. Below that, a heuristic saves more.
+WAVEFRONT_LEAST_MEAN_COST = 1.3  # Times the cheapest. Below that a heuristic saves more, unless...
+WAVEFRONT_LEAST_ROUGHNESS = 0.3  # ...this share of the cells cost more than the cheapest.
 
 
 # What kernels need, to give the right answer.
@@ -189,7 +190,10 @@ def _is_long_on_rough_terrain(space: StepSpace, trip: Trip) -> bool:
     if min(space.distances(trip.start, trip.goals)) ** lattice.axes < WAVEFRONT_LONG_TRIP**2:
         return False
     arrays = _arrays_if_roomy(space)
-    return arrays is not None and arrays.mean_cost > WAVEFRONT_LEAST_MEAN_COST * lattice.cheapest
+    if arrays is None:
+        return False
+    is_costly = arrays.mean_cost > WAVEFRONT_LEAST_MEAN_COST * lattice.cheapest
+    return is_costly or arrays.roughness > WAVEFRONT_LEAST_ROUGHNESS
 
 
 def _is_large_and_roomy(space: StepSpace, flood: Flood) -> bool:

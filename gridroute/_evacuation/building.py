@@ -1,10 +1,11 @@
 """From a space to a network, looking at no more of the world than anybody could walk to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from heapq import heappop, heappush
 from math import inf
 from typing import Generic
 
+from .._engine.best_first import BestFirst
 from .._engine.query import budget_for
 from .._errors import InvalidInputError, show
 from .._flow.network import SINK, Network
@@ -27,13 +28,14 @@ class Building(Generic[S]):
         self,
         space: Space[S],
         homes: Iterable[S],
-        exits: Iterable[S],
+        exits: Collection[S],
         capacity: Callable[[S, S], int],
         size: Callable[[S], int],
         everybody: int,
     ) -> None:
         self._space, self._capacity, self._size, self._everybody = space, capacity, size, everybody
         self._budget = budget_for(space)
+        self._exits = exits
         self._nodes = dict.fromkeys(exits, (SINK, SINK))  # The way into each room, and out of it.
         self._listed = {SINK}
         self._frontier: list[tuple[int, int, S]] = []
@@ -51,6 +53,8 @@ class Building(Generic[S]):
 
         One by one along their shortest ways, all are out after the longest walk and a turn each.
         """
+        if self._space.numbered is None and not self._can_all_leave():
+            return None
         radius = self._everybody + 1
         while True:
             self._grow(radius)
@@ -59,6 +63,25 @@ class Building(Generic[S]):
             if not self._frontier or longest + self._everybody <= radius:
                 return walks if longest < inf else None
             radius = int(longest) + self._everybody if longest < inf else 2 * radius
+
+    def _can_all_leave(self) -> bool:
+        """A plain search gives up on an endless rule long before a network fills the memory."""
+        safe = set(self._exits)
+
+        def moves(room: S) -> list[tuple[S, float]]:
+            return [(other, 1) for other in self._moves(room) if self._is_usable(room, other)]
+
+        for home in self.homes:
+            route = BestFirst(moves, self._budget, is_goal=safe.__contains__).run([home])
+            if route is None:
+                return False
+            safe.update(route)
+        return True
+
+    def _is_usable(self, room: S, next_room: S) -> bool:
+        return bool(
+            self._capacity(room, next_room) and (next_room in self._exits or self._size(next_room))
+        )
 
     def _grow(self, radius: int) -> None:
         """Add the moves from the rooms within some turns of a home."""
@@ -69,8 +92,8 @@ class Building(Generic[S]):
             self._listed.add(way_out)
             for next_room, length in self._moves(room).items():
                 way_in, onward = self._nodes_of(next_room)
-                width = self._capacity(room, next_room)
-                if width and (way_in == SINK or self._size(next_room)):
+                if self._is_usable(room, next_room):
+                    width = self._capacity(room, next_room)
                     arc = self.network.add_arc(way_out, way_in, length, width)
                     self._name(arc, room, next_room)
                     if onward not in self._listed:

@@ -13,7 +13,7 @@ from typing import Any, overload
 from .._arguments import KeysSuffice
 from .._engine.dag import ShortestPathDag
 from .._engine.query import Avoid, penalties_of, with_penalties
-from .._errors import InvalidInputError
+from .._errors import InvalidInputError, warn
 from .._space import Space
 from .._space.flat_costs import FlatCosts
 from .._world import Path, S, Voxel
@@ -67,6 +67,10 @@ class DistanceField(Mapping[S, float], KeysSuffice):
             raise ValueError("a field cannot become an array without a copy")
         numpy = sys.modules["numpy"]  # Only NumPy calls this.
         if self._space.lattice is None:
+            warn(
+                "the states are not cells, so the array holds them and not their costs; "
+                "use list(field.values()) for the costs, or list(field) for the states"
+            )
             return numpy.array(list(self), dtype)
         dtype = float if dtype is None else dtype
         if isinstance(self._costs, FlatCosts):

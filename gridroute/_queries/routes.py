@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Generic, TypedDict, Unpack, overload
+from typing import Any, Generic, NoReturn, TypedDict, Unpack, overload
 
 from .._arguments import check_amount, check_count, check_flag
 from .._engine.paths import PathSearch, cheapest_path
@@ -163,7 +163,7 @@ class Search(Generic[S]):
     """A search that advances a few states at a time, so that a game can spread it over frames.
 
     It takes the arguments of :func:`find_nearest`, where ``goals`` may also be a single state,
-    and runs the generic loop. To abandon a search, drop it.
+    and runs the generic loop. To abandon a search, drop it. It cannot be pickled or copied.
 
     Attributes:
         done: Whether the search has ended.
@@ -247,6 +247,12 @@ class Search(Generic[S]):
             self._failure = error
             raise
         return self.done
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Search cannot be pickled or copied, since it is a paused computation; "
+            "save its arguments instead, and start it again"
+        )
 
     @property
     def path(self) -> Path[S] | None:

@@ -76,11 +76,7 @@ class MoveRule(ABC, Generic[S]):
             >>> Step(Grid.from_text("..")).check([0, 1])
             (0, 1)
         """
-        try:
-            hash(state)
-        except TypeError:
-            raise InvalidInputError(f"a state must be hashable; {show(state)} is not") from None
-        return state
+        return hashable(state)
 
     def label(self, state: S, successor: S) -> str:
         """Return the name of a move; by default, the successor as text.
@@ -292,6 +288,15 @@ class GridRule(LatticeRule[Cell]):
         except (TypeError, LookupError):
             pass
         return self._span(self._board_lattice.check(state), self._board_lattice.check(successor))
+
+
+def hashable(state: S) -> S:
+    """The check of a rule that has none of its own."""
+    try:
+        hash(state)
+    except TypeError:
+        raise InvalidInputError(f"a state must be hashable; {show(state)} is not") from None
+    return state
 
 
 def overrides(rule: MoveRule[Any], base: type, method: str) -> bool:

@@ -5,24 +5,20 @@ Each is admissible, which means never too high, so A* still finds a cheapest rou
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from math import dist, inf
-from typing import NamedTuple, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from .._costs import rounded_down
 from .._world import Lattice, Point, S
 
 Estimate: TypeAlias = Callable[[S], float]
+Shortcut: TypeAlias = tuple[
+    Point, Point, float
+]  # A portal or a link: from, to, and its least cost.
 
 _MAX_SHORTCUTS = 16  # With more, following each of them takes longer than it saves.
-
-
-class Shortcut(NamedTuple):
-    """A portal or a link, with the least that it costs."""
-
-    start: Point
-    end: Point
-    cost: float
 
 
 @dataclass(frozen=True)
@@ -50,8 +46,9 @@ class Heuristic:
 
     def with_links(self, links: Sequence[Shortcut]) -> Self:
         """Allow for some links. Many cheap steps, as on roads, lower the whole scale instead."""
-        walks = [(link, self.direct(link.end)(link.start)) for link in links]
-        shares = [(link, link.cost / walk) for link, walk in walks if link.cost < walk]
+        direct = cache(self.direct)
+        walks = (direct(end)(start) for start, end, _ in links)
+        shares = [(it, it[2] / walk) for it, walk in zip(links, walks, strict=True) if it[2] < walk]
         if not shares:
             return self
         scale = 1.0
@@ -68,7 +65,7 @@ class Heuristic:
 
     def away_from(self, start: Point) -> Estimate[Point]:
         """A cost that no route from the start to a cell is below."""
-        return self._nearest([start], [Shortcut(b, a, cost) for a, b, cost in self.shortcuts])
+        return self._nearest([start], [(b, a, cost) for a, b, cost in self.shortcuts])
 
     def tabulated(self, start: Point, lattice: Lattice) -> Estimate[int]:
         """``away_from`` by index, for a long search: each row and column is measured once."""
@@ -117,10 +114,10 @@ class Heuristic:
         waiting = list(shortcuts)
         while waiting:  # Dijkstra's algorithm, over the shortcuts. Most are no use for this goal.
             known = _least(ways)
-            rest, shortcut = min((it.cost + known(it.end), it) for it in waiting)
+            rest, shortcut = min((it[2] + known(it[1]), it) for it in waiting)
             waiting.remove(shortcut)
-            if rest < known(shortcut.start):
-                ways.append((self.direct(shortcut.start), rest))
+            if rest < known(shortcut[0]):
+                ways.append((self.direct(shortcut[0]), rest))
         return _least(ways) if shortcuts else on_foot
 
 

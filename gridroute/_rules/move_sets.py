@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
@@ -98,7 +99,7 @@ class Steps(NamedTuple):
     Attributes:
         wraps: Whether moves cross the top and the bottom, and whether the left and the right.
         charges_mean: Whether a move pays for the mean of its two cells, not the one it enters.
-        float_links: The links whose costs are floats.
+        link_types: The type of the links' costs; or if they differ, of each link's.
     """
 
     neighbourhood: Neighbourhood
@@ -106,7 +107,7 @@ class Steps(NamedTuple):
     portals: Mapping[Cell, Cell] | None
     charges_mean: bool
     links: Links | None
-    float_links: frozenset[tuple[Point, Point]] | None
+    link_types: frozenset[object]
 
     @classmethod
     def of(
@@ -119,10 +120,10 @@ class Steps(NamedTuple):
     ) -> Steps:
         """State the checked options of a rule."""
         wraps = wrap if isinstance(wrap, tuple) else (wrap, wrap)
-        floats = (
-            frozenset(it for it, cost in links.items() if type(cost) is float) if links else None
-        )
-        return cls(neighbourhood, wraps, portals or None, charges_mean, links or None, floats)
+        types: frozenset[object] = frozenset(map(type, links.values()) if links else ())
+        if links and {int, float} <= types:
+            types = frozenset(zip(links, map(type, links.values()), strict=True))
+        return cls(neighbourhood, wraps, portals or None, charges_mean, links or None, types)
 
 
 class Slides(NamedTuple):
@@ -151,14 +152,23 @@ def checked_links(links: Any, lattice: Lattice) -> Links:
     if not isinstance(links, Mapping):
         raise InvalidInputError(f"links are {{(cell, cell): cost or None}}, not {show(links)}")
     checked: dict[tuple[Point, Point], float | None] = {}
-    for pair, given in links.items():
-        if not is_pair(pair) or isinstance(pair, frozenset) or not hasattr(pair[0], "__len__"):
+    check = cache(lattice.check)  # On a raster, each cell has many links.
+    for pair, cost in links.items():
+        is_sequence = type(pair) is tuple or (is_pair(pair) and not isinstance(pair, frozenset))
+        if not is_sequence or len(pair) != 2 or not hasattr(pair[0], "__len__"):
             raise InvalidInputError(f"a link is a pair of cells (from, to), not {show(pair)}")
-        a, b = map(lattice.check, pair)
+        a, b = map(check, pair)
         if a == b:
             raise InvalidInputError(f"a link cannot lead from {a} to itself")
-        cost = check_amount(f"the cost of the link from {a} to {b}", given)
-        if MAX_COST < cost < inf:
-            raise InvalidInputError(f"the cost of the link from {a} to {b} is too large")
-        checked[a, b] = None if cost == inf else cost
+        is_plain = type(cost) in (int, float) and 0 <= cost <= MAX_COST
+        checked[a, b] = (
+            cost if is_plain else _link_cost(f"the cost of the link from {a} to {b}", cost)
+        )
     return FrozenMap(checked)
+
+
+def _link_cost(name: str, given: object) -> float | None:
+    cost = check_amount(name, given)
+    if MAX_COST < cost < inf:
+        raise InvalidInputError(f"{name} is too large")
+    return None if cost == inf else cost

@@ -7,8 +7,8 @@ and the rim of the board, from which a move may wrap round or overshoot the bord
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import replace
-from functools import lru_cache
-from operator import add, mul
+from functools import cache, lru_cache
+from operator import add, itemgetter, mul
 from struct import Struct
 from typing import TypeAlias
 
@@ -121,8 +121,10 @@ class Stepper(HasLazy):
 
     def mask(self, index: int, reverse: bool) -> int:
         """The neighbour mask at an index."""
-        if index in self.irregular:
-            return 0
+        return 0 if index in self.irregular else self._open_neighbours(index, reverse)
+
+    def _open_neighbours(self, index: int, reverse: bool) -> int:
+        """The mask as if only the rim were irregular."""
         layout, costs, line = self.layouts[reverse], self.lattice.costs, 0
         if self.margins != (0, 0) or len(layout.neighbours) > 1:
             (rows, columns), cell = self.margins, self.lattice.cell(index)
@@ -139,7 +141,9 @@ class Stepper(HasLazy):
 
     def factors(self, index: int, reverse: bool) -> Offsets:
         """The offset and the factor of each step and portal from an open cell, or into it."""
-        if mask := self.mask(index, reverse):
+        if index not in self._by_fences_or_portals and (
+            mask := self._open_neighbours(index, reverse)
+        ):
             return self.layouts[reverse].moves(mask)
         lattice = self.lattice
         cell = lattice.cell(index)
@@ -182,7 +186,7 @@ class Stepper(HasLazy):
         """The neighbourhood's heuristic, for this terrain and its edges, portals and links."""
         heuristic = self.neighbourhood.heuristic.scaled(self.lattice.cheapest)
         if self.portals or any(self.steps.wraps):
-            portals = [Shortcut(*ends, heuristic.weights[0]) for ends in self.portals]
+            portals = [(*ends, heuristic.weights[0]) for ends in self.portals]
             heuristic = replace(heuristic, laps=self._usable_laps(), shortcuts=portals)
         return heuristic.with_links(self.open_links)
 
@@ -195,26 +199,34 @@ class Stepper(HasLazy):
     @lazy
     def open_links(self) -> Sequence[Shortcut]:
         """The links that can be taken."""
-        links, is_open = sorted((self.steps.links or {}).items()), self.lattice.is_open
+        costs, cell_at = self.lattice.costs, cache(self.lattice.cell)
         return [
-            Shortcut(a, b, cost)
-            for (a, b), cost in links
-            if cost is not None and is_open(a) and is_open(b)
+            (cell_at(start), cell_at(start + offset), cost)
+            for start, links in self._links_at[0].items()
+            for offset, cost in links.items()
+            if cost is not None and costs[start] and costs[start + offset]
         ]
 
     @lazy
     def irregular(self) -> frozenset[int]:
         """The indexes of the irregular cells, other than the rim."""
-        if not (self.fences or self.portals or self.steps.links):
-            return frozenset()
+        if not self.steps.links:
+            return self._by_fences_or_portals
         lattice, (out, into) = self.lattice, self._links_at
-        by_fences = cells_by_fences(frozenset(self.fences), lattice.height, lattice.width)
-        indexes = {*map(lattice.index, by_fences.union(*self.portals)), *out, *into}
+        indexes = {*self._by_fences_or_portals, *out, *into}
         if lattice.axes == 2:  # Kernels skip moves by counting on the steps nearby.
             steps = lattice.around([0])
-            replaced = [at for side in (out, into) for at in side if not steps.isdisjoint(side[at])]
+            replaced = {at for side in (out, into) for at in side if not steps.isdisjoint(side[at])}
             indexes.update(filter(lattice.costs.__getitem__, lattice.around(replaced)))
         return frozenset(indexes)
+
+    @lazy
+    def _by_fences_or_portals(self) -> frozenset[int]:
+        if not (self.fences or self.portals):
+            return frozenset()
+        lattice = self.lattice
+        by_fences = cells_by_fences(frozenset(self.fences), lattice.height, lattice.width)
+        return frozenset(lattice.indexes(by_fences.union(*self.portals)))
 
     def rim(self) -> Iterator[int]:
         """The indexes on the rim of the board. Some may come twice."""
@@ -298,9 +310,9 @@ class Stepper(HasLazy):
         """For each index the offset and the cost of each link from it, and of each into it."""
         out: dict[int, dict[int, float | None]] = {}
         into: dict[int, dict[int, float | None]] = {}
-        index_of = self.lattice.index
-        for (a, b), cost in sorted((self.steps.links or {}).items()):
-            start, end = index_of(a), index_of(b)
+        links = self.steps.links or {}
+        starts, ends = (self.lattice.indexes(map(itemgetter(it), links)) for it in (0, 1))
+        for start, end, cost in sorted(zip(starts, ends, links.values(), strict=True)):
             out.setdefault(start, {})[end - start] = cost
             into.setdefault(end, {})[start - end] = cost
         return out, into

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from .._costs import least_exact
 from .._errors import show
+from .._rules import Moves
 from .._world import Path, S, path_on
 from .._world.graph import NumberedGraph
 from .numbered import Arcs, NumberedSpace
@@ -42,6 +43,10 @@ class GraphSpace(NumberedSpace[S]):
         """For every node, what each edge from it, or into it, adds to its number, and its cost."""
         rows = enumerate(self.into if reverse else self.out)
         return [tuple([(other - node, cost) for other, cost in row]) for node, row in rows]
+
+    def numbered_moves(self, reverse: bool) -> Moves[int]:
+        """The edges from a node, or into it."""
+        return (self.into if reverse else self.out).__getitem__
 
     def sample_costs(self) -> Iterable[float]:
         """The cost that adds least exactly."""

@@ -65,6 +65,13 @@ class LatticeSpace(NumberedSpace[Point]):
         cells = tuple(self.lattice.cells(numbers))
         return path_on(self.backdrop, cells, cost, tuple(starmap(self.label, pairwise(cells))))
 
+    def numbered_moves(self, reverse: bool) -> Moves[int]:
+        """The far end and the cost of each move from an index, or into it."""
+        moves, lattice = self._mover.moves_into if reverse else self._mover.moves, self.lattice
+        return lambda index: [
+            (lattice.index(end), cost) for end, cost in moves(lattice.cell(index))
+        ]
+
     def is_open(self, number: int) -> bool:
         """Whether the cell at an index is not a wall."""
         return self.lattice.costs[number] != 0

@@ -55,6 +55,10 @@ class NumberedSpace(ABC, Generic[S]):
     def adjacency(self, reverse: bool) -> list[Arcs]:
         """For every number, the moves from that state, or in reverse into it."""
 
+    @abstractmethod
+    def numbered_moves(self, reverse: bool) -> Moves[int]:
+        """The far end and the cost of each move from an open state, or into it, by number."""
+
     def is_open(self, number: int) -> bool:
         """Whether a state is not a wall."""
         return True

@@ -7,6 +7,7 @@ from itertools import compress, count
 from typing import Any, TypeAlias
 
 from .._costs import NOISE, is_exact, least_exact
+from .._rules import Moves
 from .._rules.move_sets import Neighbourhood
 from .._rules.stepper import Stepper
 from .._world import Path, Point, Tables, path_on
@@ -25,7 +26,7 @@ class StepSpace(LatticeSpace, HasLazy):
         diagonals: The corner rule of ordinary steps on squares; ``None`` for any other moves.
         factors: Every factor that a step or a portal puts on the cost of the terrain.
         irregular: The indexes of the cells by a fence, a portal or a link.
-        link_costs: The cost of each link.
+        link_costs: Those that matter of the links' costs: the extremes, and the least exact.
         has_shortcuts: Whether there are portals, links or wrapped edges.
         is_mean: Whether a move pays for both its cells.
         pays_on_entry: Whether every move costs its factor times the cell that it enters.
@@ -46,7 +47,8 @@ class StepSpace(LatticeSpace, HasLazy):
             stepper.is_mean,
             any(steps.wraps),
         )
-        self.link_costs = [link.cost for link in stepper.open_links] if steps.links else []
+        paid = [cost for _, _, cost in stepper.open_links] if steps.links else []
+        self.link_costs = paid and [min(paid), max(paid), *least_exact(paid)]
         self.pays_on_entry = not (self.link_costs or self.is_mean)
         self.has_shortcuts = self.wraps or bool(stepper.portals or self.link_costs)
         has_one_way_portal = bool(stepper.portals) and any(
@@ -77,6 +79,19 @@ class StepSpace(LatticeSpace, HasLazy):
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """The indexes that a move leads to, or in reverse comes from."""
         return [index + offset for offset in self.table(offsets_only, reverse).row(index)]
+
+    def numbered_moves(self, reverse: bool) -> Moves[int]:
+        """The far end and the cost of each move from an index, or into it."""
+        costs, is_mean, table = self.lattice.costs, self.is_mean, self.table(pairs, reverse)
+        masks, rows, ask = table.whole()
+
+        def moves(index: int) -> list[tuple[int, float]]:
+            mask, own = masks[index], costs[index] if is_mean else 0
+            here = (reverse and not own and costs[index]) if mask else 1
+            row = rows[mask] or ask(index)
+            return [(index + to, (here or own + costs[index + to]) * it) for to, it in row]
+
+        return moves
 
     def adjacency(self, reverse: bool) -> list[Arcs]:
         """For every index, the offset and the cost of each move from it, or into it."""

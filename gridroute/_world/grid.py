@@ -335,7 +335,8 @@ class Grid(Board[Cell]):
 
         Args:
             path: A path or its cells.
-            keep_cost: Let no leg touch dearer ground than the stretch of the path that it replaces.
+            keep_cost: Let no leg cost more than the stretch of the path that it replaces, or touch
+                more expensive terrain. Both are priced by their length in each cell.
 
         Returns:
             The first cell, each corner and the last cell.

@@ -234,7 +234,7 @@ def _is_block(array: Any) -> bool:
     if isinstance(shape, tuple) and len(shape) != 3:
         raise InvalidInputError(f"a volume has three axes, not {len(shape)}; a Grid has two")
     if shape:
-        check_size(shape[0] * shape[1], shape[2], 1)
+        check_size(shape)
     return arrays.is_matrix(array, axes=3)
 
 
@@ -250,7 +250,7 @@ def _read_layers(layers: object, read: Callable[[Any], Grid]) -> list[Grid]:
             ) from None
         except InvalidInputError as error:
             raise InvalidInputError(f"in layer {number}, {error}") from None
-        check_size(len(given) * grids[0].height, grids[0].width, 1)
+        check_size((len(given), grids[0].height, grids[0].width))
     if not grids:
         raise InvalidInputError("the volume is empty; it needs at least one layer")
     return grids

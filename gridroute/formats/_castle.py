@@ -31,7 +31,7 @@ def read_castle(path: Source) -> tuple[Grid, Cell, Cell]:
     """
     (first, header), *lines = filled_lines(read_lines(path)) or [(1, "")]
     size = whole_number(header, "the size of the board", first, least=1)
-    check_size(size, size, first)
+    check_size((size, size), first)
     rows = board_rows(lines, size, size, first)
     check_cells(rows, WALLS + FLOORS, "'.' is open and 'X' is a wall")
     words = [(number, word) for number, line in lines[size:] for word in line.split()]

@@ -45,12 +45,12 @@ def read_volume(path: Source) -> Volume:
     if name.lower() != "voxel" or len(sides) != 3:
         raise ParseError(f"expected 'voxel' and three sizes, not {show(header)}", first)
     shape = layers, rows, columns = tuple(whole_number(it, "a size", first, 1) for it in sides)
-    check_size(layers * rows, columns, first)
-    empty = Lattice.from_layers([Lattice.from_rows([b"\1" * columns] * rows)] * layers)
-    costs = bytearray(empty.costs)
+    check_size(shape, first)
+    layer = Lattice.from_rows([b"\1" * columns] * rows)
+    costs, index = bytearray(Lattice.from_layers([layer] * layers).costs), Lattice(shape, b"").index
     for number, line in walls:
-        costs[empty.index(_voxel(line.split(), "a wall", number, shape))] = 0
-    return Volume(empty.with_costs(bytes(costs), (1, 1)))
+        costs[index(_voxel(line.split(), "a wall", number, shape))] = 0
+    return Volume(Lattice(shape, bytes(costs), (1, 1)))
 
 
 def read_volume_scenarios(path: Source) -> list[VolumeScenario]:

@@ -1,5 +1,7 @@
 """Symmetric pairs, one-way aisles, interchangeable agents and fleets."""
 
+import copy
+import pickle
 import random
 from itertools import permutations, product
 from math import inf
@@ -7,11 +9,12 @@ from math import inf
 import networkx as nx
 import numpy as np
 import pytest
+from helpers import sketch
 from scipy.optimize import linear_sum_assignment
 from test_agents import brute_force, check, public, tiny_problem
 from worlds import random_costs, step_graph
 
-from benchmarks.layouts import corridor, crossing, one_way
+from benchmarks.layouts import corridor, crossing, deliveries, one_way
 from gridroute import (
     Fleet,
     Graph,
@@ -262,3 +265,32 @@ def test_a_lone_agent_takes_the_fewest_one_way_moves(rng):
         fleet.assign(0, stop)
         turns = nx.shortest_path_length(graph, start, stop)
         assert [fleet.step() for _ in range(turns)] == [[]] * (turns - 1) + [[(0, stop)]]
+
+
+def test_lanes_do_not_make_agents_swing_to_and_fro_in_a_dead_end():
+    grid = sketch("....##/..#.##/.#.###/....../.#..../###...")
+    fleet = Fleet(grid, [(0, 0), (0, 1)], lanes=True)
+    fleet.assign(0, (0, 2))
+    fleet.assign(1, (0, 3))
+    assert {agent for _ in range(6) for agent, _ in fleet.step()} == {0, 1}
+
+
+@pytest.mark.parametrize("seed", [2, 6])
+def test_a_fleet_with_lanes_keeps_delivering_among_dead_ends(seed):
+    tasks = [deliveries(seed, lanes)[-200:] for lanes in (False, True)]
+    assert sum(tasks[1]) > sum(tasks[0]) / 2 > 20
+
+
+@pytest.mark.parametrize("rows", [COMB, COMB[1:]])
+@pytest.mark.parametrize("as_function", [False, True])
+def test_a_pickled_fleet_goes_on_as_the_original_does(rows, as_function):
+    graph = graph_of(grid := Grid.from_text(rows))
+    rule = (lambda cell: Step(grid).moves(cell)) if as_function else grid
+    fleet = Fleet(rule, sorted(graph)[::5], lanes=not as_function)
+    work(fleet, graph, 12, 60, random.Random(0))
+    fleets = fleet, pickle.loads(pickle.dumps(fleet)), copy.deepcopy(fleet)
+    for turn in range(60):
+        for each in fleets:
+            for agent in each.idle[:2]:
+                each.assign(agent, sorted(graph)[(7 * turn + agent) % len(graph)])
+        assert len({(tuple(it.step()), it.positions, it.ages) for it in fleets}) == 1

@@ -1,15 +1,18 @@
 """The commands ``grade`` and ``generate``."""
 
 import json
+import os
 import shlex
 import sys
 import time
+from types import SimpleNamespace
 
 import networkx as nx
 import pytest
 from helpers import table
 from test_check_moves import BAD, FARM, MOVES
 
+from gridroute._cli import solver
 from gridroute.formats import parse_farm
 
 GRIDROUTE = shlex.join([sys.executable, "-m", "gridroute", "lem-in"])
@@ -151,3 +154,18 @@ def test_greedy_loses_on_superposition(run, ants):
     for seed in range(20):
         farm, optimum = generated(run, 1000, ants, "superposition", seed)
         assert greedy_turns(farm) > optimum
+
+
+def test_on_windows_a_solver_runs_as_typed_and_ends_with_its_whole_tree(monkeypatch):
+    programs, ran = [r"C:\work\lem-in.exe", r"C:\my work\lem-in.exe"], []
+    monkeypatch.setattr(solver, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(solver.shutil, "which", programs.__contains__)
+    assert solver.command_of(r"C:\work\lem-in.exe -m maps\a") == [programs[0], "-m", r"maps\a"]
+    assert solver.command_of(f'"{programs[1]}" {{}}') == [programs[1], "{}"]
+    assert solver.command_of(programs[1]) == [programs[1]]
+    monkeypatch.setattr(solver.subprocess, "run", lambda command, **options: ran.append(command))
+    run = solver.run_solver([sys.executable, "-c", "import time; time.sleep(9)"], os.devnull, 0.01)
+    assert (run.stopped, [command[:4] for command in ran]) == (
+        "timeout",
+        [["taskkill", "/F", "/T", "/PID"]],
+    )

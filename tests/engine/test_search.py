@@ -1,5 +1,6 @@
 """find_path, find_nearest and Search, on random mixes of every feature."""
 
+import copy
 import json
 import os
 import pickle
@@ -550,3 +551,9 @@ def test_a_path_is_plain_data():
         "labels": ["R"],
         "partial": False,
     }
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.copy, copy.deepcopy])
+def test_a_search_says_that_it_cannot_be_copied(duplicate):
+    with pytest.raises(TypeError, match="Search cannot be pickled or copied"):
+        duplicate(Search(sketch("..."), (0, 0), (0, 2)))

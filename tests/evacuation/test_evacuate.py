@@ -1,6 +1,7 @@
 """Evacuations, against a maximum flow in the network with a copy of each room for each turn."""
 
 import pickle
+import tracemalloc
 from collections import Counter
 from itertools import islice
 
@@ -9,7 +10,7 @@ import pytest
 from helpers import table
 from worlds import Own, random_grid_world
 
-from benchmarks.flows import Problem, fewest_turns, office
+from benchmarks.flows import Problem, fewest_turns, office, people_out
 from gridroute import (
     Graph,
     Grid,
@@ -74,6 +75,15 @@ def random_problem(rng):
     return world, Problem(graph, people, set(exits), capacity, holds)
 
 
+def is_least(problem, turns):
+    """As `fewest_turns(problem) == turns`, by two flows and no bisection."""
+    everybody = sum(problem.people.values())
+    if turns is None:
+        return people_out(problem, everybody + int(problem.graph.size("weight")) + 1) < everybody
+    is_too_soon = not turns or people_out(problem, turns - 1) < everybody
+    return is_too_soon and people_out(problem, turns) == everybody
+
+
 def test_random_worlds(rng):
     solved = 0
     for _ in range(500):
@@ -82,7 +92,7 @@ def test_random_worlds(rng):
         evacuation = evacuate(
             world, problem.people, problem.exits, capacity=problem.capacity, holds=problem.holds
         )
-        assert (evacuation and evacuation.turns) == fewest_turns(problem)
+        assert is_least(problem, evacuation and evacuation.turns)
         if evacuation:
             replay(problem, evacuation)
             solved += evacuation.turns > 0
@@ -170,3 +180,13 @@ def test_crowds_trade_exits_rather_than_cross():
     evacuation = evacuate(house, {"a": 20, "b": 20}, ["street", "yard"])
     assert evacuation.turns == 24
     assert evacuation.by_link == {("a", "yard"): 16, ("a", "b"): 4, ("b", "street"): 24}
+
+
+def test_an_endless_rule_is_given_up_before_a_network_is_built(monkeypatch):
+    monkeypatch.setattr("gridroute._engine.query.MAX_STORED", 20_000)
+    tracemalloc.start()
+    with pytest.raises(SearchLimitError, match="endless"):
+        evacuate(lambda room: [(room + 1, 1), (room + 2, 1)], {0: 1}, [-1])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 250 * 20_000

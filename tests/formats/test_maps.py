@@ -9,7 +9,7 @@ import struct
 import sys
 import warnings
 import zlib
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from math import inf
 
 import numpy as np
@@ -90,6 +90,9 @@ NUMBERS = {
 }
 
 
+COUNTED = {"header", "index", "decimal commas"}  # Their labels could be costs.
+
+
 @pytest.mark.parametrize("resave", ["utf-16", "crlf", "trailing spaces", "empty lines", "bom"])
 def test_one_maze_in_every_form(resave):
     for name, text in CHARACTERS.items():
@@ -97,7 +100,8 @@ def test_one_maze_in_every_form(resave):
     for name, text in NUMBERS.items():
         content = RESAVES[resave](text)
         assert read(content, walls="1") == read(content, legend={"0": 1, "1": None}) == MAZE, name
-        assert read(content, costs=True) == Grid.from_costs(ONES), name
+        with pytest.warns(UserWarning, match="line") if name in COUNTED else nullcontext():
+            assert read(content, costs=True) == Grid.from_costs(ONES), name
         with pytest.raises(ParseError, match=r"walls='1' .*walls='0' .*costs=True"):
             read(content)
 
@@ -214,7 +218,7 @@ def test_public_mazes(run, data):
         ("Maze\n#..#", {}, ["....", "#..#"]),
         ("0,1\n0,0", {"walls": "1"}, [".#", ".."]),
         ("2 2\n0 1\n0 0", {"walls": "1"}, ["..", ".#", ".."]),
-        ("0,1\n,\n \n0,0", {"walls": "1"}, [".#", ".."]),
+        ("0,1\n \n0,0", {"walls": "1"}, [".#", ".."]),
         ("#,,#\n,,\n,#,", {}, ["#.#", "...", ".#."]),
         ("10\n01", {"walls": "1"}, ["#.", ".#"]),
         ("-1 10 1.0\n#  0  2", {"walls": "-1, 1"}, ["#.#", "..."]),

@@ -58,6 +58,7 @@ def open_cells_of(grid):
         ("mode: scale", np.uint8([[[255, 255], [255, 254], [0, 255]]]), ".##"),
         ("mode: trinary", np.uint8([[254, 205, 190, 0]]), "..##"),
         ("negate: 1", np.uint8([[254, 0]]), "#."),
+        ("mode: trinary", np.uint8([[[255, 255], [255, 0], [255, 254], [0, 0]]]), ".###"),
         ("", np.uint16([[65535, 50_000, 40_000, 300, 0]]), "..###"),
     ],
 )
@@ -70,11 +71,12 @@ def test_the_modes_and_depths_of_ros_maps(tmp_path, settings, pixels, cells):
     assert ros.cell(-0.02, 0.01) == (0, 1)
 
 
-def tiled(tmp_path, content, attributes='orientation="orthogonal"'):
+def tiled(tmp_path, content, attributes='orientation="orthogonal"', tileset=""):
     """A map of 2 rows and 3 columns. Tile 2 is solid, and 3 says in a string that it is not."""
     (tmp_path / "map.tmx").write_text(f"""
     <map {attributes} width="3" height="2" tilewidth="16" tileheight="16">
-     <tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="3" columns="3">
+     <tileset firstgid="1" name="set" tilewidth="16" tileheight="16" tilecount="3" columns="3"
+      {tileset}>
       <image source="set.png" width="48" height="16"/>
       <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile>
       <tile id="2"><properties><property name="solid" value="false"/></properties></tile>
@@ -93,6 +95,15 @@ def objects(x, y, width=16, gid=2):
     return f'<objectgroup name="Things">{thing}</objectgroup>'
 
 
+def group(content, attributes):
+    return f"<group {attributes}>{content}</group>"
+
+
+def collisions(shape):
+    thing = f'<object id="7" x="20" y="2" width="20" height="8">{shape}</object>'
+    return f'<objectgroup name="Collision">{thing}</objectgroup>'
+
+
 GROUND = layer(1, 1, 1, 1, 1, 3)
 
 
@@ -109,6 +120,11 @@ GROUND = layer(1, 1, 1, 1, 1, 3)
         (GROUND + objects(16, 32), ["...", ".#."]),  # An object is placed by its bottom left.
         (GROUND + objects(0, 16, width=20, gid=2 | 1 << 28), ["##.", "..."]),
         (GROUND + objects(0, 16, gid=3), ["...", "..."]),
+        (GROUND + group(objects(0, 16), 'offsetx="32" offsety="16"'), ["...", "..#"]),
+        (GROUND + group(layer(0, 1, 0, 0, 0, 0), 'name="Collisions"'), [".#.", "..."]),
+        (GROUND + layer(1, 1, 1, 1, 1, 1, attributes='offsetx="4"'), ["...", "..."]),
+        (GROUND + collisions(""), [".##", "..."]),
+        (GROUND + collisions("").replace("Collision", "Spawns"), ["...", "..."]),
     ],
 )
 def test_the_walls_of_tiled_maps(tmp_path, content, cells):
@@ -128,6 +144,27 @@ def test_hexagonal_tiled_maps(tmp_path, axis, index, layout, x, y):
     shape = f'orientation="hexagonal" hexsidelength="8" staggeraxis="{axis}" staggerindex="{index}"'
     rule = tiled(tmp_path, GROUND + objects(x, y), shape)
     assert (type(rule), rule.layout, open_cells_of(rule.grid)) == (Hex, layout, ["...", ".#."])
+
+
+@pytest.mark.parametrize(
+    ("anchor", "x", "y"), [("topleft", 16, 0), ("center", 24, 8), ("bottomright", 32, 16)]
+)
+def test_a_tile_object_is_placed_as_its_tileset_says(tmp_path, anchor, x, y):
+    grid = tiled(tmp_path, GROUND + objects(x, y), tileset=f'objectalignment="{anchor}"')
+    assert open_cells_of(grid) == [".#.", "..."]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (layer(2, 1, 1, 1, 1, 1, attributes='name="Up" offsety="-8"'), "'Up' is off the grid"),
+        (group(layer(2, 1, 1, 1, 1, 1), 'offsetx="8"'), "off the grid"),
+        (GROUND + collisions("<ellipse/>"), "object 7 is no upright rectangle"),
+    ],
+)
+def test_tiled_walls_that_fit_no_cells_are_refused(tmp_path, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        tiled(tmp_path, content)
 
 
 def test_an_infinite_tiled_map_is_refused(tmp_path):

@@ -261,6 +261,7 @@ CALLS = {
         "legend": DEFAULT,
         "walls": takes(None, "None string"),
         "costs": takes(False, FLAG),
+        "inside": takes(False, FLAG),
     },
     "formats.read_scenarios": {"path": file("version 1")},
     "formats.read_volume": {"path": file("voxel 1 1 1")},

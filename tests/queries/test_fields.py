@@ -1,5 +1,5 @@
 import pickle
-from math import inf
+from math import comb, inf
 
 import numpy as np
 import pytest
@@ -96,7 +96,8 @@ def test_max_cost_bounds_a_range():
 
 
 def test_a_field_of_another_world_is_an_array_of_its_keys():
-    assert np.asarray(distance_field(Graph.from_edges([(4, 7)]), [4])).tolist() == [4, 7]
+    with pytest.warns(UserWarning, match=r"values\(\)"):
+        assert np.asarray(distance_field(Graph.from_edges([(4, 7)]), [4])).tolist() == [4, 7]
 
 
 @pytest.mark.parametrize("ask", [distance_field, lambda grid, at: find_nearest(grid, (0, 3), at)])
@@ -133,3 +134,9 @@ def test_a_reverse_range_of_a_subclass_with_moves_into_sees_only_the_range():
 
     rule = Watched(Grid.from_text(["." * 99] * 99))
     assert len(distance_field(rule, [(50, 50)], max_cost=3, reverse=True)) == len(seen) == 37
+
+
+def test_counting_paths_asks_the_rule_for_no_moves(monkeypatch):
+    field = distance_field(Grid.from_text(["." * 60] * 60), (0, 0))
+    monkeypatch.setattr("gridroute._rules.stepper.Stepper._moves_at", None)
+    assert field.count_paths((59, 59)) == comb(118, 59)

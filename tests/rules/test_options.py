@@ -334,3 +334,17 @@ def test_seeds_may_be_an_array(size):
         assert field.source_of((1, 1)) == as_mapping.source_of((1, 1))
     with pytest.raises(InvalidInputError, match="grid's shape"):
         distance_field(rule, np.zeros((2, 2)), seeded=True)
+
+
+def test_a_path_across_a_gentle_raster_is_left_to_the_wavefront():
+    heights = np.add.outer(np.arange(90), np.arange(90)) % 17
+    with searches() as names:
+        assert find_path(Grid.from_costs(1 + heights / 100), (0, 0), (89, 89))
+    assert names == ["wavefront.path"]
+
+
+def test_links_are_priced_without_a_look_at_edges_or_fences(monkeypatch):
+    monkeypatch.setattr("gridroute._rules.stepper.Stepper._ends", None)
+    links = {((row, at), (row, at + 1)): 0.5 for row in range(9) for at in range(8)}
+    rule = Step(Grid.from_text(["." * 9] * 9), links=links)
+    assert distance_field(rule, (0, 0))[8, 8] == 12

@@ -1,8 +1,10 @@
 import pickle
+from contextlib import nullcontext
 from math import inf, nan
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 from gridroute import Graph, InvalidInputError, distance_field, find_path
@@ -40,7 +42,8 @@ def test_from_networkx(rng, kind, weight):
     for _ in range(50):
         data = {name: rng.uniform(0, 5) for name in ("weight", "km") if rng.random() < 0.8}
         theirs.add_edge(rng.randrange(15), rng.randrange(15), **data)
-    ours = Graph.from_networkx(theirs, weight=weight)
+    with pytest.warns(UserWarning, match="edges lack") if weight else nullcontext():
+        ours = Graph.from_networkx(theirs, weight=weight)
     for node in theirs:
         expected = nx.single_source_dijkstra_path_length(theirs, node, weight=weight)
         assert dict(distance_field(ours, [node])) == pytest.approx(expected)
@@ -107,3 +110,33 @@ def test_a_weight_that_no_edge_has_warns_and_lists_the_attributes(kind, options)
     assert across(Graph.from_networkx(theirs, weight=None)) == 1
     assert across(Graph.from_networkx(theirs, weight="length")) == 2
     assert across(Graph.from_networkx(kind([("a", "c", {"lit": True})]))) == 1
+
+
+def test_edges_that_lack_the_weight_are_counted():
+    graph = nx.path_graph(4)
+    graph.edges[0, 1]["weight"] = 5
+    with pytest.warns(UserWarning, match="2 of the 3 edges lack"):
+        assert find_path(Graph.from_networkx(graph), 0, 3).cost == 7
+
+
+@pytest.mark.parametrize("form", [np.array, list])
+def test_a_small_adjacency_matrix_is_not_taken_for_edges_in_silence(form):
+    rows = [[0, 1, 4], [1, 0, 2], [4, 2, 0]]
+    with pytest.warns(UserWarning, match="adjacency matrix"):
+        assert Graph.from_edges(form(rows)) == Graph.from_edges(list(map(tuple, rows)))
+    assert len(Graph.from_edges(form([[0, 1, 4], [1, 2, 2], [2, 0, 1]])).nodes) == 3
+
+
+def test_a_series_to_avoid():
+    graph = Graph.from_edges([(0, 1, 1), (1, 2, 1), (0, 3, 2), (3, 2, 2)])
+    frame = pd.DataFrame({"node": [1], "extra": [1]})
+    for avoid, cost in [
+        (pd.Series({1: 3}), 4),
+        (pd.Series({1: 0.5}), 2.5),
+        (frame.set_index("node")["extra"], 3),
+        (pd.Series({0: False, 1: True, 3: False}), 4),
+        (pd.Series([1], index=[77]), 4),
+    ]:
+        assert find_path(graph, 0, 2, avoid=avoid).cost == cost
+    with pytest.warns(UserWarning, match="to_dict"):
+        assert find_path(graph, 0, 2, avoid=frame["node"]).cost == 4

@@ -4,7 +4,7 @@ import pickle
 import tracemalloc
 from fractions import Fraction
 from itertools import pairwise, product
-from math import inf, nan
+from math import dist, inf, nan
 
 import numpy as np
 import pandas as pd
@@ -244,6 +244,45 @@ def test_smoothing_keeps_a_squeeze_and_refuses_a_leap():
         grid.smooth([(0, 2), (0, 4)])
 
 
+def priced(rows, corners):
+    """Clip each leg to each cell of its box, and pay for the length that is left."""
+    total = 0
+    for a, b in pairwise(corners):
+        for cell in product(*(range(min(it), max(it) + 1) for it in zip(a, b, strict=True))):
+            times = [
+                sorted((at - start + side) / (end - start) for side in (-0.5, 0.5))
+                for at, start, end in zip(cell, a, b, strict=True)
+                if start != end
+            ]
+            share = min(1, *(it[1] for it in times)) - max(0, *(it[0] for it in times))
+            total += max(share, 0) * dist(a, b) * rows[cell[0]][cell[1]]
+    return total
+
+
+def test_keeping_the_cost_keeps_out_of_a_swamp_that_the_path_ends_in():
+    grid = Grid.from_text([".~~~~~~", "......."], legend={"~": 9})
+    path = find_path(grid, (0, 0), (0, 6))
+    corners = grid.smooth(path, keep_cost=True)
+    assert priced(grid.to_rows(), corners) <= priced(grid.to_rows(), path.states) == 12
+
+
+def test_no_leg_costs_more_than_the_stretch_that_it_replaces(rng):
+    shortened = 0
+    for _ in range(100):
+        rows = random_costs(rng, 16, rng.choice([[1], [1, 1, 1, 3, 9], [0.5, 0.6, 0.7]]))
+        grid, ends = Grid.from_costs(rows), rng.choices(list(open_cells(rows)), k=2)
+        rule = Step(grid, diagonals=rng.choice(["never", "both-open", "one-open", "always"]))
+        if path := find_path(rule, *ends):
+            corners = grid.smooth(path, keep_cost=True)
+            places = [path.states.index(cell) for cell in corners if cell in path.states]
+            for first, last in pairwise(places):
+                stretch = path.states[first : last + 1]
+                legs = corners[corners.index(stretch[0]) : corners.index(stretch[-1]) + 1]
+                assert priced(rows, legs) <= priced(rows, stretch) + 1e-9
+            shortened += len(corners) < len(path.waypoints)
+    assert shortened > 10
+
+
 @pytest.mark.parametrize("keep_cost", [False, True])
 def test_no_corner_is_removable_and_no_leg_is_dearer(rng, keep_cost):
     for _ in range(80):
@@ -257,7 +296,9 @@ def test_no_corner_is_removable_and_no_leg_is_dearer(rng, keep_cost):
         def is_allowed(a, b, rows=rows, states=path.states):
             stretch = states[states.index(a) : states.index(b) + 1] if keep_cost else ()
             costliest = max((rows[r][c] for r, c in stretch), default=9)
-            return clear([[cost * (cost <= costliest) for cost in row] for row in rows], (), a, b)
+            is_dearer = keep_cost and priced(rows, [a, b]) > priced(rows, stretch) + 1e-9
+            bounded = [[cost * (cost <= costliest) for cost in row] for row in rows]
+            return clear(bounded, (), a, b) and not is_dearer
 
         def are_known(*cells, states=path.states):
             return not keep_cost or set(cells) <= set(states)
@@ -375,7 +416,8 @@ def test_smoothing_looks_at_cells_in_step_with_the_path(monkeypatch, slope):
     looks = []
     monkeypatch.setattr("gridroute._world.smoothing.fenced", lambda *it: looks.append(1))
     cells = [(int(slope * column), column) for column in range(4000)]
-    assert Grid.from_mask(np.ones((1200, 4000))).smooth(cells) == (cells[0], cells[-1])
+    grid = Grid.from_mask(np.ones((1200, 4000))).with_fences([((1199, 0), (1199, 1))])
+    assert grid.smooth(cells) == (cells[0], cells[-1])
     assert len(cells) < len(looks) < 10 * len(cells)
 
 

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from ..._costs import ROUNDING, coarse, with_coarse_slack
 from ..._rules import Estimate
-from ..._rules.heuristics import Heuristic, Shortcut
+from ..._rules.heuristics import Heuristic
 from ..._rules.move_sets import OPEN_SIDES
 from ..._rules.stepper import Offsets
 from ..._space import DECLINED, StepSpace
@@ -89,8 +89,8 @@ def _chart(space: StepSpace) -> _Chart:
     irregular = frozenset(filter(space.is_open, suspects)) | _seams(space)
     shares = (lattice.costs[index] / usual for index in exceptions)
     savings = with_coarse_slack(sum((1 - share) * diagonal for share in shares if share < 1))
-    portals = [Shortcut(*ends, 1) for ends in stepper.portals]
-    links = [Shortcut(a, b, cost / usual) for a, b, cost in stepper.open_links]
+    portals = [(*ends, 1) for ends in stepper.portals]
+    links = [(a, b, cost / usual) for a, b, cost in stepper.open_links]
     heuristic = Heuristic((1, diagonal - 1), stepper.heuristic.laps, portals).with_links(links)
     tables = jump_tables(space.tables, space.diagonals, irregular)
     return _Chart(

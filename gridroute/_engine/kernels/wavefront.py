@@ -26,6 +26,7 @@ class Arrays(NamedTuple):
     """A move table for NumPy. ``factors[:, mask]`` has infinity at the offsets of no move.
 
     Attributes:
+        roughness: The share of the open cells that cost more than the cheapest.
         room: The share of its moves that the average cell has.
     """
 
@@ -35,6 +36,7 @@ class Arrays(NamedTuple):
     factors: Any
     has_irregular_cells: bool
     mean_cost: float
+    roughness: float
     room: float
 
 
@@ -89,8 +91,9 @@ def _arrays(space: StepSpace, reverse: bool) -> Arrays | None:
     moves = sum(int(counts[mask]) * len(row) for mask, row in rows.items())
     room = moves / len(open_cells) / len(space.neighbourhood.out[0])
     mean_cost = float(costs.sum(dtype=float)) / len(open_cells)
+    roughness = numpy.count_nonzero(costs > space.lattice.cheapest) / len(open_cells)
     column = numpy.array(offsets)[:, None]
-    return Arrays(costs, masks, column, factors, bool(counts[0]), mean_cost, room)
+    return Arrays(costs, masks, column, factors, bool(counts[0]), mean_cost, roughness, room)
 
 
 def _spread(space: StepSpace, flood: Flood) -> array[float] | None:

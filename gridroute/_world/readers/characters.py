@@ -48,7 +48,7 @@ def lattice_from_text(
             first_line + number,
             min(len(rows[number]), width) + 1,
         )
-    check_size(height, width, first_line)
+    check_size((height, width), first_line)
     if " " in rows[0][:2]:
         _judge_spacing(rows, legend)
     if is_absent(legend) and (text := padded(rows, "#", (height, width))).isascii():

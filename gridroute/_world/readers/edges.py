@@ -23,6 +23,8 @@ def read_edges(edges: Any) -> Iterator[tuple[Any, Any, float]]:
         edges = _from_mapping(edges)
     elif type(edges) is tuple and len(edges) in (2, 3) and all(map(is_array, edges)):
         _judge_columns(edges)
+    elif is_array(edges) or type(edges) is list:
+        _judge_square(edges)
     return map(_checked, items_of(edges, "edges", "(a, b) or (a, b, cost)"))
 
 
@@ -39,6 +41,11 @@ def networkx_edges(graph: Any, weight: str | None) -> Iterable[Any]:
                 f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
                 "or pass weight=None to count edges"
             )
+    elif lacking := sum(weight not in data for *_, data in graph.edges(data=True)):
+        warn(
+            f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}, so each "
+            "of those costs 1; give them one, as with networkx.set_edge_attributes"
+        )
     edges: Iterable[Any] = graph.edges(data=weight, default=1)
     return edges
 
@@ -93,6 +100,20 @@ def _judge_columns(arrays: tuple[Any, ...]) -> None:
     if any(array.shape not in ((2,), (3,)) for array in arrays):
         raise InvalidInputError(f"these arrays are not edges; {remedy}")
     warn(f"each array is read as one edge; {remedy}, and otherwise list(edges)")
+
+
+def _judge_square(rows: Any) -> None:
+    """Two or three rows of as many numbers, with 0 on the diagonal, may be a matrix of costs."""
+    size = len(rows)
+    if size in (2, 3) and all(
+        (is_array(row) or type(row) is list) and len(row) == size for row in rows
+    ):
+        is_numeric = all(is_number(value) for row in rows for value in row)
+        if is_numeric and not any(row[at] for at, row in enumerate(rows)):
+            warn(
+                "each row is read as one edge, but this looks like an adjacency matrix; if it is, "
+                "list (row, column, cost) for each entry above 0, and if not, make each row a tuple"
+            )
 
 
 def _checked(edge: Any) -> tuple[Any, Any, float]:

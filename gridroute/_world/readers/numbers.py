@@ -1,7 +1,7 @@
 """Rows of numbers, checked and turned into a lattice."""
 
-from collections.abc import Callable, Mapping, Set
-from math import inf
+from collections.abc import Callable, Mapping, Sequence, Set
+from math import inf, prod
 from typing import Any
 
 from ..._arguments import as_number, is_number, is_table, table_rows
@@ -26,21 +26,20 @@ def entry_cost(value: object, where: object) -> float:
     return cost
 
 
-def check_size(height: int, width: int, line: int) -> None:
+def check_size(shape: Sequence[int], line: int = 0) -> None:
     """Refuse a board that is empty or too large, before any room is made for it."""
-    if not height or not width:
+    if not all(shape):
         raise ParseError("the board is empty; it needs at least one row and one column", line)
-    if height * width > MAX_CELLS:
-        raise ParseError(
-            f"a {height} x {width} board is over the limit of {MAX_CELLS:,} cells", line
-        )
+    if prod(shape) > MAX_CELLS:
+        sides = " x ".join(map(str, shape))
+        raise ParseError(f"a {sides} board is over the limit of {MAX_CELLS:,} cells", line)
 
 
 def unframed(given: Any) -> Any:
     """The rows of a data frame, or whatever else was given; unless its shape is too large."""
     shape = getattr(given, "shape", ())
     if isinstance(shape, tuple) and len(shape) == 2:
-        check_size(shape[0], shape[1], 1)
+        check_size(shape)
     if isinstance(shape, tuple) and len(shape) == 3:
         raise InvalidInputError(
             f"a grid has one number or character in each cell, but this has the shape {shape}"
@@ -89,7 +88,7 @@ def matrix_rows(matrix: object, name: str = "a matrix") -> list[list[Any]]:
 
 def _number_rows(rows: list[list[Any]], read: Callable[[object, object], float]) -> list[Costs]:
     width = len(rows[0]) if rows else 0
-    check_size(len(rows), max(map(len, rows), default=0), 1)
+    check_size((len(rows), max(map(len, rows), default=0)))
     packed: list[Costs] = []
     for number, row in enumerate(rows):
         if len(row) != width:

@@ -5,6 +5,7 @@ from ..._world import Grid
 from ..._world.readers.characters import WALLS, default_cost, lattice_from_text
 from .._lines import Line
 from .key import Key
+from .labels import judge_first_row
 
 
 def is_plain(lines: list[Line], key: Key) -> bool:
@@ -26,6 +27,7 @@ def read_characters(lines: list[Line], whole_file: list[str], key: Key) -> Grid:
     else:
         rows = [row.rstrip() for row in rows]
     lattice = lattice_from_text(rows, _legend(rows, first_line, key), first_line)
+    judge_first_row(first_line, rows, key)
     return Grid(lattice, tuple(rows), _legend="".join(key.legend) + key.walls)
 
 

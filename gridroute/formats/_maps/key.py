@@ -37,11 +37,15 @@ def plain_form(value: str) -> str:
 
 @dataclass(frozen=True)
 class Key:
-    """The options that give cells their meaning. ``walls`` is empty if it was not given."""
+    """The options that give cells their meaning. ``walls`` is empty if it was not given.
+
+    ``no_data`` has the values, in their plain form, that a raster itself declares to be missing.
+    """
 
     legend: Legend
     walls: str = ""
     costs: bool = False
+    no_data: frozenset[str] = frozenset()
 
     @classmethod
     def checked(cls, legend: Legend | None, walls: str | None, costs: bool) -> Self:
@@ -80,6 +84,8 @@ class Key:
 
     def cost(self, value: str, walls: Collection[str]) -> float | None:
         """What a value in its plain form costs: 0 for a wall, and ``None`` if nothing says."""
+        if value in self.no_data:
+            return 0
         if value in self.legend:
             return entry_cost(self.legend[value], value)
         if self.walls:
@@ -87,6 +93,13 @@ class Key:
         if self.costs:
             return _as_cost(value)
         return default_cost(value or " ")
+
+    def explains(self, value: str) -> bool:
+        """Whether a value means something, other than by being no wall where ``walls`` is given."""
+        if not self.walls:
+            return self.cost(value, ()) is not None
+        is_named = value in self.wall_values or (len(value) == 1 and self.names(value))
+        return is_named or default_cost(value or " ") is not None
 
     def fault(self, value: str, values: Collection[str]) -> str:
         """Why a value has no meaning among the others of its map, and how to give it one."""
@@ -108,7 +121,7 @@ class Key:
 
     def grid(self, rows: Sequence[Row]) -> Grid:
         """The grid for rows of values, which are equally long."""
-        check_size(len(rows), len(rows[0][1]), rows[0][0])
+        check_size((len(rows), len(rows[0][1])), rows[0][0])
         plain = {value: plain_form(value) for value in set().union(*(row for _, row in rows))}
         values = set(plain.values())
         self._judge_walls(values)

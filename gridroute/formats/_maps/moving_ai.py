@@ -43,5 +43,5 @@ def _header(lines: list[Line]) -> tuple[int, int, int]:
             sizes[name] = whole_number(header[2], f"the {name}", number, least=1)
     if line.lower() != "map" or len(sizes) < 2:
         raise ParseError(f"expected height, width and then 'map', but found {show(line)}", number)
-    check_size(sizes["height"], sizes["width"], number)
+    check_size((sizes["height"], sizes["width"]), number)
     return sizes["height"], sizes["width"], count

@@ -53,7 +53,7 @@ class ThinMaze:
         texts = [line[indent:].rstrip() for _, line in lines]
         length = max(map(len, texts))
         self.first_line = lines[0][0]
-        check_size(len(texts), length, self.first_line)
+        check_size((len(texts), length), self.first_line)
         self.rows = [text.ljust(length) for text in texts]
         self.post = texts[0].lstrip()[0]
         self.down, self.across = self._pitch()
