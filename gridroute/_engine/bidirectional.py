@@ -23,15 +23,16 @@ def from_both_ends(query: PathQuery[S], goals: Sequence[S]) -> Path[S] | None:
     def watcher(side: int) -> Callable[[S], bool]:
         def is_over(state: S) -> bool:
             nonlocal best, meeting
-            radii[side] = cost = searches[side].reached[state]
-            if (total := cost + searches[1 - side].reached.get(state, inf)) < best:
-                best, meeting = total, state
-            return radii[0] + radii[1] >= best or radii[0] + radii[1] > ceiling.generous
+            radii[side] = cost = reached[side][state]
+            if state in (opposite := reached[1 - side]) and cost + opposite[state] < best:
+                best, meeting = cost + opposite[state], state
+            least = radii[0] + radii[1]
+            return least >= best or least > ceiling.generous
 
         return is_over
 
-    searches = [BestFirst.over(query, max_cost, None, watcher(it), it == 1) for it in (0, 1)]
-    ahead, behind = searches
+    ahead, behind = (BestFirst.over(query, max_cost, None, watcher(it), it == 1) for it in (0, 1))
+    reached = ahead.reached, behind.reached
     behind.reached.update(dict.fromkeys(goals, 0))  # The other side may get there at once.
     for steps in cycle([ahead.steps([start], pausing=True), behind.steps(goals, pausing=True)]):
         if next(steps, True):
