@@ -18,6 +18,7 @@ from . import (
     overheads,
     prepared,
     report,
+    ticks,
     volumes,
 )
 from .harness import DATA
@@ -46,6 +47,7 @@ SUITES = {
         [overheads.own_rules, overheads.tiny_boards, overheads.arrays, overheads.short_trips],
     ),
     "games": ("In a game", [games.doors, games.locality, games.nearest, games.sealed]),
+    "ticks": ("A map that changes", [ticks.ticks, ticks.towers, ticks.edits, ticks.goals]),
     "kernels": ("The choice of a kernel", [kernels.choices]),
     "growth": ("Growth", [growth.times, growth.held_by_paths]),
 }

@@ -9,7 +9,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 from skimage.graph import MCP_Geometric, route_through_array
 
-from gridroute import Grid, MoveRule, Step, distance_field, find_path
+from gridroute import Grid, MoveRule, Step, distance_field, find_path, find_paths
 
 from .harness import DATA, Fact, Row, agree, in_turns, timed
 from .maps import costs_of, load, step
@@ -114,13 +114,17 @@ def dungeon(height, width):
     return cells, hero, monsters
 
 
-def monsters_turn(work, cells, hero, monsters, extra):
+def monsters_turn(work, cells, hero, monsters, extra, targets):
     """Each monster finds its way, with the others as walls or at an extra cost."""
     rule = roguelike(Grid.from_costs(cells))
     avoid = dict.fromkeys(monsters, extra) if extra else set(monsters)
 
     def ours():
         return [find_path(rule, monster, hero, avoid=avoid) is None for monster in monsters]
+
+    def together():
+        pairs = [(monster, hero) for monster in monsters]
+        return [path is None for path in find_paths(rule, pairs, avoid=avoid)]
 
     def theirs():
         costs, lost = cells.copy(), []
@@ -138,11 +142,13 @@ def monsters_turn(work, cells, hero, monsters, extra):
         return [not finder.get_path(*monster, *hero) for monster in monsters]
 
     kind = "at an extra cost" if extra else "as walls"
-    for peer, call, target in ("tcod Pathfinder", theirs, 0.7), ("tcod AStar", by_astar, None):
-        yield race(f"{work}, 30 monsters, the others {kind}", peer, ours, call, target)
+    work = f"{work}, 30 monsters, the others {kind}"
+    yield race(work, "tcod Pathfinder", ours, theirs, targets[0], rounds=9)
+    yield race(work, "tcod AStar", ours, by_astar, rounds=9)
+    yield race(f"{work}, by find_paths", "tcod AStar", together, by_astar, targets[1], rounds=9)
 
 
-def flee_map(work, cells, hero):
+def flee_map(work, cells, hero, target):
     """From an array to an array: the cost to the hero, times -1.2, and a second field."""
     rule = roguelike(Grid.from_costs(cells))
 
@@ -159,16 +165,17 @@ def flee_map(work, cells, hero):
         totals = np.where(cells, totals * -1.2, totals).astype(np.int32)
         return tcod_field(totals, cells)
 
-    yield race(f"{work}, a flee map", "tcod dijkstra2d", ours, theirs, 0.3, rounds=9)
+    yield race(f"{work}, a flee map", "tcod dijkstra2d", ours, theirs, target, rounds=25)
 
 
 def dungeons(options):
-    for height, width in (50, 80), (200, 200):
+    sizes = [(50, 80, (1.8, 1), 1), (128, 128, (0.7, 1), 0.3), (200, 200, (0.7, None), 0.3)]
+    for height, width, targets, flee_target in sizes:
         cells, hero, monsters = dungeon(height, width)
         work = f"{width}x{height} dungeon"
         for extra in 0, 10:
-            yield from monsters_turn(work, cells, hero, monsters, extra)
-        yield from flee_map(work, cells, hero)
+            yield from monsters_turn(work, cells, hero, monsters, extra, targets)
+        yield from flee_map(work, cells, hero, flee_target)
 
 
 def links(options):

@@ -2,11 +2,12 @@
 
 from contextlib import contextmanager
 
-from gridroute import Slide, Step, Step3D, find_path
-from gridroute._engine.kernels import bitboard, hadlock, rook
+from gridroute import Grid, Slide, Step, Step3D, find_path
+from gridroute._engine.kernels import bitboard, hadlock, rook, small_board
 from gridroute._engine.select import KERNELS, Kernel
 from gridroute.formats import read_volume, read_volume_scenarios
 
+from .fields import dungeon, roguelike
 from .harness import DATA, Row, agree, evenly, in_turns, progress, timed
 from .maps import load
 
@@ -29,10 +30,10 @@ def choosing(run, how):
         KERNELS.update(before)
 
 
-def race(work, run, rule, pairs):
+def race(work, run, rule, pairs, **options):
     def one_pass(how):
         with choosing(run, how):
-            return [timed(find_path, rule, *pair) for pair in pairs]
+            return [timed(find_path, rule, *pair, **options) for pair in pairs]
 
     ways = "chosen", "always", "never"
     (ours, paths), *others = in_turns([lambda how=how: one_pass(how) for how in ways], rounds=2)
@@ -47,6 +48,12 @@ def choices(options):
         pairs = [(query.start, query.goal) for query in queries]
         yield from race(f"Hadlock's search, {name}", hadlock.path, Step(grid), pairs)
         yield from race(f"The rook's bitboard, {name}", rook.bitboard_path, Slide(grid), pairs)
+    for size in (50, 80), (128, 128), (200, 200):
+        cells, hero, monsters = dungeon(*size)
+        grid, pairs = Grid.from_costs(cells), [(monster, hero) for monster in monsters]
+        for ways, rule in (4, Step(grid)), (8, roguelike(grid)):
+            work = f"The small board, 30 monsters, {size[1]}x{size[0]}, {ways}-way"
+            yield from race(work, small_board.path, rule, pairs, avoid=dict.fromkeys(monsters, 10))
     for name in progress(["Simple", "Complex"], "kernels in volumes"):
         file = DATA / f"voxel/{name}.3dmap"
         queries = sorted(read_volume_scenarios(f"{file}.3dscen"), key=lambda query: query.length)

@@ -24,6 +24,7 @@ __all__ = [
     "ParseError",
     "Path",
     "Plan",
+    "Regions",
     "Schedule",
     "Search",
     "SearchLimitError",
@@ -33,6 +34,7 @@ __all__ = [
     "Step3D",
     "Volume",
     "all_paths",
+    "chokepoints",
     "distance_field",
     "distance_matrix",
     "evacuate",
@@ -54,6 +56,8 @@ _HOMES = {
     "._lemin": ("Farm", "Schedule", "route_ants"),
     "._queries.all_paths": ("all_paths",),
     "._queries.batches": ("find_paths",),
+    "._queries.chokepoints": ("chokepoints",),
+    "._queries.regions": ("Regions",),
     "._queries.classics": ("Solution", "minimum_moves", "solve_puzzle"),
     "._queries.field_result": ("DistanceField",),
     "._queries.fields": ("distance_field",),
@@ -69,10 +73,12 @@ if TYPE_CHECKING:
     from ._lemin import Farm, Schedule, route_ants
     from ._queries.all_paths import all_paths
     from ._queries.batches import find_paths
+    from ._queries.chokepoints import chokepoints
     from ._queries.classics import Solution, minimum_moves, solve_puzzle
     from ._queries.field_result import DistanceField
     from ._queries.fields import distance_field
     from ._queries.matrices import distance_matrix
+    from ._queries.regions import Regions
     from ._queries.routes import Search, find_nearest, find_path
 else:
 

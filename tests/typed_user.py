@@ -132,3 +132,14 @@ def downwards(cell: Cell) -> Iterator[tuple[Cell, float]]:
 
 corner: Cell = (0, 0)  # As the manual says, a start that is not annotated has literal types.
 assert_type(gr.find_nearest(downwards, corner, lambda cell: cell[0] == 3), Path[Cell] | None)
+
+
+def on_a_map_that_changes(grid: Grid, graph: Graph[str]) -> None:
+    regions = gr.Regions(grid, reuse=gr.Regions(grid))
+    assert_type(regions.members([0, 0]), set[Cell])
+    assert_type(list(gr.Regions(graph)), list[set[str]])
+    assert_type(gr.chokepoints(grid, (0, 0), (0, 1)), tuple[Cell, ...] | None)
+    assert_type(gr.chokepoints(graph, "a", "b"), tuple[str, ...] | None)
+    field = gr.distance_field(grid, [(0, 0)], within=1, reuse=None)
+    assert_type(gr.distance_field(grid, [(0, 0)], reuse=field), DistanceField[Cell])
+    assert_type(gr.find_paths(graph, [("a", "b")], avoid=["c"]), list[Path[str] | None])

@@ -2,6 +2,8 @@
 
 import math
 import operator
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from functools import cache
 from itertools import product
 
@@ -237,15 +239,7 @@ def random_grid_world(rng, size=7, costs=None):
     return Step(grid, **options), step_graph(rows, fences, **options), cells
 
 
-def random_volume_world(rng, size=5):
-    """A Step3D with a random mix of its options, its graph, and all its cells."""
-    shape, costs = [rng.randint(1, size) for _ in range(3)], rng.choice(list(COSTS.values()))
-    every, walls = list(product(*map(range, shape))), rng.choice([0, 0.1, 0.3, 0.5])
-    cells = {it: rng.choice(costs) for it in every if rng.random() >= walls} or {every[0]: costs[0]}
-    neighbours, cuts = rng.choice([4, 6, 6, 8, 18, 26, 26]), rng.random() < 0.5
-    factors = rng.choice([(2**0.5, 3**0.5), (1, 1), (1, 1), (0.5, 3), (3, 0.7), (1.9, 1.2)])
-    links = random_links(rng, every, costs) if rng.random() < 0.25 else None
-
+def volume_graph(cells, neighbours, cuts, factors, links):
     def moves():
         for a, move in product(cells, product([-1, 0, 1], repeat=3)):
             b, spans = tuple(map(operator.add, a, move)), 3 - move.count(0)
@@ -254,12 +248,50 @@ def random_volume_world(rng, size=5):
             if is_move and not (move[0] and neighbours in (4, 8)) and set(box) <= cells.keys():
                 yield a, b, cells[b] * (1, *factors)[spans - 1]
 
+    return _graph(cells, moves(), links)
+
+
+def edited(rule, changes):
+    """The same rule on a world with some other cells."""
+    name = "volume" if isinstance(rule, Step3D) else "grid"
+    return replace(rule, **{name: getattr(rule, name).with_cells(changes)})
+
+
+def graph_of(rule):
+    """The graph of a built-in rule on a board, from its cells and its options alone."""
+    if isinstance(rule, Step3D):
+        every = product(*map(range, rule.volume.shape))
+        cells = {
+            cell: cost for cell in every if 0 < (cost := rule.volume.cost(cell) or 0) < math.inf
+        }
+        options = rule.neighbours, rule.cut_corners, rule.diagonal_costs, rule.links
+        return volume_graph(cells, *options)
+    rows, fences = (
+        np.nan_to_num(np.array(rule.grid.to_rows(), float), posinf=0).tolist(),
+        set(rule.grid.fences),
+    )
+    options = {it.name: getattr(rule, it.name) for it in fields(rule)[1:] if it.init}
+    if isinstance(options.get("offsets"), Mapping):
+        options["offsets"] = dict(options["offsets"])
+    return {Step: step_graph, Hex: hex_graph, Slide: slide_graph}[type(rule)](
+        rows, fences, **options
+    )
+
+
+def random_volume_world(rng, size=5):
+    """A Step3D with a random mix of its options, its graph, and all its cells."""
+    shape, costs = [rng.randint(1, size) for _ in range(3)], rng.choice(list(COSTS.values()))
+    every, walls = list(product(*map(range, shape))), rng.choice([0, 0.1, 0.3, 0.5])
+    cells = {it: rng.choice(costs) for it in every if rng.random() >= walls} or {every[0]: costs[0]}
+    neighbours, cuts = rng.choice([4, 6, 6, 8, 18, 26, 26]), rng.random() < 0.5
+    factors = rng.choice([(2**0.5, 3**0.5), (1, 1), (1, 1), (0.5, 3), (3, 0.7), (1.9, 1.2)])
+    links = random_links(rng, every, costs) if rng.random() < 0.25 else None
     array = np.reshape([cells.get(cell, 0) for cell in every], shape)
     volume = Volume.from_costs(array if rng.random() < 0.5 else array.tolist())
     rule = Step3D(
         volume, neighbours=neighbours, cut_corners=cuts, diagonal_costs=factors, links=links
     )
-    return rule, _graph(cells, moves(), links), every
+    return rule, volume_graph(cells, neighbours, cuts, factors, links), every
 
 
 def random_graph_world(rng, size=9, costs=(0, 1, 1, 2, 0.5, 7)):

@@ -37,8 +37,8 @@ class PathSearch(Generic[S]):
         self._query, self._pausing, space = query, pausing, query.space
         # If nobody sees or counts the states, earlier failures may save the work.
         self._is_unwatched = not pausing and query.budget.limit == inf
-        goals = _listed(query.goals)
-        self._closeness = space.closeness(goals, query.heuristic) if query.partial else None
+        self._aims = query.aims or _listed(query.goals)
+        self._closeness = space.closeness(self._aims, query.heuristic) if query.partial else None
         self.latest = BestFirst(space.moves, query.budget)
         if query.fewest_turns and not space.has_directions:
             raise InvalidInputError(
@@ -49,8 +49,9 @@ class PathSearch(Generic[S]):
     def steps(self) -> Pausable[Path[S] | None]:
         """Reach a goal, or else come as close as possible; then straighten the path."""
         query = self._query
-        goals, heuristic = query.goals, query.heuristic
-        if query.space.is_wall(query.start) or not (callable(goals) or goals):
+        # A heuristic for a goal is too high for the cells around it.
+        goals, heuristic = query.goals, None if query.within else query.heuristic
+        if query.space.is_wall(query.start) or not (callable(goals) or self._aims):
             return None
         path = yield from self._cheapest(goals, heuristic)
         fell_short = path is None
@@ -64,6 +65,11 @@ class PathSearch(Generic[S]):
 
     def _cheapest(self, goals: Goals[S], given: Estimate[S] | None) -> Pausable[Path[S] | None]:
         query, space = self._query, self._query.space
+        may_use_kernel = not self._pausing and given is None and query.is_within_budget()
+        # Kernels pay a penalty on leaving a cell, so they would find one too soon that is a goal.
+        if callable(goals) and may_use_kernel and not (query.within and query.penalties):
+            nearest = select.nearest_goal(query, goals)
+            goals = goals if nearest is DECLINED else nearest
         if callable(goals):
             return (yield from self._best_first(goals, space.heuristic(None, given)))
         if query.start in goals:
@@ -71,7 +77,7 @@ class PathSearch(Generic[S]):
         goals = [goal for goal in goals if not (space.numbered and space.is_wall(goal))]
         if not goals:
             return None
-        if not self._pausing and given is None and query.is_within_budget():
+        if may_use_kernel:
             path = select.path(query, goals)
             if path is not DECLINED:
                 return path
@@ -117,7 +123,7 @@ class PathSearch(Generic[S]):
 
     def _closest(self, closeness: Estimate[S]) -> Pausable[Sequence[S]]:
         """The reachable states that are closest to the goals."""
-        query, numbered, goals = self._query, self._query.space.numbered, _listed(self._query.goals)
+        query, numbered, goals = self._query, self._query.space.numbered, self._aims
         is_by_distance = query.heuristic is None and query.space.own_estimate is None
         is_unbounded = query.max_cost == inf and not query.penalties
         if numbered and goals and is_by_distance and is_unbounded and self._is_unwatched:

@@ -118,13 +118,20 @@ class Query(Generic[S]):
 
 @dataclass(slots=True)
 class PathQuery(Query[S]):
-    """A cheapest path from a start to any of some goals, with the options of ``find_path``."""
+    """A cheapest path from a start to any of some goals, with the options of ``find_path``.
+
+    Attributes:
+        within: If it is not 0, the goals are the cells within so many steps of those asked for.
+        aims: Those that were asked for, if that was a list.
+    """
 
     start: S
     goals: Goals[S]
     heuristic: Estimate[S] | None = None
     partial: bool = False
     fewest_turns: bool = False
+    within: int = 0
+    aims: Sequence[S] = ()
 
 
 @dataclass(slots=True)
@@ -134,11 +141,13 @@ class FieldQuery(Query[S]):
     Attributes:
         seeds: The total that each source begins with.
         targets: If there are any, the search may stop once their costs are final.
+        nearby: The seeds that are only within some steps of a source.
     """
 
     seeds: Mapping[S, float]
     reverse: bool = False
     targets: Sequence[S] = ()
+    nearby: Set[S] = frozenset()
 
 
 def penalties_of(
@@ -151,7 +160,12 @@ def penalties_of(
     if is_series(avoid):
         avoid = series_as_meant(avoid, "avoid", check)
     if isinstance(avoid, Mapping):
-        penalties = {check(it): check_amount("a cost in avoid", cost) for it, cost in avoid.items()}
+        penalties = {
+            check(it): cost
+            if type(cost) is int and cost >= 0
+            else check_amount("a cost in avoid", cost)
+            for it, cost in avoid.items()
+        }
     elif isinstance(avoid, Set):
         penalties = dict.fromkeys(map(check, avoid), inf)
     elif isinstance(avoid, Iterable) and not isinstance(avoid, str | bytes):

@@ -6,11 +6,12 @@ and the world, never on which tables happen to be built, so a query always gets 
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import filterfalse
 from math import inf
 from typing import Any, NamedTuple
 
 from .._rules import Estimate
-from .._space import DECLINED, Declined, NumberedSpace, SlideSpace, StepSpace
+from .._space import DECLINED, Declined, NumberedSpace, SlideSpace, Space, StepSpace
 from .._world import Path, S, Tables
 from .best_first import finish
 from .dag import straightest
@@ -27,6 +28,7 @@ from .kernels import (
     hadlock,
     jump,
     rook,
+    small_board,
     wavefront,
 )
 from .kernels.terrain import corners, has_whole_prices, loops_and_corners, usual_cost, wall_share
@@ -38,6 +40,12 @@ SHORT_TRIP = astar.SHORT_TRIP  # Rows or columns.
 SHORT_TRIP_IN_VOLUME = 20  # Steps.
 HADLOCK_MAX_IRREGULAR = 120  # Cells. With more fences, its route is likely to cross one.
 HADLOCK_LEAST_OBSTACLES = 1 / 80  # That stand free, for each cell. Long walls suit jumps better.
+SMALL_BOARD = 140**2  # Indexes.
+SMALL_BOARD_FOR_A_PATH = 110**2  # One trip floods more than A* visits.
+SMALL_BOARD_FOR_CORNERS = 70**2  # The same under a corner rule, which doubles the work of a level.
+SMALL_BOARD_MAX_PRICE = 3  # Dearer terrain makes too many levels.
+LEAST_SHARING = 8  # Starts, for one flood from their goal to beat a search from each.
+CELLS_PER_SHARING = 1000  # Where jumps can serve, it takes one more start for so many cells.
 JUMP_CELLS_PER_IRREGULAR = 50  # With more irregular cells, the move table is quicker.
 EMPTY_VOLUME = 0.02  # With a smaller share of walls, A* mostly beats any flood.
 BITBOARD_CELLS_PER_MOVE = 100  # So many cells are shifted in the time to try one move in a table.
@@ -78,7 +86,7 @@ def _plain_grid(space: StepSpace, trip: Trip) -> bool:
 
 def _four_way_on_whole_costs(space: StepSpace, trip: Trip) -> bool:
     lattice = space.lattice
-    if space.diagonals != "never" or space.has_shortcuts or space.is_mean or len(trip.goals) > 1:
+    if space.diagonals != "never" or space.has_shortcuts or space.is_mean:
         return False
     is_narrow = lattice.costliest - lattice.cheapest <= hadlock.MAX_SURCHARGE
     return has_whole_prices(lattice) and is_narrow and _only_bars(trip)
@@ -102,6 +110,15 @@ def _shifts_on_small_costs(space: StepSpace, trip: Trip) -> bool:
         has_whole_prices(lattice) and lattice.costliest <= bitboard.MAX_PRICE
     )
     return is_small and _only_bars(trip) and bitboard.spread_of(space.neighbourhood) is not None
+
+
+def _whole_levels(space: StepSpace, query: Trip | Flood) -> bool:
+    is_forwards = isinstance(query, Flood) and not query.reverse  # Terrain is paid on leaving.
+    return small_board.can_search(space) and (space.lattice.uniform or not is_forwards)
+
+
+def _goals_are_free(space: StepSpace, trip: Trip) -> bool:
+    return not any(map(trip.penalties.__contains__, trip.goals))
 
 
 def _costs_close_together(space: StepSpace, query: Trip | Flood) -> bool:
@@ -137,13 +154,40 @@ def _is_short(space: StepSpace, trip: Trip) -> bool:
     return False
 
 
+def _is_small(space: StepSpace, query: Trip | Flood) -> bool:
+    lattice = space.lattice
+    is_cheap = lattice.uniform or lattice.costliest <= SMALL_BOARD_MAX_PRICE
+    return space.size <= SMALL_BOARD and is_cheap
+
+
+def _is_small_and_crowded(space: StepSpace, trip: Trip) -> bool:
+    """With nothing to avoid, jumps are quicker."""
+    if not (trip.penalties and _is_small(space, trip)):
+        return False
+    has_corner_rule = space.neighbourhood.has_corner_rule
+    return space.size <= (SMALL_BOARD_FOR_CORNERS if has_corner_rule else SMALL_BOARD_FOR_A_PATH)
+
+
+def _is_small_without_dial(space: StepSpace, flood: Flood) -> bool:
+    return _is_small(space, flood) and not (
+        space.is_four_way and _whole_costs_on_entry(space, flood)
+    )
+
+
+def _has_many_starts(space: StepSpace, flood: Flood) -> bool:
+    has_no_jumps = not jump.can_search(space) or bool(flood.penalties and not space.is_four_way)
+    return has_no_jumps or len(flood.targets) * CELLS_PER_SHARING >= space.size
+
+
 def _is_short_but_not_plain(space: StepSpace, trip: Trip) -> bool:
     return not space.is_plain and _is_short(space, trip)
 
 
 def _has_no_long_jumps(space: StepSpace, trip: Trip) -> bool:
-    """Jumps cannot serve or scattered obstacles keep them short, and fences are few."""
+    """Jumps cannot serve or scattered obstacles shorten them; fences are few, and goals close."""
     if len(space.irregular) > HADLOCK_MAX_IRREGULAR:
+        return False
+    if len(trip.goals) > 1 and max(space.distances(trip.goals[0], trip.goals)) > SHORT_TRIP:
         return False
     if trip.penalties or space.tables.get(usual_cost) is None:
         return True
@@ -242,6 +286,8 @@ class Kernels(NamedTuple):
 
     paths: Sequence[Kernel]
     fields: Sequence[Kernel]
+    shared_paths: Sequence[Kernel] = ()  # From each target of a flood to its seed.
+    visits: Sequence[Kernel] = ()  # For a function as the goal.
     forward_paths: Sequence[Kernel] = ()  # Under a limit, or by the user's heuristic.
     tight_moves: Sequence[Kernel] = ()  # For `fewest_turns`.
 
@@ -250,6 +296,7 @@ KERNELS: Mapping[str, Kernels] = {
     "steps": Kernels(
         paths=(
             Kernel(bfs.path, _uniform_four_way, _is_tiny),
+            Kernel(small_board.path, _whole_levels, _is_small_and_crowded),
             Kernel(astar.short_plain_path, _plain_grid, _is_short),
             Kernel(astar.short_path, _anything, _is_short_but_not_plain),
             Kernel(hadlock.path, _four_way_on_whole_costs, _has_no_long_jumps),
@@ -265,12 +312,22 @@ KERNELS: Mapping[str, Kernels] = {
         ),
         fields=(
             Kernel(buckets.small_field, _costs_close_together, _is_small_range),
+            Kernel(small_board.field, _whole_levels, _is_small_without_dial),
             Kernel(wavefront.field, _numpy, _is_large_and_roomy),
             Kernel(dial.field, _whole_costs_on_entry),
             Kernel(buckets.field, _costs_close_together),
             Kernel(astar.field),
         ),
-        forward_paths=(Kernel(astar.forward_path),),
+        shared_paths=(
+            Kernel(small_board.paths, _whole_levels, _is_small),
+            Kernel(buckets.paths, _costs_close_together, _has_many_starts),
+        ),
+        visits=(
+            Kernel(buckets.visit_nearby, _costs_close_together),
+            Kernel(dial.visit, _whole_costs_on_entry),
+            Kernel(buckets.visit, _costs_close_together),
+        ),
+        forward_paths=(Kernel(astar.forward_path, _goals_are_free),),
         tight_moves=(Kernel(buckets.tight_moves, _costs_close_together),),
     ),
     "slides": Kernels(
@@ -280,7 +337,12 @@ KERNELS: Mapping[str, Kernels] = {
         ),
         fields=(Kernel(rook.field, _plain_rook),),
     ),
-    "edges": Kernels(paths=(Kernel(graph.path),), fields=(Kernel(graph.field),)),
+    "edges": Kernels(
+        paths=(Kernel(graph.path),),
+        fields=(Kernel(graph.field),),
+        shared_paths=(Kernel(graph.paths),),
+        visits=(Kernel(graph.visit),),
+    ),
 }
 
 
@@ -307,11 +369,12 @@ def path(
     if space.index and may_look_up and len(goals) == 1 and not query.penalties:
         found = space.index.path(query.start, goals[0], query.max_cost)
     if found is DECLINED:
-        found = _searched(numbered, trip_of(query, numbered, goals, query.max_cost))
+        found = numbered_path(numbered, trip_of(query, numbered, goals, query.max_cost))
     return _with_own_labels(query, found) if space.has_own_label else found
 
 
-def _searched(space: NumberedSpace[S], trip: Trip) -> Path[S] | Declined | None:
+def numbered_path(space: NumberedSpace[S], trip: Trip) -> Path[S] | Declined | None:
+    """A cheapest path, by the kernels. Here the start may be a wall, or one of the goals."""
     start, goals, max_cost, penalties = trip
     if start in goals:
         return space.path([start], 0)
@@ -321,6 +384,52 @@ def _searched(space: NumberedSpace[S], trip: Trip) -> Path[S] | Declined | None:
     if found is None and max_cost == inf and not penalties:
         space.remember_failure(start, goals)
     return found
+
+
+def can_share(space: Space[Any]) -> bool:
+    """Whether one flood may serve many paths to a goal. An index is quicker still."""
+    return bool(space.numbered and KERNELS[space.numbered.family].shared_paths and not space.index)
+
+
+def shared_paths(query: FieldQuery[S]) -> list[Path[S] | None] | Declined:
+    """A cheapest path from each target of a reverse field to its source, by one flood."""
+    space = query.space.numbered
+    if space is None:
+        return DECLINED
+    flood = flood_of(query, space)
+    if not (flood.seeds and flood.targets):
+        return [None] * len(query.targets)
+    paths = first_answer(KERNELS[space.family].shared_paths, space, flood)
+    if isinstance(paths, Declined):
+        return DECLINED
+    found: dict[int, Any] = {
+        start: _with_own_labels(query, path)
+        for start, path in zip(flood.targets, paths, strict=True)
+    }
+    return [found.get(space.number(start)) for start in query.targets]
+
+
+def nearest_goal(query: PathQuery[S], is_goal: Callable[[S], object]) -> list[S] | Declined:
+    """The first state that passes a test, in order of cost from an open start; or none."""
+    space = query.space.numbered
+    if space is None:
+        return DECLINED
+    found, tested = list[S](), set[int]()
+
+    def until(numbers: Sequence[int]) -> bool:
+        numbers = list(filterfalse(tested.__contains__, numbers))
+        if len(tested) <= buckets.most_nearby(space):  # The next kernel shows these again.
+            tested.update(numbers)
+        for state in space.states(numbers):
+            if is_goal(state):
+                found.append(state)
+                return True
+        return False
+
+    start, _, max_cost, penalties = trip_of(query, space, (), query.max_cost)
+    flood = Flood({start: 0}, max_cost, penalties, reverse=False)
+    answer = first_answer(KERNELS[space.family].visits, space, flood, until)
+    return DECLINED if answer is DECLINED else found
 
 
 def forward_path(
@@ -381,7 +490,8 @@ def trip_of(
 
 def flood_of(query: FieldQuery[S], space: NumberedSpace[S]) -> Flood:
     """A query for a field, by number."""
-    seeds, bound = space.by_number(query.seeds), query.max_cost
+    useful = query.seeds if query.penalties else space.useful_seeds(query.seeds)
+    seeds, bound = space.by_number(useful), query.max_cost
     if bound < inf:
         bound = query.ceiling(bound).value
         seeds = {number: seed for number, seed in seeds.items() if seed <= bound}

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Set
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from typing import Any, Generic, overload
+from itertools import starmap
+from math import inf
+from typing import Any, Generic, NoReturn, overload
 
 from .._arguments import check_progress, is_pair, ordered_items_of
+from .._engine import select
+from .._engine.query import UNLIMITED, Avoid, FieldQuery, penalties_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
-from .._space import Space, space_of
+from .._space import DECLINED, Declined, Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S, path_on
 from .pools import Pool, chunk_size, gathered
 from .routes import find_path
@@ -20,18 +23,28 @@ _MIN_CHUNK, _MAX_CHUNK = 8, 256
 
 @dataclass(frozen=True)
 class _Chunk(Generic[S]):
-    """The queries from number ``first`` on, with the world that they need."""
+    """Some queries by their numbers, with the world that they need. They may ``share`` a goal."""
 
     rule: Any
-    first: int
-    pairs: list[tuple[S, S]]
+    pairs: Mapping[int, tuple[S, S]]
+    penalties: Mapping[S, float]
+    share: bool
 
     def __call__(self) -> list[Path[S] | None]:
-        paths = []
-        for number, pair in enumerate(self.pairs, self.first):
-            with _naming(number, pair):
-                paths.append(find_path(self.rule, *pair))
-        return paths
+        paths = self._by_one_search() if self.share else DECLINED
+        return list(starmap(self._find, self.pairs.items())) if paths is DECLINED else paths
+
+    def _find(self, number: int, pair: tuple[S, S]) -> Path[S] | None:
+        try:
+            return find_path(self.rule, *pair, avoid=self.penalties or None)
+        except Exception as error:
+            _raise_naming(error, number, pair)
+
+    def _by_one_search(self) -> list[Path[S] | None] | Declined:
+        starts, (goal, *_) = zip(*self.pairs.values(), strict=True)
+        penalties = {state: cost for state, cost in self.penalties.items() if state != goal}
+        query = FieldQuery(space_of(self.rule), penalties, inf, UNLIMITED, {goal: 0}, True, starts)
+        return select.shared_paths(query)
 
 
 @overload
@@ -41,6 +54,7 @@ def find_paths(
     *,
     executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
+    avoid: Avoid[Cell] = None,
 ) -> list[Path[Cell] | None]: ...
 @overload
 def find_paths(
@@ -49,6 +63,7 @@ def find_paths(
     *,
     executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
+    avoid: Avoid[S] = None,
 ) -> list[Path[S] | None]: ...
 def find_paths(
     rule: Grid | World[Any],
@@ -56,8 +71,12 @@ def find_paths(
     *,
     executor: Pool | None = None,
     progress: Callable[[int, int], object] | None = None,
+    avoid: Avoid[Any] = None,
 ) -> list[Path[Any] | None]:
     """Answer many queries, and return what :func:`find_path` would for each, in order.
+
+    Eight or more pairs with the same goal may share one search. Of routes that cost the same, they
+    may then get another than :func:`find_path` gives.
 
     Args:
         rule: The world. It must pickle if the executor uses other processes, and it travels
@@ -66,6 +85,7 @@ def find_paths(
         executor: Any ``concurrent.futures.Executor``, a ``multiprocessing.Pool`` or a Dask
             ``Client``. It is left open. By default the work is done here.
         progress: Called as ``progress(done, total)``, in this thread, after each chunk.
+        avoid: As for :func:`find_path`. Each pair is exempt from it at its own start and goal.
 
     Returns:
         A :class:`Path` for each pair, or ``None`` where there is no route.
@@ -87,10 +107,29 @@ def find_paths(
         _checked(space, number, pair)
         for number, pair in enumerate(ordered_items_of(pairs, "pairs", "(start, goal)"))
     ]
-    size = min(max(chunk_size(len(queries)), _MIN_CHUNK), _MAX_CHUNK)
-    chunks = {at: _Chunk(rule, at, queries[at : at + size]) for at in range(0, len(queries), size)}
+    penalties = penalties_of(space, avoid, lambda _: False)
+    chunks = {
+        numbers[0]: _Chunk(rule, {it: queries[it] for it in numbers}, penalties, share)
+        for numbers, share in _batches(space, queries)
+    }
     paths = gathered(chunks, len(queries), executor, report)
-    return [_shown_on(space.backdrop, path) for path in paths]
+    found = dict(zip((it for chunk in chunks.values() for it in chunk.pairs), paths, strict=True))
+    return [_shown_on(space.backdrop, found[number]) for number in range(len(queries))]
+
+
+def _batches(space: Space[S], queries: list[tuple[S, S]]) -> Iterator[tuple[list[int], bool]]:
+    """The numbers of the queries for each chunk, and whether they share a goal."""
+    by_goal: dict[S, list[int]] = {}
+    for number, (_, goal) in enumerate(queries if select.can_share(space) else ()):
+        by_goal.setdefault(goal, []).append(number)
+    groups = [numbers for numbers in by_goal.values() if len(numbers) >= select.LEAST_SHARING]
+    for numbers in groups:
+        parts = -(-len(numbers) // _MAX_CHUNK)
+        yield from ((numbers[part::parts], True) for part in range(parts))
+    others = sorted(set(range(len(queries))).difference(*groups))
+    if others:
+        size = min(max(chunk_size(len(others)), _MIN_CHUNK), _MAX_CHUNK)
+        yield from ((others[at : at + size], False) for at in range(0, len(others), size))
 
 
 def _shown_on(backdrop: object, path: Path[S] | None) -> Path[S] | None:
@@ -99,20 +138,18 @@ def _shown_on(backdrop: object, path: Path[S] | None) -> Path[S] | None:
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:
-    with _naming(number, pair):
+    try:
         if not is_pair(pair) or isinstance(pair, Set):
             raise InvalidInputError("a query is (start, goal)")
         start, goal = pair
         return space.check(start), space.check(goal)
-
-
-@contextmanager
-def _naming(number: int, pair: object) -> Iterator[None]:
-    try:
-        yield
     except Exception as error:
-        where = f"pair {number}, {show(pair)}"
-        if type(error) in (InvalidInputError, SearchLimitError):
-            raise type(error)(f"{where}: {error}") from None
-        error.add_note(f"in {where}")
-        raise
+        _raise_naming(error, number, pair)
+
+
+def _raise_naming(error: Exception, number: int, pair: object) -> NoReturn:
+    where = f"pair {number}, {show(pair)}"
+    if type(error) in (InvalidInputError, SearchLimitError):
+        raise type(error)(f"{where}: {error}") from None
+    error.add_note(f"in {where}")
+    raise error

@@ -151,9 +151,12 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         self._need_reverse("next_step")
         space, dag, values = self._space, self._dag, self._costs
         state = space.check(state)
-        penalties = penalties_of(
-            space, avoid, lambda it: it in dag.query.seeds and it in values and dag.is_source(it)
-        )
+
+        def is_exempt(it: S) -> bool:
+            is_seed = it in dag.query.seeds and it not in dag.query.nearby
+            return is_seed and it in values and dag.is_source(it)
+
+        penalties = penalties_of(space, avoid, is_exempt)
         if state not in values:
             return None
         if not penalties and (below := dag.predecessor(state)) != state:

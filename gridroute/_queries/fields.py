@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from math import inf
 from typing import Any, Generic, TypedDict, Unpack, overload
 
-from .._arguments import as_number, check_amount, check_flag
+from .._arguments import as_number, check_amount, check_count, check_flag
 from .._costs import seeded_bound
 from .._engine.dag import ShortestPathDag
 from .._engine.fields import field_of
 from .._engine.query import UNLIMITED, Avoid, FieldQuery, Limit, budget_for, penalties_of
+from .._engine.repair import repaired_field
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
@@ -29,6 +31,8 @@ class _Options(TypedDict, Generic[S], total=False):
     reverse: bool
     seeded: bool
     avoid: Avoid[S]
+    within: int
+    reuse: DistanceField[S] | None
 
 
 @overload
@@ -52,6 +56,8 @@ def distance_field(
     reverse: bool = False,
     seeded: bool = False,
     avoid: Avoid[Any] = None,
+    within: int = 0,
+    reuse: DistanceField[Any] | None = None,
 ) -> DistanceField[Any]:
     """Find the cost from the nearest source to every reachable state.
 
@@ -68,6 +74,10 @@ def distance_field(
             array of its shape, in which infinite and masked cells are no sources.
         avoid: As for :func:`find_path`; the sources are exempt. A reverse field has the cost from
             an avoided state, but leads nothing through it.
+        within: Every open cell within so many steps of a source is one too, as for
+            :func:`find_path`. The source itself may then be a wall.
+        reuse: The field of an earlier version of the world, or ``None``. The answer is the same,
+            but on a large grid with few cells changed it comes much sooner.
 
     Returns:
         A :class:`DistanceField`, which maps each state that was reached to its cost.
@@ -97,9 +107,18 @@ def distance_field(
     else:
         bound = check_amount("max_cost", max_cost)
         seeds = dict.fromkeys(space.states_of(sources, "sources"), 0)
-    penalties = penalties_of(space, avoid, seeds.__contains__)
-    costs, parents = field_of(FieldQuery(space, penalties, bound, budget, seeds, reverse))
-    answered = FieldQuery(space.uncached, penalties, bound, UNLIMITED, seeds, reverse)
+    if not isinstance(reuse, DistanceField | None):
+        raise InvalidInputError(f"reuse takes an earlier DistanceField or None, not {show(reuse)}")
+    given, nearby = seeds, frozenset[Any]()
+    if steps := check_count("within", within, 0):
+        seeds = _widened(space, given, steps, reverse)
+        nearby = frozenset(seeds.keys() - given.keys())
+    # Routes begin in the cells around a source, but in reverse they end there, and so enter them.
+    penalties = penalties_of(space, avoid, (given if reverse else seeds).__contains__)
+    query = FieldQuery(space, penalties, bound, budget, seeds, reverse, (), nearby)
+    repaired = None if reuse is None else repaired_field(query, reuse._dag)
+    costs, parents = field_of(query) if repaired is None else (repaired, None)
+    answered = replace(query, space=space.uncached, budget=UNLIMITED)
     return DistanceField(ShortestPathDag(answered, costs, parents), reverse)
 
 
@@ -118,6 +137,20 @@ def _seeds(space: Space[Any], sources: Any) -> Mapping[Any, float]:
         elif seed != inf:
             raise InvalidInputError(f"the seed of {show(state)} must be finite, not {show(given)}")
     return seeds
+
+
+def _widened(
+    space: Space[Any], seeds: Mapping[Any, float], steps: int, reverse: bool
+) -> Mapping[Any, float]:
+    """The open cells within some steps of a source, each with the least seed of those."""
+    by_seed: dict[float, list[Any]] = {} if seeds else {0: []}
+    for source, seed in seeds.items():
+        by_seed.setdefault(seed, []).append(source)
+    return {
+        cell: seed
+        for seed in sorted(by_seed, reverse=True)
+        for cell in space.within(by_seed[seed], steps, reverse)
+    }
 
 
 def _signed_bound(max_cost: object) -> float:

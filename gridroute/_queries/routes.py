@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from math import inf
 from types import MappingProxyType
 from typing import Any, Generic, NoReturn, TypedDict, Unpack, overload
 
@@ -24,6 +27,7 @@ class _Options(TypedDict, Generic[S], total=False):
     partial: bool
     fewest_turns: bool
     avoid: Avoid[S]
+    within: int
 
 
 @overload
@@ -51,6 +55,7 @@ def find_path(
     partial: bool = False,
     fewest_turns: bool = False,
     avoid: Avoid[Any] = None,
+    within: int = 0,
 ) -> Path[Any] | None:
     """Find a cheapest path between two states.
 
@@ -72,6 +77,9 @@ def find_path(
         avoid: States where no move may end; or a mapping from states to an extra cost of 0 or
             more for entering them, which counts in the path's cost. The start and the goal are
             exempt.
+        within: End at any open cell that is at most so many of the rule's steps from the goal on
+            an empty board, without portals or links. The goal may then be a wall. The cells around
+            it are not exempt from ``avoid``, and a heuristic serves only ``partial``.
 
     Returns:
         The path, or ``None`` if there is none within ``max_cost``. A start or goal on a wall
@@ -88,7 +96,9 @@ def find_path(
     """
     space = space_of(rule)
     goal = space.check(goal)
-    query = _query(space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid)
+    query = _query(
+        space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid, within
+    )
     try:
         path = cheapest_path(query)
     except SearchLimitError:
@@ -124,6 +134,7 @@ def find_nearest(
     partial: bool = False,
     fewest_turns: bool = False,
     avoid: Avoid[Any] = None,
+    within: int = 0,
 ) -> Path[Any] | None:
     """Find a cheapest path to any of several goals, in one search.
 
@@ -137,6 +148,7 @@ def find_nearest(
         partial: If no goal is within reach, return the path to the state closest to one.
         fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
         avoid: As for :func:`find_path`. Every goal is exempt.
+        within: As for :func:`find_path`, from any of the goals.
 
     Returns:
         The path, whose last state is the goal that was reached; or ``None`` if there is none.
@@ -155,7 +167,9 @@ def find_nearest(
     """
     space = space_of(rule)
     goals = _goals(space, goals)
-    query = _query(space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid)
+    query = _query(
+        space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
+    )
     return cheapest_path(query)
 
 
@@ -205,11 +219,12 @@ class Search(Generic[S]):
         partial: bool = False,
         fewest_turns: bool = False,
         avoid: Avoid[Any] = None,
+        within: int = 0,
     ) -> None:
         space = space_of(rule)
         goals = _goals(space, goals)
         query = _query(
-            space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid
+            space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
         )
         self._search: PathSearch[S] = PathSearch(query, pausing=True)
         self._steps = self._search.steps()
@@ -287,12 +302,12 @@ def _query(
     partial: bool,
     fewest_turns: bool,
     avoid: Avoid[S],
+    within: int,
 ) -> PathQuery[S]:
     """Check the arguments, but for the goals, and put them in one value."""
     start, penalties = space.check(start), NO_PENALTIES
     if avoid is not None:
-        is_goal = goals if callable(goals) else set(goals).__contains__
-        penalties = penalties_of(space, avoid, lambda state: state == start or is_goal(state))
+        penalties = penalties_of(space, avoid, _exemption(start, goals))
     if heuristic is not None and not callable(heuristic):
         raise InvalidInputError(
             f"heuristic must be a function of a state, not {show(heuristic)}; "
@@ -300,6 +315,34 @@ def _query(
         )
     bound, budget = check_amount("max_cost", max_cost), budget_for(space, limit)
     partial, fewest_turns = check_flag("partial", partial), check_flag("fewest_turns", fewest_turns)
-    return PathQuery(
+    query = PathQuery(
         space, penalties, bound, budget, start, goals, heuristic, partial, fewest_turns
     )
+    if type(within) is int and not within:
+        return query
+    return _widened(query, check_count("within", within, 0))
+
+
+def _exemption(start: S, goals: Goals[S]) -> Callable[[S], object]:
+    if callable(goals):
+        return lambda state: state == start or goals(state)
+    return {start, *goals}.__contains__
+
+
+def _widened(query: PathQuery[S], steps: int) -> PathQuery[S]:
+    """The query whose goals are the cells within some steps of those of another."""
+    space, goals, penalties = query.space, query.goals, query.penalties
+    if not steps:
+        return query
+    ends = space.within(() if callable(goals) else goals, steps, reverse=True)
+    if not callable(goals):
+        ends = [end for end in ends if penalties.get(end, 0) < inf]
+        return replace(query, goals=ends, within=steps, aims=goals)
+    is_goal, surroundings = cache(goals), space.surroundings
+    assert surroundings
+
+    def is_near_goal(cell: S) -> bool:
+        is_free = penalties.get(cell, 0) < inf
+        return is_free and any(map(is_goal, surroundings([cell], steps, False)))
+
+    return replace(query, goals=is_near_goal, within=steps)

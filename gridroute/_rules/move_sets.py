@@ -8,7 +8,7 @@ The costs in an answer are ``int`` if all that went into them is, so 2 and 2.0 a
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
@@ -86,6 +86,21 @@ class Neighbourhood(HasLazy):
         """The most that a move goes along each axis."""
         offsets = (move.offset for line in self.out for move in line)
         return tuple(max(map(abs, spans)) for spans in zip(*offsets, strict=True))
+
+    @lazy
+    def has_corner_rule(self) -> bool:
+        """Whether some move needs a cell beside it to be open."""
+        return any(move.open_sides for move in self.out[0])
+
+    @lazy
+    def without_corner_rule(self) -> Neighbourhood:
+        """The other moves. They join the same cells, by going round each such corner."""
+        out, into = (
+            tuple(tuple(move for move in line if not move.open_sides) for line in lines)
+            for lines in (self.out, self.into)
+        )
+        diagonals = self.diagonals and "never"
+        return replace(self, out=out, into=into, diagonals=diagonals, diagonal_cost=2)
 
     @lazy
     def is_symmetric(self) -> bool:

@@ -5,7 +5,7 @@ The exceptions are the *irregular* cells, whose mask is 0: those by a fence, a p
 and the rim of the board, from which a move may wrap round or overshoot the border of walls.
 """
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache, lru_cache
 from operator import add, itemgetter, mul
@@ -16,6 +16,7 @@ from .._world import Lattice, Point
 from .._world.caches import HasLazy, lazy
 from .._world.geometry import Fences, cells_by_fences, fenced
 from .._world.lattice import Costs
+from .base import Moves
 from .heuristics import Estimate, Heuristic, Shortcut
 from .move_sets import Move, Neighbourhood, Steps
 
@@ -166,6 +167,51 @@ class Stepper(HasLazy):
             moves += [(to, it) for to, it in links.items() if it is not None and costs[index + to]]
         return moves
 
+    def numbered_moves(self, reverse: bool) -> Moves[int]:
+        """The far end and the cost of each move from an open index, or into it.
+
+        It learns nothing, so it is as quick just after an edit, and the costs may even change.
+        """
+        costs, irregular, layout = self.lattice.costs, self.irregular, self.layouts[reverse]
+
+        def any_moves(index: int) -> list[tuple[int, float]]:
+            moves = self.priced(index, reverse, self.factors(index, reverse))
+            return [(index + offset, cost) for offset, cost in moves]
+
+        is_alike_everywhere = self.margins == (0, 0) and len(layout.neighbours) == 1
+        if self.is_mean or self.neighbourhood.has_corner_rule or not is_alike_everywhere:
+            return any_moves
+        steps = layout.moves(layout.odd_line - 1)
+
+        def moves(index: int) -> list[tuple[int, float]]:
+            if index in irregular:
+                return any_moves(index)
+            here, found = reverse and costs[index], []
+            for offset, factor in steps:
+                if there := costs[index + offset]:
+                    found.append((index + offset, (here or there) * factor))
+            return found
+
+        return moves
+
+    def touching(self, index: int) -> list[int]:
+        """An index, and all whose moves in or out depend on the cell there. Some are walls."""
+        lattice, neighbourhood = self.lattice, self.neighbourhood
+        if self.margins == (0, 0) and not (self.portals or self.steps.links):
+            offsets = {it for side in self.layouts for line in side.neighbours for _, it in line}
+            return [index, *[index + offset for offset in offsets]]
+        cell, found = lattice.cell(index), [index]
+        for reverse, lines in enumerate([neighbourhood.out, neighbourhood.into]):
+            ends = [
+                _moved(self.steps, self.lattice, cell, move.offset)
+                for line in lines
+                for move in line
+            ]
+            ends += self._portals_at[reverse].get(cell, ())
+            found += lattice.indexes(filter(lattice.contains, ends))
+            found += [index + offset for offset in self._links_at[reverse].get(index, ())]
+        return found
+
     def label(self, cell: Point, successor: Point) -> str | None:
         """The label of the move between two cells. Of several, a route takes the cheapest."""
         ways = [
@@ -228,6 +274,14 @@ class Stepper(HasLazy):
         by_fences = cells_by_fences(frozenset(self.fences), lattice.height, lattice.width)
         return frozenset(lattice.indexes(by_fences.union(*self.portals)))
 
+    def lines(self, parity: int) -> bytes:
+        """1 for each index in an even line, or in an odd one."""
+        stride, size = self.lattice.stride, len(self.lattice.costs)
+        pair = bytes([parity, 1 - parity])  # The border comes before line 0.
+        in_columns = self.neighbourhood.axis == 1
+        tile = (pair * stride)[:stride] if in_columns else pair[:1] * stride + pair[1:] * stride
+        return (tile * (size // len(tile) + 1))[:size]
+
     def rim(self) -> Iterator[int]:
         """The indexes on the rim of the board. Some may come twice."""
         lattice, (rows, columns) = self.lattice, self.margins
@@ -250,7 +304,7 @@ class Stepper(HasLazy):
         """Each move that edges, fences and corners allow, with its far end, which may be a wall."""
         lines = self.neighbourhood.into if reverse else self.neighbourhood.out
         for move in lines[cell[self.neighbourhood.axis] % len(lines)]:
-            end = self._moved(cell, move.offset)
+            end = _moved(self.steps, self.lattice, cell, move.offset)
             if end != cell and self.lattice.contains(end) and self._can_pass(cell, move):
                 yield move, end
 
@@ -258,7 +312,7 @@ class Stepper(HasLazy):
         """A diagonal move needs a way round its corner that no fence cuts off."""
         if not move.sides:
             return not self._has_fence(cell, move.offset)
-        sides = [self._moved(cell, side) for side in move.sides]
+        sides = [_moved(self.steps, self.lattice, cell, side) for side in move.sides]
         if self.fences:
             legs = zip(sides, move.sides, reversed(move.sides), strict=True)
             sides = [
@@ -271,17 +325,6 @@ class Stepper(HasLazy):
     def _has_fence(self, cell: Point, offset: Point) -> bool:
         fences = self.fences
         return bool(fences) and fenced(fences, cell, (cell[0] + offset[0], cell[1] + offset[1]))
-
-    def _moved(self, cell: Point, offset: Point) -> Point:
-        """The cell at an offset, round the edges that wrap."""
-        if self.lattice.axes != 2:
-            return tuple(map(add, cell, offset))
-        row, column = cell[0] + offset[0], cell[1] + offset[1]
-        rows_wrap, columns_wrap = self.steps.wraps
-        return (
-            row % self.lattice.height if rows_wrap else row,
-            column % self.lattice.width if columns_wrap else column,
-        )
 
     def _laps(self) -> tuple[int, int]:
         return self.lattice.height * self.steps.wraps[0], self.lattice.width * self.steps.wraps[1]
@@ -327,6 +370,39 @@ class Stepper(HasLazy):
         learnt: list[dict[object, list[Point]]] = [{} for _ in neighbourhood.out]
         reading = block.unpack_from, lattice.costs, lattice.stride, size
         return *reading, self.irregular, neighbourhood.axis, [learnt[0], learnt[-1]]
+
+
+def cells_within(
+    steps: Steps, lattice: Lattice, cells: Iterable[Point], most: int, reverse: bool
+) -> list[Point]:
+    """The cells that are at most so many steps from some others, on an empty board.
+
+    In reverse they are the steps to those others. Portals and links do not count.
+    """
+    neighbourhood, found = steps.neighbourhood, dict.fromkeys(cells)
+    lines, level = neighbourhood.into if reverse else neighbourhood.out, list(found)
+    while level and most:
+        ends = dict.fromkeys(
+            _moved(steps, lattice, at, move.offset)
+            for at in level
+            for move in lines[at[neighbourhood.axis] % len(lines)]
+        )
+        level = [end for end in ends if end not in found and lattice.contains(end)]
+        found.update(dict.fromkeys(level))
+        most -= 1
+    return list(found)
+
+
+def _moved(steps: Steps, lattice: Lattice, cell: Point, offset: Point) -> Point:
+    """The cell at an offset, round the edges that wrap."""
+    if lattice.axes != 2:
+        return tuple(map(add, cell, offset))
+    row, column = cell[0] + offset[0], cell[1] + offset[1]
+    rows_wrap, columns_wrap = steps.wraps
+    return (
+        row % lattice.height if rows_wrap else row,
+        column % lattice.width if columns_wrap else column,
+    )
 
 
 def _label_to(cell: Point) -> str:

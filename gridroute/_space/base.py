@@ -34,6 +34,7 @@ class Space(HasLazy, Generic[S]):
         own_estimate: The ``estimate`` that the user wrote, if any.
         lattice: The board whose cells the states are, if there is one.
         distance: On a board, for a cell, the function that says how close another is.
+        surroundings: On a board, the cells within some steps of some others.
         nodes: The states, if they are the nodes of a graph.
         backdrop: What a notebook shows behind a path.
         numbered: For the moves of a built-in rule, what the kernels work on.
@@ -53,6 +54,7 @@ class Space(HasLazy, Generic[S]):
     own_estimate: Callable[[S, S], float] | None = None
     lattice: Lattice | None = None
     distance: Callable[[Any], Estimate[Any]] | None = None
+    surroundings: Callable[[Iterable[Any], int, bool], list[Any]] | None = None
     nodes: Sequence[S] | None = None
     backdrop: object = None
     numbered: NumberedSpace[S] | None = None
@@ -79,6 +81,15 @@ class Space(HasLazy, Generic[S]):
         """Whether nothing can stand on a state. A subclass that moves through walls has none."""
         lattice = self.lattice
         return lattice is not None and not lattice.is_open(state) and not any(self.moves(state))
+
+    def within(self, states: Iterable[S], steps: int, reverse: bool) -> list[S]:
+        """The open cells at most so many steps from some cells on an empty board, or to them."""
+        if self.lattice is None or self.surroundings is None:
+            raise InvalidInputError(
+                f"within={steps} has no meaning for {self.name}, whose world has no geometry; "
+                "list the states that will do, as find_nearest and distance_field take them"
+            )
+        return list(filter(self.lattice.is_open, self.surroundings(states, steps, reverse)))
 
     def path_through(self, states: Iterable[S], cost: float) -> Path[S]:
         """Label the moves of a route."""

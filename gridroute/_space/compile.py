@@ -6,6 +6,7 @@ uncached copy of that world, so it does not keep the world alive, and nor does a
 
 from abc import abstractmethod
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from .._arguments import check_flag
@@ -21,10 +22,10 @@ from .._rules.base import (
     overrides,
     world_of,
 )
-from .._rules.move_sets import Edges, MoveSet, Slides
+from .._rules.move_sets import Edges, MoveSet, Slides, Steps
 from .._rules.slide import Slider
-from .._rules.stepper import Stepper
-from .._world import Graph, Grid, S, Volume, lattice_of, numbered_graph, tables_of
+from .._rules.stepper import Stepper, cells_within
+from .._world import Graph, Grid, Lattice, S, Volume, lattice_of, numbered_graph, tables_of
 from .._world.caches import spaces_of
 from .base import Space
 from .graph import GraphSpace
@@ -117,6 +118,7 @@ def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
         rule.label,
         lattice=tables.lattice,
         distance=mover.distance.direct,
+        surroundings=_surroundings(move_set, tables.lattice),
         backdrop=backdrop,
         numbered=numbered,
     )
@@ -156,12 +158,22 @@ def _users(rule: MoveRule[Any]) -> Space[Any]:
 def _known_states(rule: MoveRule[Any]) -> dict[str, Any]:
     """A subclass with other moves still has the states of its world."""
     if isinstance(rule, LatticeRule):
+        lattice = lattice_of(world_of(rule))
+        has_steps = isinstance(rule, Step | Hex | Step3D)
         return {
-            "lattice": lattice_of(world_of(rule)),
+            "lattice": lattice,
+            "surroundings": _surroundings(move_set_of(rule) if has_steps else None, lattice),
             "distance": distance_of(rule).direct,
             "backdrop": _backdrop(on_uncached_world(rule)),
         }
     return {"nodes": rule.graph.nodes} if isinstance(rule, Edge) else {}
+
+
+def _surroundings(move_set: MoveSet | None, lattice: Lattice) -> Any:
+    """A rule that has no steps of its own counts those of ``Step``."""
+    steps = move_set if isinstance(move_set, Steps) else _STANDS_FOR[Grid]
+    assert isinstance(steps, Steps)
+    return partial(cells_within, steps, lattice)
 
 
 def _backdrop(rule: BuiltInRule[Any]) -> object:

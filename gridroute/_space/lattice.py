@@ -1,6 +1,5 @@
 """The moves of a built-in rule on a board, where a cell's number is its index in the lattice."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count, islice, pairwise, starmap
 from typing import Any, NamedTuple, Self
@@ -47,10 +46,6 @@ class LatticeSpace(NumberedSpace[Point]):
         self.tables, self.lattice = tables, tables.lattice
         self.label, self.backdrop = label, backdrop
         self.size = len(self.lattice.costs)
-
-    @abstractmethod
-    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
-        """Enough of the moves from an index, or into it, to find all that can be reached."""
 
     def number(self, state: Point) -> int:
         """The index of a cell."""
@@ -111,7 +106,7 @@ class LatticeSpace(NumberedSpace[Point]):
             inside = cells[start]
             if (self.reversible or not inside) and inside not in map(cells.__getitem__, goals):
                 return True
-        return False
+        return super().is_sealed_off(start, goals)
 
     def remember_failure(self, start: int, goals: Sequence[int]) -> None:
         """Keep a region that proves it. Kernels search from the goal, so that side is known."""

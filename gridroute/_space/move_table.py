@@ -82,7 +82,7 @@ class Masks(dict[int, int]):
         flags, lines = self._tables.open, self.layout.neighbours
         cells, packed = _widened(flags, size), 0
         for line, neighbours in enumerate(lines):
-            chosen = cells if len(lines) == 1 else _widened(self._lines(line), size)
+            chosen = cells if len(lines) == 1 else _widened(self._stepper.lines(line), size)
             packed |= chosen * (line * self.layout.odd_line)
             for bit, offset in neighbours:
                 if abs(offset) < len(flags):
@@ -94,14 +94,6 @@ class Masks(dict[int, int]):
         for index in (*self._stepper.irregular, *self._stepper.rim()):
             masks[index] = 0
         return masks.tobytes() if size == 1 else masks
-
-    def _lines(self, parity: int) -> bytes:
-        """1 for each index in an even line, or in an odd one."""
-        stride, size = self._tables.lattice.stride, len(self._tables.lattice.costs)
-        pair = bytes([parity, 1 - parity])  # The border comes before line 0.
-        in_columns = self._stepper.neighbourhood.axis == 1
-        tile = (pair * stride)[:stride] if in_columns else pair[:1] * stride + pair[1:] * stride
-        return (tile * (size // len(tile) + 1))[:size]
 
 
 class Lookup(NamedTuple, Generic[Form]):

@@ -6,14 +6,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from enum import Enum
-from typing import Any, ClassVar, Final, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Final,
+    Generic,
+    Literal,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeVar,
+)
 
 from .._rules import Estimate, Moves
 from .._world import Path, S
 
+if TYPE_CHECKING:
+    from .steps import StepSpace
+
 _T = TypeVar("_T")
 # The moves of a state: what each adds to its number, and its cost.
 Arcs: TypeAlias = tuple[tuple[int, float], ...]
+
+_REGIONS = "regions"
 
 
 class Declined(Enum):
@@ -32,11 +48,14 @@ class NumberedSpace(ABC, Generic[S]):
         family: Which kernels can work on it.
         size: A number above that of every state.
         reversible: Whether every move has a way back, at some cost.
+        signature: For steps, all that decides the moves but the cells, so that two spaces with
+            the same one are versions of one world.
     """
 
     family: ClassVar[Literal["steps", "slides", "edges"]]
     size: int
     reversible: bool
+    signature: object = None
     _cache: dict[Hashable, Any]
 
     @abstractmethod
@@ -59,6 +78,14 @@ class NumberedSpace(ABC, Generic[S]):
     def numbered_moves(self, reverse: bool) -> Moves[int]:
         """The far end and the cost of each move from an open state, or into it, by number."""
 
+    def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
+        """Enough of the moves from a number, or into it, to find all that can be reached."""
+        return [end for end, _ in self.numbered_moves(reverse)(index)]
+
+    def as_steps(self) -> StepSpace | None:
+        """This space, if its family is ``steps``: only those can be repaired after an edit."""
+        return None
+
     def is_open(self, number: int) -> bool:
         """Whether a state is not a wall."""
         return True
@@ -75,6 +102,10 @@ class NumberedSpace(ABC, Generic[S]):
         """Some values by number, but for those of walls."""
         numbered = zip(map(self.number, values), values.values(), strict=True)
         return {number: value for number, value in numbered if self.is_open(number)}
+
+    def useful_seeds(self, seeds: Mapping[S, float]) -> Mapping[S, float]:
+        """Some seeds, less any that a neighbour is quickly seen to match or undercut."""
+        return seeds
 
     def heuristic_to(self, goals: Sequence[S]) -> Estimate[S] | None:
         """A cost that no route from a state to the nearest goal is below, if one is known."""
@@ -97,12 +128,17 @@ class NumberedSpace(ABC, Generic[S]):
         return self.other_cost() is None
 
     def is_sealed_off(self, start: int, goals: Sequence[int]) -> bool:
-        """Whether an earlier failure proves that no goal can be reached."""
-        return False
+        """Whether the regions or an earlier failure prove that no goal can be reached."""
+        labels = self._cache.get(_REGIONS)
+        return labels is not None and labels[start] not in map(labels.__getitem__, goals)
 
     def remember_failure(self, start: int, goals: Sequence[int]) -> None:
         """Keep what proves that no goal can be reached, if that is worth it."""
         return
+
+    def remember_regions(self, labels: Sequence[int]) -> None:
+        """Keep the label of each state's region, where no move leads from one to another."""
+        self._cache[_REGIONS] = labels
 
     def closest_reachable(self, start: S, goals: Sequence[S]) -> Sequence[S] | None:
         """The reachable states that are closest to the goals, if that needs no search."""

@@ -1,9 +1,13 @@
 """The moves of a rule that goes by fixed offsets: steps, leaps and hexagons, on any lattice."""
 
 import operator
+import sys
+from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import compress, count
+from math import inf
 from typing import Any, TypeAlias
 
 from .._costs import NOISE, is_exact, least_exact
@@ -12,6 +16,7 @@ from .._rules.move_sets import Neighbourhood
 from .._rules.stepper import Stepper
 from .._world import Path, Point, Tables, path_on
 from .._world.caches import HasLazy, lazy
+from .flat_costs import FlatCosts
 from .lattice import LatticeSpace
 from .move_table import Arrange, Form, Masks, MoveTable, offsets_only, pairs
 from .numbered import Arcs
@@ -55,6 +60,7 @@ class StepSpace(LatticeSpace, HasLazy):
             pair[::-1] not in (steps.portals or {}).items() for pair in stepper.portals
         )
         self.reversible = neighbourhood.is_symmetric and not (steps.links or has_one_way_portal)
+        self.signature = steps, lattice.shape, stepper.fences
         self.is_plain = bool(self.diagonals) and not (self.irregular or self.wraps or self.is_mean)
         self.is_four_way = self.is_plain and self.diagonals == "never"
         self.cuts_corners = self.diagonals == "always"
@@ -82,16 +88,38 @@ class StepSpace(LatticeSpace, HasLazy):
 
     def numbered_moves(self, reverse: bool) -> Moves[int]:
         """The far end and the cost of each move from an index, or into it."""
-        costs, is_mean, table = self.lattice.costs, self.is_mean, self.table(pairs, reverse)
-        masks, rows, ask = table.whole()
+        return self.stepper.numbered_moves(reverse)
 
-        def moves(index: int) -> list[tuple[int, float]]:
-            mask, own = masks[index], costs[index] if is_mean else 0
-            here = (reverse and not own and costs[index]) if mask else 1
-            row = rows[mask] or ask(index)
-            return [(index + to, (here or own + costs[index + to]) * it) for to, it in row]
+    def as_steps(self) -> "StepSpace":
+        """This space."""
+        return self
 
-        return moves
+    def for_connectivity(self) -> "StepSpace | None":
+        """A space that joins the same cells, and in which a move needs only its two ends open.
+
+        There is none if links have removed moves that may be the only way round a corner.
+        """
+        steps = self.stepper.steps
+        if not self.neighbourhood.has_corner_rule:
+            return self
+        if steps.links and None in steps.links.values():
+            return None
+        simpler = steps._replace(neighbourhood=self.neighbourhood.without_corner_rule)
+        stepper = Stepper(simpler, self.lattice, self.stepper.fences)
+        return StepSpace(stepper, self.tables, self.label, self.backdrop)
+
+    def useful_seeds(self, seeds: Mapping[Point, float]) -> Mapping[Point, float]:
+        """An array of seeds, as for a flee map, less those that a straight step matches."""
+        if not (self.is_plain and isinstance(seeds, FlatCosts)):
+            return seeds
+        numpy, stride = sys.modules["numpy"], self.lattice.stride
+        totals = numpy.array(seeds.totals)
+        least = numpy.minimum(totals[: -2 * stride], totals[2 * stride :])
+        for side in stride - 1, stride + 1:
+            numpy.minimum(least, totals[side : side + len(least)], out=least)
+        inner = totals[stride:-stride]
+        inner[(inner >= least + self.lattice.costliest) & (inner > least)] = inf
+        return replace(seeds, totals=array("d", totals.tobytes()))
 
     def adjacency(self, reverse: bool) -> list[Arcs]:
         """For every index, the offset and the cost of each move from it, or into it."""

@@ -33,7 +33,7 @@ class Board(HasSpaces, Generic[S]):
         return Tables(self._lattice)
 
     def _index(self, cell: Any) -> int:
-        return self._lattice.index(self._lattice.check(cell))
+        return self._lattice.checked_index(cell)
 
     def _only(self, letter: str, cells: list[Point]) -> Point:
         """The one cell among all those that held a letter."""

@@ -6,7 +6,7 @@ that race at worst build it twice. No table refers back to its world, so all go 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 from typing import Any, Generic, TypeVar
 
 from .lattice import Lattice
@@ -14,7 +14,8 @@ from .lattice import Lattice
 _T = TypeVar("_T")
 _World = TypeVar("_World", bound="HasSpaces")
 
-_MAX_EDITS = 40  # Beyond this many, building a table is about as quick as patching the base's.
+_MAX_EDITS = 2048  # Beyond this many, no table is quicker to patch than to build.
+_MAX_EDITS_FROM_FIRST = 40  # Up to this many, building a table for the first lattice wastes little.
 
 
 class lazy(Generic[_T]):
@@ -71,20 +72,19 @@ def uncached_copy(world: _World, **changes: object) -> _World:
 class Tables:
     """The tables that follow from a lattice alone, which every rule on it shares.
 
-    Attributes:
-        base: For an edited lattice, the tables of the original, which are worth patching.
-        edits: The indexes at which the two lattices differ.
+    The tables of an edited copy *inherit* some of their original's, and patch a copy when they are
+    first asked for. They hold no chain of ancestors: only the latest version of each table, and
+    while few cells differ from it, the first lattice of the chain, which may build one for all.
     """
 
-    __slots__ = ("__weakref__", "base", "built", "edits", "lattice")
+    __slots__ = ("__weakref__", "_first", "_inherited", "built", "lattice")
 
-    def __init__(
-        self, lattice: Lattice, base: Tables | None = None, edits: tuple[int, ...] = ()
-    ) -> None:
+    def __init__(self, lattice: Lattice) -> None:
         self.lattice = lattice
-        self.base = base
-        self.edits = edits
         self.built: dict[Hashable, Any] = {}
+        # Each comes with the indexes at which this lattice may differ from the one it is for.
+        self._inherited: dict[Hashable, tuple[Any, frozenset[int]]] = {}
+        self._first: tuple[Tables, frozenset[int]] | None = None
 
     def get(self, build: Callable[..., _T], *arguments: Hashable) -> _T:
         """Return ``build(self, *arguments)``, which is called only the first time."""
@@ -94,25 +94,51 @@ class Tables:
         table: _T = self.built[key]
         return table
 
+    def patched(
+        self,
+        build: Callable[..., _T],
+        patch: Callable[[Tables, _T, Set[int]], _T],
+        *arguments: Hashable,
+    ) -> _T:
+        """The same for a table that ``patch(self, earlier, edits)`` makes from an earlier one."""
+        key = (build, *arguments)
+        if key not in self.built:
+            earlier, edits = self._inherited.get(key) or (None, frozenset())
+            if earlier is None and self._first:
+                first, edits = self._first
+                earlier = first.patched(build, patch, *arguments)
+            table = build(self, *arguments) if earlier is None else patch(self, earlier, edits)
+            self._inherited[key] = table, frozenset()
+            self.built[key] = table
+        found: _T = self.built[key]
+        return found
+
     @property
     def open(self) -> bytes:
         """1 for each open cell and 0 for each wall."""
         costs = self.lattice.costs
-        return costs if self.lattice.costliest == 1 and type(costs) is bytes else self.get(_open)
+        if type(costs) is not bytes:  # Doubles are slow to scan.
+            return self.patched(_open, _patch_open)
+        return costs if self.lattice.costliest == 1 else self.get(_open)
 
     def edited(self, lattice: Lattice, changed: Iterable[int]) -> Tables:
         """The tables of a copy of the lattice in which some indexes have changed."""
-        base = self.base or self
-        before, after = base.lattice.costs, lattice.costs
-        edits = tuple(index for index in {*self.edits, *changed} if before[index] != after[index])
-        return Tables(lattice, base, edits) if len(edits) <= _MAX_EDITS else Tables(lattice)
+        tables, edits = Tables(lattice), frozenset(changed)
+        for key, (table, earlier_edits) in self._inherited.copy().items():
+            if len(earlier_edits) + len(edits) <= _MAX_EDITS:
+                tables._inherited[key] = table, earlier_edits | edits
+        first, earlier_edits = self._first or (self, frozenset())
+        if len(earlier_edits) + len(edits) <= _MAX_EDITS_FROM_FIRST:
+            tables._first = first, earlier_edits | edits
+        return tables
 
 
 def _open(tables: Tables) -> bytes:
-    costs = tables.lattice.costs
-    if tables.base is None or isinstance(costs, bytes):
-        return tables.lattice.open_flags()
-    flags = bytearray(tables.base.open)  # Doubles are slow to scan.
-    for index in tables.edits:
-        flags[index] = costs[index] > 0
+    return tables.lattice.open_flags()
+
+
+def _patch_open(tables: Tables, earlier: bytes, edits: Set[int]) -> bytes:
+    flags = bytearray(earlier)
+    for index in edits:
+        flags[index] = tables.lattice.costs[index] > 0
     return bytes(flags)

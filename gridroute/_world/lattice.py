@@ -23,6 +23,7 @@ MAX_CELLS = 100_000_000
 # Far above any real cost, and low enough that no sum along a route overflows to infinity.
 MAX_COST = sys.float_info.max / MAX_CELLS / 1e9
 
+_LARGE_BLOCK, _SMALL_BLOCK = 4096, 256  # Bytes that are compared at once.
 _NONZERO = bytes([0] + [1] * 255)
 # For each byte of a double that is not always 0, what it is in the numbers 0 to 255.
 _DOUBLE_BYTES = {
@@ -179,6 +180,18 @@ class Lattice:
             raise _off_the_board(cell, self.shape)
         return cell
 
+    def checked_index(self, given: Any) -> int:
+        """The position of a cell that has not been checked yet."""
+        if type(given) is tuple and len(given) == 2 == self.axes:
+            row, column = given
+            if (
+                type(row) is type(column) is int
+                and 0 <= row < self.height
+                and 0 <= column < self.width
+            ):
+                return self.origin + row * self.stride + column
+        return self.index(self.check(given))
+
     def contains(self, cell: Point) -> bool:
         """Whether a cell lies on this lattice."""
         if self.axes == 2:
@@ -254,6 +267,28 @@ class Lattice:
         for side in reversed(self.shape[1:-1]):
             rows = [rows[first : first + side] for first in range(0, len(rows), side)]
         return rows
+
+    def differences(self, other: Lattice, most: int) -> list[int] | None:
+        """The indexes at which another lattice has other costs; ``None`` if they are too many."""
+        if self.shape != other.shape:
+            return None
+        one, two, item = self.costs, other.costs, 1
+        if not (isinstance(one, bytes) and isinstance(two, bytes)):
+            one, two, item = doubles(one).tobytes(), doubles(two).tobytes(), 8
+        found: list[int] = []
+        for first in range(0, len(one) * (one is not two), _LARGE_BLOCK):
+            if one.startswith(two[first : first + _LARGE_BLOCK], first):
+                continue
+            for start in range(first, first + _LARGE_BLOCK, _SMALL_BLOCK):
+                a, b = one[start : start + _SMALL_BLOCK], two[start : start + _SMALL_BLOCK]
+                unlike = int.from_bytes(a, "little") ^ int.from_bytes(b, "little") if a != b else 0
+                while unlike:
+                    place = (unlike.bit_length() - 1) // (8 * item)
+                    found.append(start // item + place)
+                    unlike &= (1 << 8 * item * place) - 1
+            if len(found) > most:
+                return None
+        return found
 
     def edited(self, changes: Mapping[int, float]) -> Lattice:
         """A copy with new costs at some indexes, scanned only if a bound on costs is lost."""

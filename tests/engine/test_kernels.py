@@ -287,7 +287,7 @@ def test_jumps_among_irregular_cells_and_edits(rng, monkeypatch, diagonals):
             if path:
                 replay(rule, path, start, [goal])
         with monkeypatch.context() as patch:  # Fresh tables give the very same routes.
-            patch.setattr(jump_tables, "_MAX_PATCHED", 0)
+            patch.setattr(jump_tables, "_is_worth_patching", lambda *_: False)
             fresh = Step(Grid.from_costs(rows).with_fences(fences), **options)
             assert [path_by(JUMP, fresh, start, [goal]) for start, goal in trips] == paths
 

@@ -110,11 +110,16 @@ ANSWERED_BY = {
     "a subclass with an estimate": (path(Guessing(WALLED)), "jump.path"),
     "a subclass with moves": (path(Filtered(WALLED)), "loop"),
     "a subclass with a check": (path(Checking(WALLED)), "loop"),
-    "a function as the goal": (lambda: find_nearest(OPEN, ENDS[0], ENDS[1].__eq__), "loop"),
+    "a function as the goal": (
+        lambda: find_nearest(OPEN, ENDS[0], ENDS[1].__eq__),
+        "dial.visit jump.path",
+    ),
     "Search": (lambda: Search(OPEN, *ENDS).advance(), "loop"),
     "a rook": (path(Slide(CLUTTER)), "rook.bitboard_path"),
     "ice": (path(Slide(OPEN, stop="wall"), [(2, 3), (0, 0)]), "loop"),
     "a graph": (path(GRAPH, [1, 3]), "graph.path"),
+    "a crowd": (lambda: find_path(OPEN, *ENDS, avoid={(9, 9): 5}), "small_board.path"),
+    "a flee map": (field(Step(OPEN, diagonals="always", diagonal_cost=1.5)), "small_board.field"),
     "a range": (field(Hex(WHOLE), max_cost=5), "buckets.small_field"),
     "a 4-way field": (field(WHOLE), "dial.field"),
     "a reverse field with portals": (

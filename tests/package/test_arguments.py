@@ -83,6 +83,7 @@ SEARCH = {
     "partial": OFF,
     "fewest_turns": OFF,
     "avoid": AVOID,
+    "within": takes(0, NUMBER),
 }
 GOALS = takes([B], CELLS + " function")
 LABEL = {"state": CELL, "successor": takes(B)}
@@ -146,6 +147,10 @@ CALLS = {
     "MoveRule.label": (Line(), {"state": takes(0, ANYTHING), "successor": takes(0, ANYTHING)}),
     "MoveRule.moves": (Line(), {"state": takes(0, ANYTHING)}),
     "MoveRule.moves_into": (gr.Step(GRID), {"state": CELL}),
+    "Regions": {"world": WORLD, "reuse": DEFAULT},
+    "Regions.connected": (gr.Regions(GRID), {"a": CELL, "b": CELL}),
+    "Regions.members": (gr.Regions(GRID), {"state": CELL}),
+    "Regions.size": (gr.Regions(GRID), {"state": CELL}),
     "Search": {**SEARCH, "rule": RULE_FOR_LATER, "goals": GOALS},
     "Search.advance": (gr.Search(GRID, A, B), {"states": takes(1, NUMBER)}),
     "Slide": {"grid": WORLD, "stop": takes("wall"), "brakes": takes((), CELLS + " None")},
@@ -190,6 +195,7 @@ CALLS = {
         "max_cost": MAX_COST,
         "limit": LIMIT,
     },
+    "chokepoints": {"world": WORLD, "start": CELL, "goal": takes(B)},
     "distance_field": {
         "rule": WORLD,
         "sources": takes([A], CELLS),
@@ -197,6 +203,8 @@ CALLS = {
         "limit": takes("auto", "None"),  # A limit of 1 is too low here.
         "reverse": OFF,
         "seeded": takes(False, "None"),  # A list of sources has no seeds.
+        "within": takes(0, NUMBER),
+        "reuse": DEFAULT,
         "avoid": AVOID,
     },
     "distance_matrix": {
@@ -224,6 +232,7 @@ CALLS = {
     "find_paths": {
         "rule": WORLD,
         "pairs": takes([(A, B)]),
+        "avoid": AVOID,
         "executor": DEFAULT,
         "progress": takes(None, FUNCTION),
     },

@@ -7,18 +7,20 @@ goals takes a single search with a single heuristic.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import repeat
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from ..._space import Declined
+from ..._space import Declined, StepSpace
 from ..._world import Path, Point, S
 
 Found: TypeAlias = Path[Point] | Declined | None
 Field: TypeAlias = tuple[Mapping[S, float], Mapping[S, S] | None]  # Costs; and parents, if kept.
 # The cost that a kernel has found for each index. Infinity means not reached.
 Totals: TypeAlias = "list[float] | dict[int, float] | array[float]"
+# It is shown the states of a flood in order of cost, some at a time, and says when to stop.
+Until: TypeAlias = Callable[[Sequence[int]], bool]
 
 
 class Trip(NamedTuple):
@@ -67,3 +69,10 @@ def are_final(waiting: list[int], totals: Totals, bound: float) -> bool:
         if not waiting:
             return True
     return False
+
+
+def has_whole_totals(space: StepSpace, flood: Flood) -> bool:
+    """Whether all that goes into the totals is an ``int``."""
+    paid = filter(inf.__gt__, flood.penalties.values())
+    numbers = space.lattice.costliest, *space.multipliers(), *paid
+    return set(map(type, numbers)) == {int} and set(map(type, flood.seeds.values())) == {int}

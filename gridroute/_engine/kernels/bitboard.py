@@ -51,8 +51,8 @@ def path(space: StepSpace, trip: Trip) -> Found:
     assert spread
     strides = [lattice.strides[axis] for axis in spread.axes]
     prices, unit, highest = whole_prices(space.tables)
-    cells_by_price = space.tables.get(_cells_by_price)
-    unseen = sum(cells_by_price.values()) & ~bits_at([start, *barred], space.size)
+    by_price = space.tables.get(cells_by_price)
+    unseen = sum(by_price.values()) & ~bits_at([start, *barred], space.size)
     front, targets = 1 << start, bits_at(goals, space.size)
     buckets, remainders = [0] * (highest + 1), [0] * (2 * highest + 1)
     for total in range(_MAX_CROSSINGS * highest * sum(lattice.shape)):
@@ -64,7 +64,7 @@ def path(space: StepSpace, trip: Trip) -> Found:
             return space.path(route, total * unit)
         if grown := _around(front, strides, spread.is_box) & unseen:
             unseen ^= grown
-            for price, cells in cells_by_price.items():
+            for price, cells in by_price.items():
                 buckets[price] |= grown & cells
         front = buckets[1]
         buckets = [0, *buckets[2:], 0]
@@ -93,7 +93,8 @@ def _way_back(
     return route[::-1]
 
 
-def _cells_by_price(tables: Tables) -> dict[int, int]:
+def cells_by_price(tables: Tables) -> dict[int, int]:
+    """The bitboard of the cells that have each price. Ask for it through ``tables.get``."""
     prices, _, highest = whole_prices(tables)
     backwards, present = prices[::-1], [price for price in range(1, highest + 1) if price in prices]
     return {it: int(backwards.translate(b"0" * it + b"1" + b"0" * (255 - it)), 2) for it in present}

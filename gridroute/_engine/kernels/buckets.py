@@ -8,22 +8,23 @@ cheaper than keeping order. No parents are kept: a route follows the falling tot
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
 from math import floor, inf
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from ..._costs import ROUNDING, cheaper, is_exact
 from ..._rules.stepper import Offsets
-from ..._space import StepSpace
+from ..._space import DECLINED, Declined, NumberedSpace, StepSpace
 from ..._space.flat_costs import FlatCosts
 from ..._space.move_table import Arrange, ByNumber, Form, by_factor, pairs
 from ..._world import Path, Point
 from ..dag import TightMoves
-from . import Field, Flood, Totals, Trip, add_penalties, are_final, sparse_totals
+from . import Field, Flood, Totals, Trip, Until, add_penalties, are_final, sparse_totals
 from .pruning import Onward, onward_moves
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
 _JUST_BELOW = 0.999  # A bucket is this share of the cheapest step, to be safe from rounding.
 _SHORT_TRIP = 11  # In steps over the most expensive terrain.
 _LIST_ITEMS_PER_CELL = 32  # A list of so many is set up in the time that a dict loses on one.
+_LIST_ITEMS_PER_VISIT = 500  # And of so many in the time of a whole visit.
 _BOUNDLESS = 1e50  # Steps. Its cube is still a float.
 
 
@@ -211,7 +212,38 @@ def field(space: StepSpace, flood: Flood) -> Field[Point]:
     return FlatCosts(space.lattice, totals), None
 
 
-def _spread(space: StepSpace, flood: Flood, local: bool) -> Totals:
+def paths(space: StepSpace, flood: Flood) -> list[Path[Point] | None]:
+    """Flood backwards until all the targets are reached, and walk down from each."""
+    farthest = max(space.distances(next(iter(flood.seeds)), flood.targets))
+    totals = _spread(space, flood, is_local(space, 1, farthest * space.lattice.costliest))
+    trips = (Trip(start, (), inf, flood.penalties) for start in flood.targets)
+    return [walk_down(space, trip, totals) for trip in trips]
+
+
+def visit(space: StepSpace, flood: Flood, until: Until) -> None:
+    """Flood forwards, and show each bucket."""
+    _spread(space, flood, False, until)
+
+
+def most_nearby(space: NumberedSpace[Any]) -> int:
+    """How many cells ``visit_nearby`` shows before it declines."""
+    return space.size // _LIST_ITEMS_PER_VISIT
+
+
+def visit_nearby(space: StepSpace, flood: Flood, until: Until) -> Declined | None:
+    """The same with nothing to set up. It declines once that would have taken less time."""
+    left = most_nearby(space)
+
+    def until_spent(indexes: Sequence[int]) -> bool:
+        nonlocal left
+        left -= len(indexes)
+        return left < 0 or until(indexes)
+
+    _spread(space, flood, True, until_spent)
+    return DECLINED if left < 0 else None
+
+
+def _spread(space: StepSpace, flood: Flood, local: bool, until: Until | None = None) -> Totals:
     """The total at each index. In reverse a move costs what the cell that it leaves does."""
     seeds, max_cost, _, reverse, targets = flood
     masks, (rows, ask), totals, headings, penalties = _blank(
@@ -229,7 +261,14 @@ def _spread(space: StepSpace, flood: Flood, local: bool) -> Totals:
         ceiling = (current + 1) * width
         if waiting and are_final(waiting, totals, ceiling):
             break
-        for index in buckets.pop(current):
+        bucket = buckets.pop(current)
+        if until:
+            bucket = sorted(
+                dict.fromkeys(filter(headings.__getitem__, bucket)), key=totals.__getitem__
+            )
+            if until(bucket):
+                break
+        for index in bucket:
             heading = headings[index]
             if not heading:
                 continue

@@ -16,7 +16,7 @@ from ..._space import StepSpace
 from ..._space.flat_costs import FlatCosts
 from ..._space.move_table import offsets_only
 from ..._world import Path, Point
-from . import Field, Flood, Trip, are_final
+from . import Field, Flood, Trip, Until, are_final
 from .terrain import whole_prices
 
 
@@ -109,6 +109,12 @@ def field(space: StepSpace, flood: Flood) -> Field[Point]:
     return FlatCosts(space.lattice, totals), None
 
 
+def visit(space: StepSpace, flood: Flood, until: Until) -> None:
+    """Flood forwards, and show each bucket."""
+    prices, unit, highest = whole_prices(space.tables)
+    _spread(space, list(prices), dict.fromkeys(flood.seeds, 0), unit, highest, flood, until)
+
+
 def _spread(
     space: StepSpace,
     unseen: list[int],
@@ -116,6 +122,7 @@ def _spread(
     unit: float,
     highest: int,
     flood: Flood,
+    until: Until | None = None,
 ) -> list[float]:
     """The total at each index. A cell's price in ``unseen`` becomes 0 once it is in a bucket."""
     table, stride = space.table(offsets_only, flood.reverse), space.lattice.stride
@@ -127,6 +134,8 @@ def _spread(
         buckets[begun].append(index)
     masks, rows, ask = table.local() if space.is_four_way else table.whole()
     while (total := radius and radius * unit) <= bound and any(buckets):
+        if until and until(buckets[0]):
+            break
         if space.is_four_way:  # Only walls stop a step, and they are never unseen: so no table.
             for index in buckets[0]:
                 totals[index] = total

@@ -11,7 +11,7 @@ from ..._world import Path, S
 from ..._world.graph import Adjacency
 from ..best_first import ancestry
 from ..query import with_penalties
-from . import Field, Flood, Trip
+from . import Field, Flood, Trip, Until
 
 
 def path(
@@ -57,6 +57,24 @@ def path(
 
 def field(space: GraphSpace[S], flood: Flood) -> Field[S]:
     """The costs and the parents."""
+    totals, parents = visit(space, flood)
+    costs = dict(zip(space.states(totals), totals.values(), strict=True))
+    return costs, dict(zip(space.states(parents), space.states(parents.values()), strict=True))
+
+
+def paths(space: GraphSpace[S], flood: Flood) -> list[Path[S] | None]:
+    """Search backwards until all the targets are reached, and follow the parents of each."""
+    totals, parents = visit(space, flood)
+    return [
+        space.path(ancestry(parents, start), totals[start]) if start in totals else None
+        for start in flood.targets
+    ]
+
+
+def visit(
+    space: GraphSpace[S], flood: Flood, until: Until | None = None
+) -> tuple[dict[int, float], dict[int, int]]:
+    """The costs and the parents by number. Each node is shown when its turn comes."""
     seeds, max_cost, penalties, reverse, targets = flood
     waiting = set(targets)
     edges = _edges(space, penalties, reverse)
@@ -67,6 +85,8 @@ def field(space: GraphSpace[S], flood: Flood) -> Field[S]:
         total, node = heappop(frontier)
         if total > totals[node]:
             continue
+        if until and until([node]):
+            break
         if node in waiting:
             waiting.remove(node)
             if not waiting:
@@ -77,8 +97,7 @@ def field(space: GraphSpace[S], flood: Flood) -> Field[S]:
                 totals[neighbour] = onward
                 parents[neighbour] = node
                 heappush(frontier, (onward, neighbour))
-    costs = dict(zip(space.states(totals), totals.values(), strict=True))
-    return costs, dict(zip(space.states(parents), space.states(parents.values()), strict=True))
+    return totals, parents
 
 
 class _Patched(dict[int, Sequence[tuple[int, float]]]):

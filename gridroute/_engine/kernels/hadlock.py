@@ -22,16 +22,19 @@ MAX_SURCHARGE = _RIGHT - 1
 
 
 def path(space: StepSpace, trip: Trip) -> Found:
-    """Search from one goal to the start. It takes every avoided cell for a wall."""
-    index, (goal,), max_cost, barred = trip
+    """Search from the goals to the start. It takes every avoided cell for a wall."""
+    index, goals, max_cost, barred = trip
     lattice, stride = space.lattice, space.lattice.stride
     unit = lattice.cheapest if lattice.uniform else 1  # The cost of one level.
-    least = min(space.distances(index, [goal])) * lattice.cheapest
-    levels = (max_cost + lattice.costliest - least) / unit
+    step_levels, distances = int(lattice.cheapest / unit), list(space.distances(index, goals))
+    levels = (max_cost + lattice.costliest - min(distances) * lattice.cheapest) / unit
     ways = bytearray(space.tables.get(_surcharges))
+    estimates = [int(it) * step_levels + ways[at] for at, it in zip(goals, distances, strict=True)]
     for wall in barred:
         ways[wall] = _WALL
-    if not _search(lattice, ways, goal, index, int(2 * lattice.cheapest / unit), levels):
+    least = min(estimates)
+    sources = {goal: it - least for goal, it in zip(goals, estimates, strict=True)}
+    if not _search(lattice, ways, sources, index, 2 * step_levels, levels):
         return None
     route, steps = [index], (1, -1, -stride, stride, 0)
     while step := steps[ways[index] - _RIGHT]:
@@ -50,16 +53,24 @@ def _surcharges(tables: Tables) -> bytes:
 
 
 def _search(
-    lattice: Lattice, ways: bytearray, source: int, target: int, delay: int, levels: float
+    lattice: Lattice,
+    ways: bytearray,
+    sources: dict[int, int],
+    target: int,
+    delay: int,
+    levels: float,
 ) -> bool:
     """Mark each seen cell with its way back. ``buckets[n]`` holds the cells n levels ahead."""
     stride = lattice.stride
     target_column = target % stride
     above, below = target - target_column, target - target_column + stride
-    buckets: list[list[int]] = [[] for _ in range(int(lattice.costliest - lattice.cheapest) + 1)]
+    ahead = max(int(lattice.costliest - lattice.cheapest), *sources.values())
+    buckets: list[list[int]] = [[] for _ in range(ahead + 1)]
     waiting = deque[list[int]]([] for _ in range(delay))
-    ways[source], right, left, up, down = _GOAL, _RIGHT, _LEFT, _UP, _DOWN
-    buckets[0].append(source)
+    right, left, up, down = _RIGHT, _LEFT, _UP, _DOWN
+    for source, level in sources.items():
+        ways[source] = _GOAL
+        buckets[level].append(source)
     while levels >= 0 and (any(waiting) or any(buckets)):
         for index in waiting.popleft():
             if (surcharge := ways[neighbour := index + 1]) < right:

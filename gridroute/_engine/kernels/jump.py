@@ -25,11 +25,12 @@ from ..._space.steps import Leg
 from ..._world import Point
 from ..best_first import ancestry
 from . import Found, Trip
-from .jump_tables import JumpTables, jump_tables
+from .jump_tables import JumpTables, directions_of, jump_tables
 from .terrain import usual_cost
 
 # Costs are divided by the usual one. Within these bounds, whole ones still add as if exactly.
 _MAX_SPREAD, _MAX_UNUSUAL_COST = 1e12, 1e11
+_SWEEP_CHUNK = 48  # Cells.
 
 
 class _Chart(NamedTuple):
@@ -135,7 +136,8 @@ def _search(
     A jump casts its rays from each stop of its sweep, or from where it is if it is a ray itself.
     A sweep ends early at a cell that one of its rays shows to have a cheaper route.
     """
-    scans, headings, sweeps, patched = chart.tables
+    _, _, scans, flags = chart.tables
+    headings, _, sweeps, _, stops_of = directions_of(space.lattice.stride, chart.diagonals)
     cells, stride, irregular = space.tables.open, space.lattice.stride, chart.irregular
     square, diagonal = chart.diagonals == "never", chart.diagonal
     needed = 0 if square else OPEN_SIDES[chart.diagonals]
@@ -148,7 +150,7 @@ def _search(
         for step, (lines, first, sign, span) in scans.items()
         for at in [first + sign * target]
     }
-    plans = {step: [rays[ray] for ray in sweeps.get(step, [step])] for step in scans}
+    plans = {step: [rays[ray] for ray in sweeps.get(step, [step])] for step in headings if step}
     totals: dict[int, float] = {}
     parents: dict[int, int] = {}
     frontier: list[tuple[float, float, int, float, int, int]] = []
@@ -184,23 +186,24 @@ def _search(
                 continue
             index, total, plan, sweeping = origin, paid, plans[jump], jump in sweeps
             if sweeping:
-                (a, b), (lines, first, sign, span) = sweeps[jump], scans[jump]
-                at = first + sign * origin
-                sweep, base = lines[at % span], at // span
+                (a, b), stops, reach = sweeps[jump], stops_of[jump], _SWEEP_CHUNK * jump
+                # It has a byte for each cell ahead, which is 1 at a stop, and grows as needed.
+                sweep = flags[
+                    origin + jump : end if (end := origin + reach) > 0 else None : jump
+                ].translate(stops)
                 # It must also stop where it draws level with the target.
-                level = (target_row - origin // stride) * sign
+                level = (target_row - origin // stride) * (1 if jump > 0 else -1)
                 if not square and (columns := (target_column - origin % stride) * a) < level:
                     level = columns
                 count = 0
             while True:
                 if sweeping:
-                    stop = sweep.find("0", base + count + 1) - base
-                    if patched:
-                        to_row, to_column = patched[jump]
-                        if (patch := count + to_row[index // stride]) < stop:
-                            stop = patch
-                        if (patch := count + to_column[index % stride]) < stop:
-                            stop = patch
+                    while not (stop := sweep.find(1, count) + 1):
+                        reach *= 2
+                        ahead = flags[
+                            origin + jump : end if (end := origin + reach) > 0 else None : jump
+                        ]
+                        sweep = ahead.translate(stops)
                     count = level if count < level < stop else stop
                     index = origin + count * jump
                     if not cells[index] or (

@@ -1,7 +1,7 @@
 """What a lattice's terrain is like, as far as the kernels and the choice among them go."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import islice
 from math import prod
 from typing import NamedTuple
@@ -35,19 +35,30 @@ class UsualCost(NamedTuple):
 
 def usual_cost(tables: Tables) -> UsualCost | None:
     """The usual cost of a lattice; ``None`` if too many cells differ from it."""
-    lattice = tables.lattice
-    if lattice.uniform:
-        return UsualCost(lattice.cheapest, ())
-    first_cells = islice(filter(None, lattice.costs), 2 * _MAX_EXCEPTIONS + 1)
-    ((usual, _),) = Counter(first_cells).most_common(1)
-    before = tables.base and tables.base.get(usual_cost)
-    if before and before.usual == usual:
-        suspects = sorted({*before.exceptions, *tables.edits})
-        others = (index for index in suspects if lattice.costs[index] not in (0, usual))
-        exceptions = tuple(others)
-    else:
-        exceptions = tuple(islice(_other_than(lattice, usual), _MAX_EXCEPTIONS + 1))
-    return UsualCost(usual, exceptions) if len(exceptions) <= _MAX_EXCEPTIONS else None
+    if tables.lattice.uniform:
+        return UsualCost(tables.lattice.cheapest, ())
+    found = tables.patched(_survey, _resurvey)
+    return found if len(found.exceptions) <= _MAX_EXCEPTIONS else None
+
+
+def _survey(tables: Tables) -> UsualCost:
+    usual = _commonest(tables.lattice)
+    others = () if tables.lattice.uniform else _other_than(tables.lattice, usual)
+    return UsualCost(usual, tuple(islice(others, _MAX_EXCEPTIONS + 1)))
+
+
+def _resurvey(tables: Tables, earlier: UsualCost, edits: Set[int]) -> UsualCost:
+    costs, usual = tables.lattice.costs, _commonest(tables.lattice)
+    if usual != earlier.usual or len(earlier.exceptions) > _MAX_EXCEPTIONS:
+        return _survey(tables)
+    suspects = sorted({*earlier.exceptions, *edits})
+    return UsualCost(usual, tuple(index for index in suspects if costs[index] not in (0, usual)))
+
+
+def _commonest(lattice: Lattice) -> float:
+    """If there are few exceptions, they are a minority even of the first cells."""
+    first_cells = Counter(islice(filter(None, lattice.costs), 2 * _MAX_EXCEPTIONS + 1))
+    return first_cells.most_common(1)[0][0] if first_cells else 1
 
 
 def _other_than(lattice: Lattice, usual: float) -> Iterator[int]:

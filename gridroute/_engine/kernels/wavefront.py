@@ -15,7 +15,7 @@ from ..._space import DECLINED, Declined, StepSpace
 from ..._space.flat_costs import FlatCosts
 from ..._space.move_table import pairs
 from ..._world import Point
-from . import Field, Flood, Found, Trip, add_penalties, are_final
+from . import Field, Flood, Found, Trip, add_penalties, are_final, has_whole_totals
 from .buckets import walk_down
 
 _MAX_MASKS = 5000
@@ -47,9 +47,7 @@ def field(space: StepSpace, flood: Flood) -> Field[Point] | Declined:
         return DECLINED
     if not flood.reverse:
         add_penalties(totals, flood.penalties, flood.max_cost)
-    paid = filter(inf.__gt__, flood.penalties.values())
-    numbers = space.lattice.costliest, *space.multipliers(), *paid, *flood.seeds.values()
-    return FlatCosts(space.lattice, totals, set(map(type, numbers)) == {int}), None
+    return FlatCosts(space.lattice, totals, has_whole_totals(space, flood)), None
 
 
 def path(space: StepSpace, trip: Trip) -> Found:

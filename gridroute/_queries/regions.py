@@ -1,0 +1,202 @@
+"""Which states can reach each other."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from itertools import compress, count
+from math import inf
+from typing import Any, Generic, overload
+
+from .._engine.regions import (
+    Labelling,
+    label_runs,
+    labelling_of,
+    repaired,
+    strong_components,
+    two_way_steps,
+)
+from .._errors import InvalidInputError, show
+from .._rules import GridRule, World
+from .._space import Space, space_of
+from .._world import Cell, CellLike, Grid, S
+from .._world.readers.arrays import unpadded
+
+
+class Regions(Generic[S]):
+    """The sets of states that can all reach each other, to ask "can it get there?" at once.
+
+    With one-way moves they are the strongly connected components. A wall is in no region.
+    ``len(regions)`` counts them, and iterating gives each as a set, in the order of their first
+    states. On a grid or a volume, ``numpy.asarray(regions)`` has their numbers from 1 in that
+    order, and 0 for walls. The regions never change.
+
+    Args:
+        world: A :class:`Grid`, a :class:`Volume`, a :class:`Graph`, or a rule on one of them.
+        reuse: The regions of an earlier version of the world, or ``None``. The answer is the same,
+            but on a grid with few cells changed it comes much sooner.
+
+    Raises:
+        InvalidInputError: The rule is your own, so that its states cannot be listed; or ``reuse``
+            is something else than regions.
+
+    Example:
+        >>> from gridroute import Grid, Regions
+        >>> grid = Grid.from_text("..#.")
+        >>> regions = Regions(grid)
+        >>> len(regions), regions.connected((0, 0), (0, 3))
+        (2, False)
+        >>> Regions(grid.with_cells({(0, 2): 1}), reuse=regions).connected((0, 0), (0, 3))
+        True
+    """
+
+    @overload
+    def __init__(
+        self: Regions[Cell], world: Grid | GridRule, reuse: Regions[Cell] | None = None
+    ) -> None: ...
+    @overload
+    def __init__(self, world: World[S], reuse: Regions[S] | None = None) -> None: ...
+    def __init__(self, world: Grid | World[Any], reuse: Regions[Any] | None = None) -> None:
+        space = space_of(world)
+        if not isinstance(reuse, Regions | None):
+            raise InvalidInputError(f"reuse takes earlier Regions or None, not {show(reuse)}")
+        if space.all_states() is None:
+            raise InvalidInputError(
+                f"{space.name} may have endlessly many states, so its regions cannot be listed; "
+                "list its moves as a Graph, with Graph.from_edges(..., directed=True)"
+            )
+        self._space: Space[S] = space.uncached
+        self._numbers = None if space.lattice else dict(zip(space.nodes or (), count()))
+        self._labels, self._sizes = self._labelling(space, reuse)
+
+    def connected(self, a: S | CellLike, b: S | CellLike) -> bool:
+        """Return whether each of two states can reach the other.
+
+        Args:
+            a: One state.
+            b: The other.
+
+        Returns:
+            ``True`` if they are in one region. A wall is connected to nothing, not even itself.
+
+        Raises:
+            InvalidInputError: A state is not in the world.
+
+        Example:
+            >>> from gridroute import Grid, Regions
+            >>> Regions(Grid.from_text("..#.")).connected((0, 0), (0, 1))
+            True
+        """
+        lattice, labels = self._space.lattice, self._labels
+        if lattice is None:
+            return labels[self._number(a)] == labels[self._number(b)]
+        return labels[lattice.checked_index(a)] == labels[lattice.checked_index(b)] != 0
+
+    def size(self, state: S | CellLike) -> int:
+        """Return how many states are in the region of a state.
+
+        Args:
+            state: Any state of the world.
+
+        Returns:
+            Their number, which is 0 for a wall.
+
+        Raises:
+            InvalidInputError: The state is not in the world.
+
+        Example:
+            >>> from gridroute import Grid, Regions
+            >>> Regions(Grid.from_text("..#.")).size((0, 0))
+            2
+        """
+        return self._sizes.get(self._labels[self._number(state)], 0)
+
+    def members(self, state: S | CellLike) -> set[S]:
+        """Return the region of a state.
+
+        Args:
+            state: Any state of the world.
+
+        Returns:
+            A new set, which is empty for a wall.
+
+        Raises:
+            InvalidInputError: The state is not in the world.
+
+        Example:
+            >>> from gridroute import Grid, Regions
+            >>> sorted(Regions(Grid.from_text("..#.")).members((0, 0)))
+            [(0, 0), (0, 1)]
+        """
+        label, numbers = self._labels[self._number(state)], [-1]
+        for _ in range(self._sizes.get(label, 0)):
+            numbers.append(self._labels.index(label, numbers[-1] + 1))
+        return self._states(numbers[1:])
+
+    def __len__(self) -> int:
+        return len(self._sizes)
+
+    def __iter__(self) -> Iterator[set[S]]:
+        members: dict[int, list[int]] = {}
+        for number in compress(count(), self._labels):
+            members.setdefault(self._labels[number], []).append(number)
+        return map(self._states, members.values())
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        lattice, numpy = self._space.lattice, sys.modules["numpy"]  # Only NumPy calls this.
+        if lattice is None:
+            raise InvalidInputError(
+                "only the regions of a grid or a volume make an array; use list(regions)"
+            )
+        if copy is False:
+            raise ValueError("regions cannot become an array without a copy")
+        # The first index is in the border, so the walls' label comes first.
+        _, firsts, labels = numpy.unique(self._labels, return_index=True, return_inverse=True)
+        ranks = firsts.argsort().argsort()
+        return unpadded(ranks[labels], lattice).astype(int if dtype is None else dtype)
+
+    def __repr__(self) -> str:
+        return f"<Regions: {len(self)}>"
+
+    def _number(self, state: Any) -> int:
+        if self._space.lattice:
+            return self._space.lattice.checked_index(state)
+        assert self._numbers is not None
+        return self._numbers[self._space.check(state)]
+
+    def _states(self, numbers: list[int]) -> set[Any]:
+        lattice, nodes = self._space.lattice, self._space.nodes or ()
+        return set(lattice.cells(numbers) if lattice else map(nodes.__getitem__, numbers))
+
+    def _labelling(self, space: Space[Any], reuse: Regions[Any] | None) -> Labelling:
+        numbered = space.numbered
+        steps = numbered and numbered.as_steps()
+        two_way = steps and two_way_steps(steps)
+        if not (steps and two_way):
+            return self._by_search(space)
+        labelling, before = None, reuse is not None and reuse._space.numbered
+        if reuse is not None and before and before.signature == steps.signature:
+            assert reuse._space.lattice
+            labelling = repaired(
+                two_way, reuse._space.lattice, Labelling(reuse._labels, reuse._sizes)
+            )
+        labelling = labelling or label_runs(two_way, two_way.tables.open)
+        steps.remember_regions(labelling.labels)
+        return labelling
+
+    def _by_search(self, space: Space[Any]) -> Labelling:
+        """List every move, and find the strongly connected components."""
+        size = len(space.lattice.costs if space.lattice else space.nodes or ())
+        out: list[list[int]] = [[] for _ in range(size)]
+        is_state = bytearray(size)
+        for state in space.all_states() or ():
+            if not space.is_wall(state):
+                is_state[number := self._number(state)] = 1
+                out[number] = self._neighbours(space, state, number)
+        components = strong_components(out)
+        return labelling_of((it for it in components if is_state[it[0]]), size)
+
+    def _neighbours(self, space: Space[Any], state: Any, number: int) -> list[int]:
+        if space.numbered:
+            return list(space.numbered.neighbours(number, reverse=False))
+        return [self._number(end) for end, cost in space.checked_moves(state) if cost < inf]
