@@ -36,7 +36,7 @@ def race(work, run, rule, pairs, **options):
             return [timed(find_path, rule, *pair, **options) for pair in pairs]
 
     ways = "chosen", "always", "never"
-    (ours, paths), *others = in_turns([lambda how=how: one_pass(how) for how in ways], rounds=2)
+    (ours, paths), *others = in_turns([lambda how=how: one_pass(how) for how in ways], rounds=5)
     for how, (seconds, theirs) in zip(ways[1:], others, strict=True):
         agree(work, [path.cost for path in paths], [path.cost for path in theirs])
         yield Row(work, f"{how} using it", ours, seconds, 0.85)

@@ -11,6 +11,7 @@ from sites import build_manual
 
 from gridroute import Search, find_path
 from gridroute._cli import main
+from gridroute._index import dissection
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +31,14 @@ def seed(request):
 @pytest.fixture
 def rng(seed):
     return random.Random(seed)
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch, rng):
+    """Also, no pair counts as near."""
+    monkeypatch.setattr(dissection, "BLOCK_SIZE", rng.choice([1, 2, 4, 9]))
+    monkeypatch.setattr("gridroute._index.prepared._is_short", lambda *query: False)
+    monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
 
 
 def _searched(*arguments, **options):

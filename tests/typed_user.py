@@ -131,7 +131,7 @@ def downwards(cell: Cell) -> Iterator[tuple[Cell, float]]:
 
 
 corner: Cell = (0, 0)  # As the manual says, a start that is not annotated has literal types.
-assert_type(gr.find_nearest(downwards, corner, lambda cell: cell[0] == 3), Path[Cell] | None)
+assert_type(gr.find_nearest(downwards, corner, is_low), Path[Cell] | None)
 
 
 def on_a_map_that_changes(grid: Grid, graph: Graph[str]) -> None:
@@ -143,3 +143,10 @@ def on_a_map_that_changes(grid: Grid, graph: Graph[str]) -> None:
     field = gr.distance_field(grid, [(0, 0)], within=1, reuse=None)
     assert_type(gr.distance_field(grid, [(0, 0)], reuse=field), DistanceField[Cell])
     assert_type(gr.find_paths(graph, [("a", "b")], avoid=["c"]), list[Path[str] | None])
+
+
+def in_a_service(roads: Graph[str]) -> None:
+    town = gr.prepare(roads.with_edges({("a", "b"): None}), reuse=gr.prepare(roads), cache="index")
+    assert_type(town, gr.MoveRule[str])
+    assert_type(Graph.from_matrix([[0, 1], [1, 0]]), Graph[int])
+    assert_type(Graph.from_matrix([[0, 1], [1, 0]], nodes=["a", "b"]), Graph[str])

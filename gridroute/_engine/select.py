@@ -366,8 +366,14 @@ def path(
     if numbered is None:
         return DECLINED
     found: Path[S] | Declined | None = DECLINED
-    if space.index and may_look_up and len(goals) == 1 and not query.penalties:
+    if space.index and may_look_up and len(goals) == 1:
         found = space.index.path(query.start, goals[0], query.max_cost)
+        if (
+            query.penalties
+            and isinstance(found, Path)
+            and any(map(query.penalties.get, found.states))
+        ):
+            found = DECLINED
     if found is DECLINED:
         found = numbered_path(numbered, trip_of(query, numbered, goals, query.max_cost))
     return _with_own_labels(query, found) if space.has_own_label else found

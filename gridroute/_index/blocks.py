@@ -8,7 +8,7 @@ it runs, a lane has one more byte below its nearness, which holds the next state
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .network import WeightedArcs
+from .network import Rows
 from .vectors import Lanes, Vector, from_bytes
 
 OUT = 255  # As a next state: the exit itself.
@@ -24,9 +24,7 @@ class Table(NamedTuple):
     onward: bytes
 
 
-def table_of(
-    states: Sequence[int], exits: Sequence[int], into: Sequence[WeightedArcs], bits: int
-) -> Table:
+def table_of(states: Sequence[int], exits: Sequence[int], into: Rows, bits: int) -> Table:
     """Fill a table. The exits are given as states, and ``into`` has the moves into each state."""
     lanes, size = Lanes(bits + 8, len(exits)), len(states)
     ones, tops, top_bit = lanes.ones, lanes.tops, bits + 7

@@ -8,15 +8,16 @@ other, and leaves a block only for an ancestor of the block.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
 from itertools import chain
 from math import isqrt
 from typing import NamedTuple
 
 from .._errors import SearchLimitError
 from .memory import Allowance
-from .network import Levels, Neighbours, Network, components_of, levels_from
+from .network import Levels, Neighbours, components_of, levels_from
 
 BLOCK_SIZE = 255  # A byte holds the number of a state within its block, or one more value.
 
@@ -33,6 +34,11 @@ class Cut(NamedTuple):
     depth: int
     end: int
 
+    @property
+    def hubs(self) -> range:
+        """The numbers of its hubs."""
+        return range(self.first_hub, self.first_hub + self.end - self.depth)
+
 
 Lineage = tuple[Cut, ...]  # The cuts around a block or a hub, outermost first; a hub's own too.
 
@@ -45,48 +51,147 @@ class Block(NamedTuple):
     lineage: Lineage
 
 
+_NO_BLOCK = Block(array("I"), [], ())
+
+
 @dataclass
 class Dissection:
     """The blocks and the hubs. Hubs have numbers of their own, higher than their ancestors'.
 
+    A block that a repair has dissolved stays as an empty one, and such a hub has no lineage.
+
     Attributes:
+        homes, slots: The block of each state and its row there; for a hub, ``~number``.
         blocks: The first is empty, and is the home of the walls.
-        states, depths, lineages: Those of each hub.
-        hub_at: The number of each hub, by its state.
+        hubs, depths, lineages: The state, the depth and the lineage of each hub.
+        exit_rows: The blocks that each hub is an exit of, with its row in their tables.
+        children: For each cut, the cuts and the numbers of the blocks just below it.
     """
 
-    blocks: list[Block] = field(default_factory=lambda: [Block(array("I"), [], ())])
-    states: list[int] = field(default_factory=list)
-    depths: list[int] = field(default_factory=list)
-    lineages: list[Lineage] = field(default_factory=list)
-    hub_at: dict[int, int] = field(default_factory=dict)
+    homes: array[int]
+    slots: bytearray
+    blocks: list[Block]
+    hubs: array[int]
+    depths: array[int]
+    lineages: list[Lineage]
+    exit_rows: list[tuple[tuple[int, int], ...]]
+    children: dict[Cut, tuple[Cut | int, ...]]
 
-    def add_cut(self, states: set[int], around: Lineage) -> Lineage:
+    @classmethod
+    def empty(cls, numbers: int) -> Dissection:
+        """One in which no state has a place yet."""
+        homes, slots = array("i", [0]) * numbers, bytearray(numbers)
+        return cls(homes, slots, [_NO_BLOCK], array("I"), array("I"), [], [], {})
+
+    def copy(self, numbers: int) -> Dissection:
+        """A copy to edit, for a space that may have gained states."""
+        copied = Dissection(*map(copy, vars(self).values()))
+        copied.homes.extend([0] * (numbers - len(self.homes)))
+        copied.slots.extend(bytes(numbers - len(self.slots)))
+        return copied
+
+    def lineage_of(self, state: int) -> Lineage:
+        """The cuts around a state."""
+        home = self.homes[state]
+        return self.lineages[~home] if home < 0 else self.blocks[home].lineage
+
+    def allows(self, one: int, other: int) -> bool:
+        """Whether a move may join two states."""
+        lower, higher = sorted([self.homes[one], self.homes[other]])
+        if higher >= 0:
+            return higher > 0 and (lower == higher or ~lower in self.blocks[higher].exits)
+        return self.lineages[~higher][-1] in self.lineages[~lower]
+
+    def add_cut(self, states: Sequence[int], around: Lineage) -> Lineage:
         """Make hubs of some states, and return their lineage."""
         depth = around[-1].end if around else 0
-        lineage = (*around, Cut(len(self.states), depth, depth + len(states)))
-        for rank, state in enumerate(sorted(states)):
-            self.hub_at[state] = len(self.states)
-            self.states.append(state)
-            self.depths.append(depth + rank)
-            self.lineages.append(lineage)
+        lineage = (*around, cut := Cut(len(self.hubs), depth, depth + len(states)))
+        for hub, state in zip(cut.hubs, states, strict=True):
+            self.homes[state] = ~hub
+        self._add_hubs(states, range(depth, cut.end), lineage)
+        self.children[cut] = ()
+        if around:
+            self.children[around[-1]] += (cut,)
         return lineage
 
+    def skip_hubs(self, states: Sequence[int]) -> None:
+        """Leave the numbers of some dissolved hubs unused."""
+        self._add_hubs(states, [0] * len(states), ())
 
-def dissect(network: Network, allowance: Allowance, advance: Callable[[int], None]) -> Dissection:
-    """Cut up a network. ``advance`` is told of each number of states that have found a place."""
-    neighbours, found = network.neighbours, Dissection()
+    def _add_hubs(self, states: Sequence[int], depths: Iterable[int], lineage: Lineage) -> None:
+        self.hubs.extend(states)
+        self.depths.extend(depths)
+        self.lineages += [lineage] * len(states)
+        self.exit_rows += [()] * len(states)
+
+    def add_block(self, block: Block) -> None:
+        """Give a block the next number."""
+        number, homes, slots = len(self.blocks), self.homes, self.slots
+        self.blocks.append(block)
+        for slot, state in enumerate(block.states):
+            homes[state], slots[state] = number, slot
+        for row, hub in enumerate(block.exits, len(block.states)):
+            self.exit_rows[hub] += ((number, row),)
+        if block.lineage:
+            self.children[block.lineage[-1]] += (number,)
+
+    def below(self, part: Cut | int) -> list[Cut | int]:
+        """A cut or a block, and all that lie within it."""
+        parts = [part]
+        for it in parts:  # It grows as it is read.
+            parts += self.children[it] if isinstance(it, Cut) else ()
+        return parts
+
+    def remove(self, part: Cut | int) -> tuple[list[int], Lineage]:
+        """Dissolve a block, or a cut with all within it. Return its states, and its cuts above."""
+        if isinstance(part, Cut):
+            around = self.lineages[part.first_hub][:-1]
+        else:
+            around = self.blocks[part].lineage
+        states = list[int]()
+        for it in self.below(part):
+            states += self._remove_cut(it) if isinstance(it, Cut) else self._remove_block(it)
+        for state in states:
+            self.homes[state] = 0
+        for cut in around[-1:]:
+            self.children[cut] = tuple([it for it in self.children[cut] if it != part])
+        return states, around
+
+    def _remove_cut(self, cut: Cut) -> Iterable[int]:
+        del self.children[cut]
+        for hub in cut.hubs:
+            self.lineages[hub] = ()
+        return map(self.hubs.__getitem__, cut.hubs)
+
+    def _remove_block(self, number: int) -> Iterable[int]:
+        block, self.blocks[number] = self.blocks[number], _NO_BLOCK
+        for hub in block.exits:
+            self.exit_rows[hub] = tuple([it for it in self.exit_rows[hub] if it[0] != number])
+        return block.states
+
+
+def dissect(
+    found: Dissection,
+    components: list[tuple[Levels, Lineage]],
+    neighbours: Neighbours,
+    allowance: Allowance,
+    advance: Callable[[int], None],
+) -> None:
+    """Cut up some components, each within its cuts, and use up their list.
+
+    ``advance`` is told of each number of states that have found a place.
+    """
     largest_cut = max(_ALWAYS_SMALL, _CUT_PER_ROOT * isqrt(allowance.states))
     # Each piece, with its share for each state of the memory for the cuts around it.
-    pieces: list[tuple[Levels, Lineage, float]] = [(it, (), 0) for it in network.components]
-    network.components.clear()
+    pieces: list[tuple[Levels, Lineage, float]] = [(*it, 0) for it in components]
+    components.clear()
     while pieces:
         levels, lineage, share = pieces.pop()
         states = set().union(*levels)
         if len(states) <= BLOCK_SIZE:
             rim = set(chain.from_iterable(map(neighbours.__getitem__, states))) - states
-            exits = sorted(map(found.hub_at.__getitem__, rim), reverse=True)
-            found.blocks.append(Block(array("I", sorted(states)), exits, lineage))
+            exits = sorted([~found.homes[state] for state in rim], reverse=True)
+            found.add_block(Block(array("I", sorted(states)), exits, lineage))
             allowance.add_block(len(states), len(rim), share)
             advance(len(states))
             continue
@@ -97,11 +202,10 @@ def dissect(network: Network, allowance: Allowance, advance: Callable[[int], Non
                 f"this world has no small cuts: it takes over {largest_cut:,} states to part "
                 f"{len(states):,}, so an index would be huge; search it without prepare"
             )
-        lineage = found.add_cut(cut, lineage)
+        lineage = found.add_cut(sorted(cut), lineage)
         share += allowance.add_cut(lineage[-1].depth, len(cut)) / len(states)
         advance(len(cut))
         pieces += [(it, lineage, share) for it in components_of(neighbours, states - cut)]
-    return found
 
 
 def least_cut(neighbours: Neighbours, levels: Levels, most: int) -> set[int] | None:

@@ -10,9 +10,10 @@ from math import inf
 from operator import add, indexOf, itemgetter
 from typing import NamedTuple
 
+from .._world.caches import HasLazy, lazy
 from .blocks import OUT
-from .dissection import Cut, Lineage
-from .labels import HubArcs
+from .dissection import Cut, Dissection, Lineage
+from .labels import HubArcs, Shortcuts, Update
 from .memory import size_in_words
 from .units import Units
 from .vectors import Lanes, Vector, near_of, vector_of
@@ -38,44 +39,43 @@ class Side(NamedTuple):
     """The routes from each state towards the hubs; or, on the other side, from the hubs to it.
 
     Attributes:
-        labels, hops, links: Those of each hub. A link is a move straight to another hub.
+        labels, hops, links, shortcuts: Those of each hub. A link is a move straight to another.
+        updates: That of each cut. Only a repair needs them, and the shortcuts.
     """
 
-    labels: Sequence[Vector]
-    hops: Sequence[Sequence[int]]
-    links: Sequence[Sequence[int]]
-    tables: Sequence[BlockTable]
+    labels: list[Vector]
+    hops: list[bytes | Vector]
+    links: list[HubArcs]
+    tables: list[BlockTable]
+    shortcuts: list[Shortcuts]
+    updates: dict[Cut, Update]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Index:
-    """All that a query needs.
+class Index(HasLazy):
+    """All that a query or a repair needs.
 
     Attributes:
-        homes, slots: The block of each state and its row there; for a hub, ``~number``.
-        hubs: The state of each hub.
-        lineages: That of each block, and counting from the end, of each hub.
-        exit_rows: The blocks that each hub is an exit of, with its row there.
+        sides: The outward side and the inward one, or one that is both.
         size: About how many bytes it takes.
+        has_headroom: Whether its distances are so small that a repair can tell if one overflows.
+        hops_are_exact: After a repair they are only hints, which a walk must check.
     """
 
     units: Units
-    homes: array[int]
-    slots: bytes
-    hubs: array[int]
-    lineages: Sequence[Lineage]
-    exit_rows: Sequence[HubArcs]
-    outward: Side
-    inward: Side
+    dissection: Dissection
+    sides: Sequence[Side]
     states: int
     size: int
+    has_headroom: bool
+    hops_are_exact: bool
 
     def __repr__(self) -> str:
         return f"{self.states:,} states, {size_in_words(self.size)}"
 
     def serves(self, start: int, goal: int) -> bool:
         """Whether every route between two open states has a hub: they are not in one block."""
-        return self.homes[start] != self.homes[goal]
+        return self.dissection.homes[start] != self.dissection.homes[goal]
 
     def are_close(self, start: int, goal: int) -> bool:
         """Whether two states are at one hub, or in blocks that share it."""
@@ -83,23 +83,27 @@ class Index:
 
     def effort(self, start: int, goal: int) -> int:
         """About how many microseconds it takes to merge the labels of two states."""
-        size = _shared_depth(self._lineage(start), self._lineage(goal)) * self.units.bits // 8
+        size = (
+            _shared_depth(self.dissection.lineage_of(start), self.dissection.lineage_of(goal))
+            * self.units.bits
+            // 8
+        )
         exits = len(self._exits(start)) + len(self._exits(goal))
         return _LEAST_EFFORT + exits + exits * size // _BYTES_PER_MICROSECOND
 
     def route(self, start: int, goal: int) -> tuple[list[int], float] | None:
         """The states of a cheapest route, and its cost."""
-        shared = _shared_depth(self._lineage(start), self._lineage(goal))
+        shared = _shared_depth(self.dissection.lineage_of(start), self.dissection.lineage_of(goal))
         lanes = Lanes(self.units.bits, shared)
-        there = self._label(self.outward, start, lanes)
-        back = self._label(self.inward, goal, lanes)
+        there = self._label(self.sides[0], start, lanes)
+        back = self._label(self.sides[-1], goal, lanes)
         sums = list(map(add, there, back))
         best = max(sums, default=0)
         if best <= lanes.near:
             return None
         depth = sums.index(best)
-        route = self._walk(self.outward, start, depth, there[depth])
-        route += self._walk(self.inward, goal, depth, back[depth])[-2::-1]
+        route = self._walk(self.sides[0], start, depth, there[depth])
+        route += self._walk(self.sides[-1], goal, depth, back[depth])[-2::-1]
         return route, self.units.cost(2 * lanes.near - best)
 
     def costs(
@@ -107,62 +111,89 @@ class Index:
     ) -> Iterator[tuple[list[float], Sequence[int]]]:
         """For each start the cost to each goal, and the places in that row that it cannot serve."""
         near, cost_of = near_of(self.units.bits), self.units.cost
-        ends = Goals([self._end(self.inward, goal) for goal in goals], self.units.bits)
+        ends = Goals([self._end(self.sides[-1], goal) for goal in goals], self.units.bits)
         by_home: dict[int, list[int]] = {}
         for place, goal in enumerate(goals):
-            by_home.setdefault(self.homes[goal], []).append(place)
+            by_home.setdefault(self.dissection.homes[goal], []).append(place)
         for start in starts:
-            nearness = ends.nearness_from(*self._end(self.outward, start))
+            nearness = ends.nearness_from(*self._end(self.sides[0], start))
             row = [cost_of(near - it) if it else inf for it in nearness]
-            yield row, by_home.get(self.homes[start], ())
+            yield row, by_home.get(self.dissection.homes[start], ())
 
     def _end(self, side: Side, state: int) -> tuple[Lineage, Vector]:
-        lineage = self._lineage(state)
+        lineage = self.dissection.lineage_of(state)
         lanes = Lanes(self.units.bits, _shared_depth(lineage, lineage))
         return lineage, self._label(side, state, lanes)
 
     def _exits(self, state: int) -> Sequence[int]:
-        home = self.homes[state]
-        return (~home,) if home < 0 else self.outward.tables[home].exits
-
-    def _lineage(self, state: int) -> Lineage:
-        return self.lineages[self.homes[state]]
+        home = self.dissection.homes[state]
+        return (~home,) if home < 0 else self.sides[0].tables[home].exits
 
     def _label(self, side: Side, state: int, lanes: Lanes) -> Vector:
         """The first lanes of a state's label. Within a block, it is the best by any exit."""
-        home = self.homes[state]
+        home = self.dissection.homes[state]
         if home < 0:
             return side.labels[~home][: lanes.count]
         table = side.tables[home]
-        return lanes.best_of(table.labels, table.row(self.slots[state]))
+        return lanes.best_of(table.labels, table.row(self.dissection.slots[state]))
 
     def _walk(self, side: Side, state: int, depth: int, nearness: int) -> list[int]:
         """The states from one to its ancestor at some depth, which is so near to it."""
-        _, hops, links, tables = side
-        route, hub = [state], ~self.homes[state]
+        (labels, hops, links, tables, _, _), found = side, self.dissection
+        hubs, exit_rows = found.hubs, found.exit_rows
+        route, hub = [state], ~found.homes[state]
         if hub < 0:
-            table, row = tables[~hub], self.slots[state]
+            table, row = tables[~hub], found.slots[state]
             hub = _cross(table, row, self._exit_towards(table, row, depth, nearness), route)
-            route.append(self.hubs[hub])
-        while len(hops[hub]) > depth + 1:
-            hop = hops[hub][depth] - len(links[hub])
+            route.append(hubs[hub])
+        are_exact = self.hops_are_exact
+        while len(labels[hub]) > depth + 1:
+            hop = (hops[hub][depth] if are_exact else self._hop(side, hub, depth)) - len(links[hub])
             if hop < 0:
-                hub = links[hub][hop]
+                hub = links[hub][hop][0]
             else:
-                for block, row in self.exit_rows[hub]:  # noqa: B007
+                for block, row in exit_rows[hub]:  # noqa: B007
                     table = tables[block]
                     if hop < len(table.exits):
                         break
                     hop -= len(table.exits)
                 hub = _cross(table, row, hop, route)
-            route.append(self.hubs[hub])
+            route.append(hubs[hub])
         return route
+
+    def _hop(self, side: Side, hub: int, depth: int) -> int:
+        """The number of a hop that matches a hub's label. The hint is tried first."""
+        labels, hints, links = side.labels, side.hops[hub], side.links[hub]
+        near, hint = self._near, hints[depth] if depth < len(hints) else 0
+        wanted, lane = labels[hub][depth] + near, hint - len(links)
+        if lane < 0:
+            label, nearness = labels[links[hint][0]], near - links[hint][1]
+            if depth < len(label) and nearness + label[depth] == wanted:
+                return hint
+        else:
+            for block, row in self.dissection.exit_rows[hub]:
+                table, _, ends, _, _ = side.tables[block]
+                leads_there = 0 <= lane < len(ends) and depth < len(ends[lane])
+                if leads_there and table[row * len(ends) + lane] + ends[lane][depth] == wanted:
+                    return hint
+                lane -= len(ends)
+        return self._search_hops(side, hub, depth, wanted)
+
+    def _search_hops(self, side: Side, hub: int, depth: int, wanted: int) -> int:
+        hops = [(self._near - weight, side.labels[other]) for other, weight in side.links[hub]]
+        for block, row in self.dissection.exit_rows[hub]:
+            hops += zip(side.tables[block].row(row), side.tables[block].labels, strict=True)
+        return [depth < len(end) and near + end[depth] for near, end in hops].index(wanted)
+
+    @lazy
+    def _near(self) -> int:
+        return near_of(self.units.bits)
 
     def _exit_towards(self, table: BlockTable, row: int, depth: int, nearness: int) -> int:
         """The lane of an exit on a route to a depth. Those that are too shallow come last."""
         to_exits = table.row(row)
         from_exits = map(itemgetter(depth), table.labels)
-        return indexOf(map(add, to_exits, from_exits), nearness + near_of(self.units.bits))
+        return indexOf(map(add, to_exits, from_exits), nearness + self._near)
 
 
 def _cross(table: BlockTable, row: int, lane: int, route: list[int]) -> int:

@@ -4,22 +4,29 @@ Every route has one shallowest hub, which is in the labels of both its ends. To 
 first take the hubs away, deepest first, and give their ancestors *shortcuts* for the routes through
 them. Then a hub's label follows from those at the far ends of its shortcuts.
 
-A hub's shortcuts are one vector, with a lane for each depth. In a world with one-way moves all
-this has two *sides*: the routes from each hub, and those to it.
+A hub's shortcuts are one vector, with a lane for each depth. As in the multifrontal method, a cut
+is eliminated in a *front* of its own, which has a vector for each depth. What is left of it is the
+cut's *update*, which goes into the front of the cut above. An edit spoils only the cuts above it.
+
+In a world with one-way moves all this has two *sides*: the routes from each hub, and those to it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import TypeAlias
 
-from .dissection import Dissection, Lineage
-from .vectors import Lanes, Vector, empty, narrowed, packed
+from .dissection import Cut
+from .vectors import LanesUpTo, Vector, empty, narrowed, packed, vector_of
 
 HubArcs: TypeAlias = Sequence[tuple[int, int]]  # Some hubs, each with a weight.
+Update: TypeAlias = Mapping[int, int]  # For some depths, the vector of that hub's shortcuts.
+Shortcuts: TypeAlias = Vector  # Those that a hub needs: a depth, its weight, a depth, and so on.
+
 _LABELS_KEPT = 2048  # Hubs with close numbers have the same neighbours.
 
 
-def shortcuts_of(depth: int, routes: Iterable[tuple[int, int]], bits: int) -> int:
+def vector_to(depth: int, routes: Iterable[tuple[int, int]], bits: int) -> int:
     """A hub's vector, from the depth and the nearness of some routes to its ancestors."""
     lanes = empty(bits, depth)
     for at, nearness in routes:
@@ -28,86 +35,68 @@ def shortcuts_of(depth: int, routes: Iterable[tuple[int, int]], bits: int) -> in
     return packed(lanes)
 
 
-def labels_of(
-    dissection: Dissection, sides: Sequence[list[int]], bits: int, advance: Callable[[int], None]
-) -> list[list[Vector]]:
-    """Each hub's label on each side, from its first shortcuts, which are used up."""
-    kept = _eliminate(dissection, sides, bits, advance)
-    return [_label(dissection, arcs, bits, advance) for arcs in kept]
+def front_of(cut: Cut, updates: Iterable[Update], lanes_up_to: LanesUpTo) -> list[int]:
+    """The best of some updates, lane by lane."""
+    front = [0] * cut.end
+    for update in updates:
+        for depth, vector in update.items():
+            best = front[depth]
+            front[depth] = lanes_up_to[depth].relaxed(best, vector, 0) if best else vector
+    return front
 
 
-def _eliminate(
-    dissection: Dissection, sides: Sequence[list[int]], bits: int, advance: Callable[[int], None]
-) -> list[list[HubArcs]]:
-    """Take the hubs away, and return the shortcuts that each then had and needed."""
-    depths, ancestors_in = dissection.depths, lru_cache(1)(_hubs_by_depth)
-    lanes_up_to = [Lanes(bits, depth) for depth in range(max(depths, default=0) + 1)]
-    kept: list[list[HubArcs]] = [[] for _ in sides]
-    for hub in reversed(range(len(depths))):
-        ancestors = ancestors_in(dissection.lineages[hub])
-        needed = [_needed(side.pop(), side, ancestors, lanes_up_to) for side in sides]
+def eliminate(
+    cut: Cut, fronts: Sequence[list[int]], lanes_up_to: LanesUpTo
+) -> list[tuple[list[Shortcuts], Update]]:
+    """Take a cut's hubs away. For each side, return the shortcuts of each, and the update."""
+    kept: list[list[Shortcuts]] = [[] for _ in fronts]
+    for _ in range(cut.depth, cut.end):
+        needed = [_needed(front.pop(), front, lanes_up_to) for front in fronts]
         # A route may come to this hub by a shortcut of one side, and go on by one of the other.
-        for side, (onward, _), (_, arcs) in zip(sides, needed, reversed(needed), strict=True):
-            for ancestor, weight in arcs:
-                lanes = lanes_up_to[depths[ancestor]]
+        for front, (onward, _), (_, arcs) in zip(fronts, needed, reversed(needed), strict=True):
+            for depth, weight in arcs:
+                lanes = lanes_up_to[depth]
                 onward = lanes.within(onward)
-                side[ancestor] = lanes.relaxed(side[ancestor], onward, weight)
-        for all_arcs, (_, arcs) in zip(kept, needed, strict=True):
-            all_arcs.append(arcs)
-        advance(1)
-    return [all_arcs[::-1] for all_arcs in kept]
+                front[depth] = lanes.relaxed(front[depth], onward, weight)
+        for shortcuts, (_, arcs) in zip(kept, needed, strict=True):
+            shortcuts.append(vector_of(64, list(chain.from_iterable(reversed(arcs)))))
+    updates = ({depth: it for depth, it in enumerate(front) if it} for front in fronts)
+    return [(shortcuts[::-1], update) for shortcuts, update in zip(kept, updates, strict=True)]
 
 
-def _needed(
-    vector: int, side: list[int], ancestors: list[int], lanes_up_to: list[Lanes]
-) -> tuple[int, HubArcs]:
+def _needed(vector: int, front: list[int], lanes_up_to: LanesUpTo) -> tuple[int, HubArcs]:
     """The shortcuts that no route by way of a deeper ancestor matches: packed, and listed."""
     needed, arcs, any_lanes = 0, [], lanes_up_to[0]
     while vector:
         depth, weight = any_lanes.last(vector)
         needed |= any_lanes.only(depth, weight)
-        arcs.append((ancestors[depth], weight))
-        vector = lanes_up_to[depth].unbeaten(vector, side[ancestors[depth]], weight)
+        arcs.append((depth, weight))
+        vector = lanes_up_to[depth].unbeaten(vector, front[depth], weight)
     return needed, arcs
 
 
-def _hubs_by_depth(lineage: Lineage) -> list[int]:
-    return [hub for first, depth, end in lineage for hub in range(first, first + end - depth)]
-
-
-def _label(
-    dissection: Dissection, kept: list[HubArcs], bits: int, advance: Callable[[int], None]
-) -> list[Vector]:
-    """Go from the top down. Only the labels of the present hub's ancestors are kept packed."""
-    depths = dissection.depths
-    lanes_up_to = [Lanes(bits, depth) for depth in range(max(depths, default=0) + 2)]
-    labels: list[Vector] = []
-    by_depth: list[int] = []
-    for depth, arcs in zip(depths, kept, strict=True):
-        label = 0
-        for ancestor, weight in reversed(arcs):
-            at = depths[ancestor]
-            label = lanes_up_to[at + 1].relaxed(label, by_depth[at], weight)
-        lanes = lanes_up_to[depth + 1]
-        label |= lanes.only(depth, 0)
-        by_depth[depth:] = [label]
-        labels.append(lanes.unpacked(label))
-        advance(1)
-    return labels
+def label_of(
+    depth: int, shortcuts: Shortcuts, above: Mapping[int, int], lanes_up_to: LanesUpTo
+) -> int:
+    """The packed label of a hub, from those of its ancestors by depth."""
+    label, items = 0, iter(shortcuts)
+    for at, weight in zip(items, items, strict=True):
+        label = lanes_up_to[at + 1].relaxed(label, above[at], weight)
+    return label | lanes_up_to[0].only(depth, 0)
 
 
 def hops_of(
     labels: Sequence[Vector], choices: Iterable[HubArcs], bits: int, advance: Callable[[int], None]
-) -> Iterator[Sequence[int]]:
+) -> Iterator["bytes | Vector"]:
     """For each hub, given the end and the weight of each of its hops, the one for each lane.
 
     A *hop* leads to another hub, by a link or across one block. The hops of a hub are numbered:
     first its links, then the exits of each of its blocks. With them, a route needs no search.
     """
     packed_label = lru_cache(_LABELS_KEPT)(lambda hub: packed(labels[hub]))
-    lanes_up_to = lru_cache(_LABELS_KEPT)(lambda count: Lanes(bits, count))
+    lanes_up_to = LanesUpTo(bits)
     for hub, hops in enumerate(choices):
-        lanes = lanes_up_to(len(labels[hub]))
+        lanes = lanes_up_to[len(labels[hub])]
         label, numbers = packed_label(hub), 0
         unsettled = lanes.ones
         # Of equal routes, that with the longest hop has the fewest to follow.

@@ -3,7 +3,7 @@
 from .._errors import SearchLimitError
 
 # What Python's objects take beside the lanes, in bytes.
-_PER_NUMBER, _PER_STATE, _PER_BLOCK, _PER_EXIT, _PER_HUB = 5, 4, 700, 90, 400
+_PER_NUMBER, _PER_STATE, _PER_BLOCK, _PER_EXIT, _PER_HUB = 5, 4, 700, 90, 500
 
 _TO_LIST = 150  # The bytes for each state that building takes for a while.
 _FREE_TO_LIST = 2**26
@@ -17,25 +17,30 @@ def check_listing(states: int, limit: float) -> None:
         raise _too_much(f"about {size_in_words(states * _TO_LIST)} to list its states", limit)
 
 
+def size_of_places(numbers: int, states: int) -> int:
+    """The bytes that it takes to say where each state is."""
+    return numbers * _PER_NUMBER + states * _PER_STATE
+
+
 class Allowance:
     """The bytes of the tables so far. It raises as soon as they are, or will be, too many."""
 
-    def __init__(self, limit: float, numbers: int, states: int, bits: int, sides: int) -> None:
+    def __init__(self, limit: float, used: int, states: int, bits: int, sides: int) -> None:
         self.states = states
-        self.used = numbers * _PER_NUMBER + states * _PER_STATE
+        self.used = used
         self._limit, self._lane, self._sides = limit, bits // 8, sides
         self._placed, self._placed_bytes = 0, 0.0
-        self._add(0)
+        self.add(0)
 
     def add_cut(self, depth: int, hubs: int) -> int:
         """Count the labels and the hops of a cut, and return their bytes."""
         lanes = hubs * depth + hubs * (hubs + 1) // 2
-        return self._add(self._sides * (lanes * (self._lane + 1) + hubs * _PER_HUB))
+        return self.add(self._sides * (lanes * (self._lane + 1) + hubs * _PER_HUB))
 
     def add_block(self, states: int, exits: int, share: float) -> None:
         """Count the tables of a block, whose states each have a share in the cuts around it."""
         table = (states + exits) * exits * (self._lane + 1)
-        size = self._add(self._sides * (table + _PER_BLOCK) + exits * _PER_EXIT)
+        size = self.add(self._sides * (table + _PER_BLOCK) + exits * _PER_EXIT)
         if not exits:
             return  # An island says nothing of the rest.
         self._placed += states
@@ -45,7 +50,8 @@ class Allowance:
         if is_sampled and forecast > self._limit * _HOPELESS:
             raise _too_much(f"about {size_in_words(forecast)}", self._limit)
 
-    def _add(self, size: int) -> int:
+    def add(self, size: int) -> int:
+        """Count some bytes, and return them."""
         self.used += size
         if self.used > self._limit:
             raise _too_much(f"at least {size_in_words(self.used)}", self._limit)

@@ -1,20 +1,25 @@
 """A whole space, listed: its states by number, and its moves with whole weights."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 from heapq import nlargest
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from .._rules import Moves
 from .._space.numbered import Arcs, NumberedSpace
 from .units import Units, weigh
 
 # The moves of one state: what each adds to its number, and its weight. States alike share a row.
 WeightedArcs: TypeAlias = tuple[tuple[int, int], ...]
-Neighbours: TypeAlias = Sequence[Sequence[int]]
+Rows: TypeAlias = Sequence[WeightedArcs] | Mapping[int, WeightedArcs]
+Neighbours: TypeAlias = Sequence[Sequence[int]] | Mapping[int, Sequence[int]]
 Levels: TypeAlias = list[set[int]]
+
+_T = TypeVar("_T")
 
 _FEW_MOVES = 16  # With no more at any state, 16 bits can number the hops of every hub.
 
@@ -26,6 +31,7 @@ class Network:
     Attributes:
         neighbours: The states that a move joins to each, in either direction.
         components: The sets of states that moves join, each by its levels from some state.
+        heaviest: The weight of the dearest move.
     """
 
     out: Sequence[WeightedArcs]
@@ -33,9 +39,10 @@ class Network:
     neighbours: Neighbours
     components: list[Levels]
     units: Units
+    heaviest: int
 
 
-def network_of(space: NumberedSpace[Any]) -> Network:
+def network_of(space: NumberedSpace[Any], least_bits: int = 16) -> Network:
     """List a space."""
     out, into = space.adjacency(reverse=False), space.adjacency(reverse=True)
     rows = _distinct([out] if out == into else [out, into])
@@ -48,7 +55,8 @@ def network_of(space: NumberedSpace[Any]) -> Network:
         neighbours = _absolute(list(map(frozenset.union, ahead, behind)))
     components = list(components_of(neighbours, set(filter(space.is_open, range(space.size)))))
     most_moves = max((_most_moves(it, forward, backward) for it in components), default=0)
-    least_bits = 16 if max(map(len, neighbours), default=0) <= _FEW_MOVES else 32
+    if max(map(len, neighbours), default=0) > _FEW_MOVES:
+        least_bits = max(least_bits, 32)
     uses = [(rows.distinct[row], states) for row, states in Counter(rows.sides[0]).items()]
     units, weights = _weigh(uses, most_moves, least_bits)
     weighed = [
@@ -56,7 +64,31 @@ def network_of(space: NumberedSpace[Any]) -> Network:
     ]
     rows_out, rows_into = (list(map(weighed.__getitem__, rows.sides[it])) for it in (0, -1))
     rows_into = rows_out if rows_into == rows_out else rows_into
-    return Network(rows_out, rows_into, neighbours, components, units)
+    return Network(rows_out, rows_into, neighbours, components, units, max(weights.values()))
+
+
+class _OnDemand(dict[int, _T]):
+    def __init__(self, work_out: Callable[[int], _T]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, state: int) -> _T:
+        self[state] = value = self._work_out(state)
+        return value
+
+
+class NetworkOnDemand:
+    """The same lists for a repair, in given units, and only for the states that it asks about."""
+
+    def __init__(self, space: NumberedSpace[Any], units: Units) -> None:
+        weight = lru_cache(None, typed=True)(units.weight)
+
+        def row(moves: Moves[int], state: int) -> WeightedArcs:
+            arcs = moves(state) if space.is_open(state) else ()
+            return tuple(sorted([(end - state, weight(it)) for end, it in arcs if end != state]))
+
+        out, into = (_OnDemand(partial(row, space.numbered_moves(it))) for it in (False, True))
+        self.space, self.out, self.into = space, out, into
+        self.neighbours = _OnDemand(lambda at: [*{at + step for step, _ in out[at] + into[at]}])
 
 
 class _Rows(NamedTuple):
@@ -89,7 +121,7 @@ def _weigh(
     return weigh(costs, longest, free_moves, least_bits)
 
 
-def _absolute(offsets: Sequence[frozenset[int]]) -> Neighbours:
+def _absolute(offsets: Sequence[frozenset[int]]) -> Sequence[Sequence[int]]:
     numbers = list(range(len(offsets)))  # One object for each number saves time and memory.
     return [tuple([numbers[at + it] for it in row]) for at, row in enumerate(offsets)]
 

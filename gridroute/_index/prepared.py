@@ -7,6 +7,7 @@ cuts are long. There the kernels are at their best, and the index leaves the que
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
+from os import PathLike
 from typing import Any, Generic, overload
 
 from .._arguments import check_amount, check_progress
@@ -15,19 +16,20 @@ from .._engine.fields import costs_from
 from .._engine.kernels import Trip, graph
 from .._engine.kernels.terrain import corners, usual_cost
 from .._engine.query import NO_PENALTIES
-from .._errors import InvalidInputError
+from .._errors import InvalidInputError, show
 from .._rules import GridRule, MoveRule, World
 from .._space import DECLINED, Declined, GraphSpace, NumberedSpace, Space, StepSpace, space_of
-from .._space.compile import CompiledRule, rule_of
+from .._space.compile import CompiledRule, rule_of, unprepared
 from .._world import Cell, Grid, Path, S
 from .._world.caches import HasLazy, lazy
 from .build import build_index
 from .index import Index
+from .memory import check_listing
+from .repair import repaired_index
+from .vectors import WIDTHS
 
 _NEAR = 8  # Rows or columns.
-_EXPANSION_LIMIT = (
-    100  # Nodes of a graph, which take about as long to search as a route to look up.
-)
+_EXPANSION_LIMIT = 100  # Nodes, which take about as long to search as a route to look up.
 # About how many microseconds the kernels take for each row or column between the ends.
 _ON_TERRAIN, _WITHOUT_JUMPS, _IN_CLUTTER, _PER_CORNER_SHARE = 20, 8, 5, 160
 
@@ -38,6 +40,8 @@ def prepare(
     *,
     max_memory: float | None = ...,
     progress: Callable[[int, int], object] | None = None,
+    reuse: MoveRule[Cell] | None = None,
+    cache: str | PathLike[str] | None = None,
 ) -> MoveRule[Cell]: ...
 @overload
 def prepare(
@@ -45,12 +49,16 @@ def prepare(
     *,
     max_memory: float | None = ...,
     progress: Callable[[int, int], object] | None = None,
+    reuse: MoveRule[S] | None = None,
+    cache: str | PathLike[str] | None = None,
 ) -> MoveRule[S]: ...
 def prepare(
     world: Grid | World[Any],
     *,
     max_memory: float | None = 512 * 2**20,
     progress: Callable[[int, int], object] | None = None,
+    reuse: MoveRule[Any] | None = None,
+    cache: str | PathLike[str] | None = None,
 ) -> MoveRule[Any]:
     """Index a world once, so that each later route takes a fraction of the time.
 
@@ -61,6 +69,10 @@ def prepare(
         world: A :class:`Grid`, a :class:`Graph`, or a built-in rule with any options.
         max_memory: The most bytes that the index may take, or ``None`` for no bound.
         progress: Called as ``progress(done, total)`` as the work goes on.
+        reuse: What this returned for an earlier version of the world, or ``None``. A copy of its
+            index is repaired, if that is quicker. Of equal routes, another may then be picked.
+        cache: A file. If it holds the index of exactly this world and rule, that is loaded.
+            Otherwise the new index is written to it.
 
     Returns:
         A rule with the same moves, which every query takes. :func:`find_path`, :func:`find_paths`
@@ -69,9 +81,12 @@ def prepare(
 
     Raises:
         InvalidInputError: The rule is a rook or has moves of your own, or its costs are too far
-            apart.
+            apart; or ``cache`` is some other file, or an index of a newer format.
         SearchLimitError: The index would need more than ``max_memory``, or the world has no small
             cuts, as a random graph has none.
+
+    Warns:
+        UserWarning: The index in ``cache`` is damaged, or the file cannot be written.
 
     Example:
         >>> from gridroute import Grid, find_path, prepare
@@ -86,10 +101,43 @@ def prepare(
             f"{space.name} has moves of its own, which prepare cannot list; "
             "list them as a Graph, with Graph.from_edges(..., directed=True), and prepare that"
         )
-    if isinstance(world, Prepared):
-        report(1, 1)
-        return world
-    return Prepared(rule_of(world), build_index(space.numbered, limit, report))
+    if not isinstance(reuse, Prepared | None):
+        raise InvalidInputError(f"reuse takes what prepare returned, or None; not {show(reuse)}")
+    rule, numbered = rule_of(unprepared(world)), space.numbered
+    if cache is None:
+        index = _index_of(world, numbered, reuse, limit, report)
+    else:
+        from . import storage  # It loads hashlib, which most users do not need.
+
+        check_listing(numbered.count_open(), limit)
+        path, fingerprint = storage.checked_path(cache), storage.fingerprint(numbered)
+        loaded = storage.load(path, fingerprint, numbered.size)
+        if loaded and loaded.size <= limit:
+            index = loaded
+            report(1, 1)
+        else:
+            index = _index_of(world, numbered, reuse, limit, report)
+            storage.save(path, fingerprint, index)
+    return world if isinstance(world, Prepared) else Prepared(rule, index)
+
+
+def _index_of(
+    world: object,
+    space: NumberedSpace[Any],
+    reuse: "Prepared[Any] | None",
+    max_memory: float,
+    report: Callable[[int, int], object],
+) -> Index:
+    """The index that a world already has, or a repaired one, or else a new one."""
+    index, least_bits = world._index if isinstance(world, Prepared) else None, WIDTHS[0]
+    if index is None and reuse is not None and (before := space_of(reuse).numbered):
+        index = repaired_index(reuse._index, before, space, max_memory)
+        if not reuse._index.has_headroom:  # With wider lanes, the next repair can succeed.
+            least_bits = min(2 * reuse._index.units.bits, WIDTHS[-1])
+    if index is None:
+        return build_index(space, max_memory, report, least_bits)
+    report(1, 1)
+    return index
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,9 +5,9 @@ The route that is then cheapest costs at most twice that share more than the tru
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from fractions import Fraction
 from math import frexp, gcd
+from typing import NamedTuple
 
 from .._costs import INDEX_ERROR, is_exact
 from .._errors import InvalidInputError, show
@@ -18,8 +18,11 @@ _MAX_COST = 1e150  # The product of two such numbers is still a float.
 _FINE_BITS = 31  # With 2**31 units to the least cost, plain rounding is within the error.
 
 
-@dataclass(frozen=True)
-class Units:
+class UnitsTooCoarseError(Exception):
+    """A cost is too fine or too large for the units of an earlier index."""
+
+
+class Units(NamedTuple):
     """A cost is so many units, and a *weight* is ``spread`` times that.
 
     A free move weighs 1, so that every move leads somewhere. No route has ``spread`` of them, so
@@ -36,6 +39,20 @@ class Units:
         """What a route of some weight costs."""
         amount = weight // self.spread * self.numerator
         return amount if self.are_ints else amount / self.denominator
+
+    def weight(self, cost: float) -> int:
+        """The weight of a move that may be new, which must leave headroom in a lane."""
+        if not cost:
+            return 1
+        top, bottom = cost.as_integer_ratio()
+        top, bottom = top * self.denominator, bottom * self.numerator
+        count = (2 * top + bottom) // (2 * bottom)
+        error = abs(count * bottom - top) / top
+        is_too_fine = error > (0 if is_exact(cost) else _ERROR)
+        is_too_large = 4 * count * self.spread >= near_of(self.bits)
+        if is_too_fine or is_too_large or (self.are_ints and type(cost) is not int):
+            raise UnitsTooCoarseError
+        return count * self.spread
 
 
 def weigh(

@@ -69,6 +69,11 @@ class Lanes:
         """1 in each lane where ``other``, at a further ``cost``, is as good as the vector."""
         return (other + self.tops - cost * self.ones - vector & self.tops) >> self.bits - 1
 
+    def has_headroom(self, vector: int) -> bool:
+        """Whether every route of a vector is shorter than a quarter of ``near``."""
+        raised = vector + self.tops - self.ones
+        return not (raised ^ raised - self.near * 3 // 4 * self.ones) & self.tops
+
     def last(self, vector: int) -> tuple[int, int]:
         """The highest lane that has a route, and its distance."""
         lane = (vector.bit_length() - 1) // self.bits
@@ -87,6 +92,17 @@ class Lanes:
         return from_bytes(self.bits, vector.to_bytes(self.count * self.bits // 8, "little"))
 
 
+class LanesUpTo(dict[int, Lanes]):
+    """The operations for each number of lanes, made when they are first needed."""
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __missing__(self, count: int) -> Lanes:
+        self[count] = lanes = Lanes(self._bits, count)
+        return lanes
+
+
 def vector_of(bits: int, values: Iterable[int]) -> Vector:
     """Lanes with these values."""
     return array(_TYPE_CODES[bits], values)
@@ -102,9 +118,14 @@ def from_bytes(bits: int, data: bytes | bytearray) -> Vector:
     return _swapped(array(_TYPE_CODES[bits], data))[:]  # A slice has no spare room.
 
 
-def narrowed(lanes: Vector, bound: int) -> Sequence[int]:
+def to_bytes(lanes: Vector) -> bytes:
+    """The little-endian bytes of some lanes."""
+    return _swapped(lanes).tobytes()
+
+
+def narrowed(lanes: Vector, bound: int) -> bytes | Vector:
     """Lanes whose values are below a bound, as bytes if they fit."""
-    return _swapped(lanes).tobytes()[:: lanes.itemsize] if bound <= 256 else lanes
+    return to_bytes(lanes)[:: lanes.itemsize] if bound <= 256 else lanes
 
 
 def packed(lanes: Vector) -> int:

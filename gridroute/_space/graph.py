@@ -1,6 +1,9 @@
 """The edges of a graph, between its nodes' numbers."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress, count
+from operator import is_not
+from typing import Any
 
 from .._costs import least_exact
 from .._errors import show
@@ -47,6 +50,23 @@ class GraphSpace(NumberedSpace[S]):
     def numbered_moves(self, reverse: bool) -> Moves[int]:
         """The edges from a node, or into it."""
         return (self.into if reverse else self.out).__getitem__
+
+    def changed_since(self, before: NumberedSpace[Any], most: int) -> set[int] | None:
+        """The new nodes, and those with other edges. The earlier nodes must keep their numbers."""
+        earlier = before.as_edges()
+        if earlier is None or not (
+            earlier.nodes is self.nodes or earlier.nodes == self.nodes[: earlier.size]
+        ):
+            return None
+        changed = set(range(before.size, self.size))
+        for now, then in (self.out, earlier.out), (self.into, earlier.into):
+            others = compress(count(), map(is_not, now, then))
+            changed.update(node for node in others if set(now[node]) != set(then[node]))
+        return changed if len(changed) <= most else None
+
+    def as_edges(self) -> "GraphSpace[S]":
+        """This space."""
+        return self
 
     def sample_costs(self) -> Iterable[float]:
         """The cost that adds least exactly."""

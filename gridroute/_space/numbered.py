@@ -23,6 +23,7 @@ from .._rules import Estimate, Moves
 from .._world import Path, S
 
 if TYPE_CHECKING:
+    from .graph import GraphSpace
     from .steps import StepSpace
 
 _T = TypeVar("_T")
@@ -82,8 +83,19 @@ class NumberedSpace(ABC, Generic[S]):
         """Enough of the moves from a number, or into it, to find all that can be reached."""
         return [end for end, _ in self.numbered_moves(reverse)(index)]
 
+    def changed_since(self, before: NumberedSpace[Any], most: int) -> set[int] | None:
+        """The numbers at both ends of every move that differs from an earlier version's.
+
+        It is ``None`` if the two are not versions of one world, or differ in over ``most`` places.
+        """
+        return None
+
     def as_steps(self) -> StepSpace | None:
-        """This space, if its family is ``steps``: only those can be repaired after an edit."""
+        """This space, if its family is ``steps``: only its fields and regions are repaired."""
+        return None
+
+    def as_edges(self) -> GraphSpace[S] | None:
+        """This space, if its family is ``edges``."""
         return None
 
     def is_open(self, number: int) -> bool:

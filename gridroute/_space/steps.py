@@ -19,7 +19,7 @@ from .._world.caches import HasLazy, lazy
 from .flat_costs import FlatCosts
 from .lattice import LatticeSpace
 from .move_table import Arrange, Form, Masks, MoveTable, offsets_only, pairs
-from .numbered import Arcs
+from .numbered import Arcs, NumberedSpace
 
 Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
 
@@ -89,6 +89,14 @@ class StepSpace(LatticeSpace, HasLazy):
     def numbered_moves(self, reverse: bool) -> Moves[int]:
         """The far end and the cost of each move from an index, or into it."""
         return self.stepper.numbered_moves(reverse)
+
+    def changed_since(self, before: NumberedSpace[Any], most: int) -> set[int] | None:
+        """The edited cells, and those whose moves depend on them."""
+        earlier = before.as_steps()
+        if earlier is None or earlier.signature != self.signature:
+            return None
+        edits = self.lattice.differences(earlier.lattice, most // len(self.neighbourhood.out[0]))
+        return None if edits is None else {it for at in edits for it in self.stepper.touching(at)}
 
     def as_steps(self) -> "StepSpace":
         """This space."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 from math import inf
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar, overload
 
-from .._arguments import check_flag, items_of
+from .._arguments import check_flag, items_of, ordered_items_of
 from .._errors import InvalidInputError, show, warn
 from .caches import HasSpaces
 from .path import S
-from .readers.edges import networkx_edges, read_edges
+from .readers.edges import matrix_entries, read_changes, read_edges
+from .readers.networkx import networkx_edges
 
 # For each node by number, the numbers of its neighbours with the cost of each edge.
 Adjacency: TypeAlias = Sequence[Sequence[tuple[int, float]]]
@@ -43,13 +46,24 @@ class NumberedGraph(NamedTuple, Generic[S]):
         except (KeyError, TypeError):
             raise InvalidInputError(f"{show(node)} is not a node of the graph") from None
 
+    def edited(self, changes: Mapping[tuple[S, S], float | None]) -> NumberedGraph[S]:
+        """A copy with other costs for some one-way edges, which shares the rows of all others."""
+        nodes, numbers = self.nodes, self.numbers
+        if new := dict.fromkeys(it for ends in changes for it in ends if it not in numbers):
+            nodes, numbers = (*nodes, *new), {**numbers, **dict(zip(new, count(len(nodes))))}
+        arcs = [(numbers[a], numbers[b], cost) for (a, b), cost in changes.items()]
+        out = into = _edited(self.out, len(new), arcs)
+        if self.into is not self.out:
+            into = _edited(self.into, len(new), [(b, a, cost) for a, b, cost in arcs])
+        return NumberedGraph(nodes, numbers, out, into)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph(HasSpaces, Generic[S]):
     """Nodes joined by edges that have costs. A node is any hashable value.
 
-    Build one with :meth:`from_edges` or :meth:`from_networkx`. A graph never changes. Two graphs
-    are equal when they have the same nodes and edges, in any order.
+    Build one with :meth:`from_edges`, :meth:`from_matrix` or :meth:`from_networkx`. A graph never
+    changes. Two graphs are equal when they have the same nodes and edges, in any order.
 
     Attributes:
         nodes: The nodes, in the order in which they were first named.
@@ -65,6 +79,7 @@ class Graph(HasSpaces, Generic[S]):
     nodes: tuple[S, ...]
     directed: bool
     _numbered: NumberedGraph[S]
+    _keys: Mapping[tuple[S, S], Hashable] | None = None  # Of a multigraph's edges.
 
     @classmethod
     def from_edges(
@@ -113,8 +128,7 @@ class Graph(HasSpaces, Generic[S]):
             return found
 
         directed = check_flag("directed", directed)
-        if isinstance(nodes, str) and len(nodes) > 1:
-            warn(f"each character of {show(nodes)} is read as a node; pass the nodes in a list")
+        _judge_nodes(nodes)
         for node in () if nodes is None else items_of(nodes, "nodes", "hashable values"):
             number(node)
         for tail, head, cost in read_edges(edges):
@@ -128,14 +142,71 @@ class Graph(HasSpaces, Generic[S]):
         numbered = NumberedGraph(tuple(numbers), numbers, forward, backward)
         return cls(numbered.nodes, directed, numbered)
 
+    @overload
     @classmethod
-    def from_networkx(cls, graph: NetworkxGraph[S], *, weight: str | None = "weight") -> Graph[S]:
+    def from_matrix(
+        cls, matrix: object, *, directed: bool = True, nodes: None = None
+    ) -> Graph[int]: ...
+    @overload
+    @classmethod
+    def from_matrix(
+        cls, matrix: object, *, directed: bool = True, nodes: Iterable[S]
+    ) -> Graph[S]: ...
+    @classmethod
+    def from_matrix(
+        cls, matrix: object, *, directed: bool = True, nodes: Iterable[Any] | None = None
+    ) -> Graph[Any]:
+        """Build a graph from a square matrix of costs, as ``scipy.sparse.csgraph`` reads one.
+
+        Args:
+            matrix: The cost from the node of each row to that of each column. In a NumPy array or
+                a list of rows, 0, infinity and NaN stand for no edge. In a sparse matrix every
+                stored entry is an edge, and in a masked array every unmasked one, even if it is 0.
+            directed: If not, the lower of the two costs between two nodes holds both ways.
+            nodes: The node of each row. By default they are the numbers from 0.
+
+        Returns:
+            The graph.
+
+        Raises:
+            InvalidInputError: The matrix is not square, a cost is negative, or the nodes are not
+                one for each row.
+
+        Example:
+            >>> from gridroute import Graph
+            >>> list(Graph.from_matrix([[0, 5], [0, 0]], nodes=["a", "b"]).edges())
+            [('a', 'b', 5)]
+        """
+        size, entries = matrix_entries(matrix)
+        given: Iterable[Any] = range(size) if nodes is None else nodes
+        names = list(ordered_items_of(given, "nodes", "hashable values"))
+        _judge_nodes(given)
+        if len(names) != size:
+            raise InvalidInputError(
+                f"the matrix has {size:,} rows, but there are {len(names):,} nodes"
+            )
+        edges = ((names[row], names[column], cost) for row, column, cost in entries)
+        graph = cls.from_edges(edges, directed=directed, nodes=names)
+        if len(graph.nodes) < size:
+            twice = Counter(names).most_common(1)[0][0]
+            raise InvalidInputError(f"the node {show(twice)} is given for more than one row")
+        return graph
+
+    @classmethod
+    def from_networkx(
+        cls,
+        graph: NetworkxGraph[S],
+        *,
+        weight: str | Callable[[S, S, Any], float | None] | None = "weight",
+    ) -> Graph[S]:
         """Copy a networkx graph of any of the four kinds, with its isolated nodes.
 
         Args:
             graph: A ``Graph``, ``DiGraph``, ``MultiGraph`` or ``MultiDiGraph``.
             weight: The attribute that holds an edge's cost. An edge without it costs 1, and
-                so does every edge if this is ``None``.
+                so does every edge if this is ``None``. Or, as in networkx, a function of
+                ``(a, b, data)``, where a multigraph's ``data`` maps keys to attributes. If its cost
+                depends on the direction, the copy is directed. A cost of ``None`` hides an edge.
 
         Returns:
             A copy, which does not follow later changes to the original.
@@ -154,10 +225,67 @@ class Graph(HasSpaces, Generic[S]):
         """
         if not hasattr(graph, "is_directed") or isinstance(graph, type):
             raise InvalidInputError(f"expected a networkx graph, not {show(graph)}")
-        if not isinstance(weight, str | None):
-            raise InvalidInputError(f"weight is an attribute's name or None, not {show(weight)}")
-        edges = networkx_edges(graph, weight)
-        return cls.from_edges(edges, directed=graph.is_directed(), nodes=graph)
+        if not (isinstance(weight, str | None) or callable(weight)):
+            raise InvalidInputError(
+                f"weight is an attribute's name, a function or None, not {show(weight)}"
+            )
+        edges, directed, keys = networkx_edges(graph, weight)
+        return replace(cls.from_edges(edges, directed=directed, nodes=graph), _keys=keys)
+
+    def with_edges(self, edges: Mapping[tuple[S, S], float | None]) -> Graph[S]:
+        """Return a copy with some edges added, changed or removed, for the price of copying a list.
+
+        Args:
+            edges: The new cost of each ``(a, b)``, or ``None`` to remove it. In an undirected
+                graph that holds both ways. Nodes that are new are added.
+
+        Returns:
+            The new graph. No node is ever removed.
+
+        Raises:
+            InvalidInputError: An edge to remove is not there, a cost is negative or NaN, or an
+                undirected edge is given two costs.
+
+        Example:
+            >>> from gridroute import Graph
+            >>> roads = Graph.from_edges([("a", "b", 2), ("b", "c", 2)])
+            >>> list(roads.with_edges({("b", "a"): None, ("c", "d"): 7}).edges())
+            [('b', 'c', 2), ('c', 'd', 7)]
+        """
+        changes = read_changes(edges, self.directed)
+        for (a, b), cost in changes.items():
+            if cost is None:
+                self._check_edge(a, b)
+        numbered = self._numbered.edited(changes)
+        return replace(self, nodes=numbered.nodes, _numbered=numbered)
+
+    def key(self, a: S, b: S) -> Hashable:
+        """Return which of a multigraph's parallel edges a route takes, to look its attributes up.
+
+        Args:
+            a: The node that the edge leaves.
+            b: The node that it enters.
+
+        Returns:
+            The networkx key of the cheapest; or ``None`` if the edge is not from a multigraph.
+
+        Raises:
+            InvalidInputError: There is no such edge.
+
+        Example:
+            >>> import networkx as nx
+            >>> from gridroute import Graph
+            >>> roads = nx.MultiGraph([(1, 2, "lane", {"km": 5}), (1, 2, "ford", {"km": 3})])
+            >>> Graph.from_networkx(roads, weight="km").key(2, 1)
+            'ford'
+        """
+        self._check_edge(a, b)
+        return self._keys.get((a, b)) if self._keys else None
+
+    def _check_edge(self, a: S, b: S) -> None:
+        numbered = self._numbered
+        if numbered.number(b) not in dict(numbered.out[numbered.number(a)]):
+            raise InvalidInputError(f"there is no edge from {show(a)} to {show(b)}")
 
     def edges(self) -> Iterator[tuple[S, S, float]]:
         """Go through the edges.
@@ -194,6 +322,23 @@ class Graph(HasSpaces, Generic[S]):
 def numbered_graph(graph: Graph[S]) -> NumberedGraph[S]:
     """The nodes and the edges of a graph, by number."""
     return graph._numbered
+
+
+def _judge_nodes(nodes: object) -> None:
+    if isinstance(nodes, str) and len(nodes) > 1:
+        warn(f"each character of {show(nodes)} is read as a node; pass the nodes in a list")
+
+
+def _edited(rows: Adjacency, more: int, arcs: Iterable[tuple[int, int, float | None]]) -> Adjacency:
+    copied = [*rows, *[()] * more]
+    touched: dict[int, dict[int, float]] = {}
+    for a, b, cost in arcs:
+        if a not in touched:
+            touched[a] = dict(copied[a])
+        touched[a][b] = inf if cost is None else cost
+    for a, row in touched.items():
+        copied[a] = tuple([arc for arc in row.items() if arc[1] < inf])
+    return copied
 
 
 def _reversed(out: Adjacency) -> Adjacency:

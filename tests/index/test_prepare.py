@@ -45,14 +45,6 @@ from gridroute._index import dissection, network
 from gridroute.formats import read_map, read_scenarios
 
 
-@pytest.fixture
-def tiny_blocks(monkeypatch, rng):
-    """Also, no pair counts as near."""
-    monkeypatch.setattr(dissection, "BLOCK_SIZE", rng.choice([1, 2, 4, 9]))
-    monkeypatch.setattr("gridroute._index.prepared._is_short", lambda *query: False)
-    monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
-
-
 def check(rule, graph, states, rng, is_whole=False):
     prepared, sources = prepare(rule), rng.choices(states, k=6)
     matrix = distance_matrix(prepared, sources, states)

@@ -127,7 +127,14 @@ CALLS = {
         "directed": OFF,
         "nodes": takes((), "mapping generator polars None"),
     },
-    "Graph.from_networkx": {"graph": takes(nx.path_graph(2)), "weight": takes("weight", "None")},
+    "Graph.from_networkx": {"graph": takes(nx.path_graph(2)), "weight": takes("weight", FUNCTION)},
+    "Graph.from_matrix": {
+        "matrix": takes([[0, 1], [1, 0]], "arrays masked generator"),
+        "directed": takes(True, FLAG),
+        "nodes": takes(None, "generator polars None"),
+    },
+    "Graph.key": (GRAPH, {"a": takes("a"), "b": takes("b")}),
+    "Graph.with_edges": (GRAPH, {"edges": takes({}, "mapping")}),
     "Grid.cost": (GRID, {"cell": CELL}),
     "Grid.eroded": (GRID, {"size": takes(2, NUMBER), "wrap": OFF}),
     "Grid.find": (GRID, {"letter": takes("S")}),
@@ -240,6 +247,8 @@ CALLS = {
     "prepare": {
         "world": WORLD,
         "max_memory": takes(None, "None"),  # One byte is too little.
+        "reuse": DEFAULT,
+        "cache": takes(None, "None string"),
         "progress": takes(None, FUNCTION),
     },
     "route_agents": {
@@ -325,7 +334,8 @@ def test_every_public_parameter_is_in_the_table():
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_odd_values_are_read_rightly_warned_about_or_refused(name):
+def test_odd_values_are_read_rightly_warned_about_or_refused(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # A string may name a file to write.
     function, parameters = door(name)
     assert outcome(function, valid_arguments(parameters)) == "silent"
     silent = {

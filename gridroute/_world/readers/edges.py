@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
-from ..._arguments import as_number, is_array, is_number, is_table, items_of
+from ..._arguments import as_number, is_array, is_number, is_table, items_of, ordered_items_of
 from ..._errors import InvalidInputError, show, warn
 
 _FROM_NETWORKX = "use Graph.from_networkx(graph, weight=...)"
@@ -28,26 +28,50 @@ def read_edges(edges: Any) -> Iterator[tuple[Any, Any, float]]:
     return map(_checked, items_of(edges, "edges", "(a, b) or (a, b, cost)"))
 
 
-def networkx_edges(graph: Any, weight: str | None) -> Iterable[Any]:
-    """The edges of a networkx graph, each with its cost."""
-    if weight is None:
-        return ((a, b) for a, b, *_ in graph.edges)
-    if not any(weight in data for *_, data in graph.edges(data=True)):
-        records = [data for *_, data in graph.edges(data=True)]
-        if records and (weight != "weight" or _numeric_attributes(records)):
-            names = {name: None for data in records for name in data}
-            warn(
-                f"no edge has the attribute {weight!r}, so each costs 1; they have "
-                f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
-                "or pass weight=None to count edges"
-            )
-    elif lacking := sum(weight not in data for *_, data in graph.edges(data=True)):
-        warn(
-            f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}, so each "
-            "of those costs 1; give them one, as with networkx.set_edge_attributes"
+def read_changes(edges: Any, directed: bool) -> dict[tuple[Any, Any], float | None]:
+    """The checked cost of each edge to change, or ``None``; both ways if it is undirected."""
+    if not isinstance(edges, Mapping):
+        raise InvalidInputError(f"with_edges takes {{(a, b): cost or None}}, not {show(edges)}")
+    changes: dict[tuple[Any, Any], float | None] = {}
+    for ends, given in edges.items():
+        if not (isinstance(ends, tuple) and len(ends) == 2):
+            raise InvalidInputError(f"an edge to change is (a, b), not {show(ends)}")
+        if given is False:  # It would make the edge free.
+            raise InvalidInputError(f"to remove the edge {show(ends)}, give it None, not False")
+        cost = None if given is None else _checked((*ends, given))[2]
+        for arc in [ends] if directed else [ends, ends[::-1]]:
+            if changes.setdefault(arc, cost) != cost:
+                raise InvalidInputError(
+                    f"the graph is undirected, but the edge {show(ends)} has another cost each way"
+                )
+    return changes
+
+
+def matrix_entries(matrix: Any) -> tuple[int, Iterable[tuple[int, int, Any]]]:
+    """The number of rows of a square matrix, and the row, the column and the cost of each edge."""
+    if is_table(matrix):
+        raise InvalidInputError(
+            "a data frame's labels would be lost; pass frame.to_numpy(), with nodes=frame.columns"
         )
-    edges: Iterable[Any] = graph.edges(data=weight, default=1)
-    return edges
+    if hasattr(matrix, "tocsr"):
+        if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+            raise InvalidInputError(f"the matrix must be square, not of shape {matrix.shape}")
+        stored = matrix.tocsr().tocoo()  # As in SciPy, entries in one place add up.
+        parts = stored.row.tolist(), stored.col.tolist(), stored.data.tolist()
+        return matrix.shape[0], zip(*parts, strict=True)
+    rows = matrix.tolist() if is_array(matrix) else list(ordered_items_of(matrix, "matrix", "rows"))
+    for number, row in enumerate(rows):
+        if not (isinstance(row, list | tuple) or is_array(row)) or len(row) != len(rows):
+            raise InvalidInputError(
+                f"a matrix of {len(rows):,} rows must be square, but row {number} is {show(row)}"
+            )
+    no_edge = (None,) if hasattr(matrix, "mask") else (None, 0)
+    return len(rows), (
+        (a, b, cost)
+        for a, row in enumerate(rows)
+        for b, cost in enumerate(row)
+        if is_array(cost) or (cost not in no_edge and cost == cost)  # NaN is not equal to itself.
+    )
 
 
 def _from_mapping(edges: Mapping[Any, Any]) -> Iterable[Any]:
@@ -70,7 +94,7 @@ def _from_mapping(edges: Mapping[Any, Any]) -> Iterable[Any]:
         )
     if any(isinstance(member, tuple) for member in members):
         warn(f"only the keys are read, each as an edge; pass list(edges), or {_FROM_ADJACENCY}")
-    elif numeric := _numeric_attributes(records):
+    elif numeric := numeric_attributes(records):
         warn(
             f"the edges' attributes ({', '.join(map(repr, numeric))}) are unused, so each costs 1; "
             f"{_FROM_NETWORKX}, or pass list(edges) to count edges"
@@ -90,7 +114,8 @@ def _is_key(value: object, mapping: Mapping[Any, Any]) -> bool:
         return False
 
 
-def _numeric_attributes(records: Iterable[Mapping[Any, Any]]) -> list[Any]:
+def numeric_attributes(records: Iterable[Mapping[Any, Any]]) -> list[Any]:
+    """The names of those attributes of some edges that hold a number."""
     return list({name: None for data in records for name in data if is_number(data[name])})
 
 
@@ -112,7 +137,7 @@ def _judge_square(rows: Any) -> None:
         if is_numeric and not any(row[at] for at, row in enumerate(rows)):
             warn(
                 "each row is read as one edge, but this looks like an adjacency matrix; if it is, "
-                "list (row, column, cost) for each entry above 0, and if not, make each row a tuple"
+                "use Graph.from_matrix, and if not, make each row a tuple"
             )
 
 

@@ -1,0 +1,77 @@
+"""The edges of a networkx graph, with their costs as networkx takes them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from math import inf
+from typing import Any, NamedTuple
+
+from ..._arguments import as_number
+from ..._errors import warn
+from .edges import numeric_attributes
+
+
+class Listing(NamedTuple):
+    """Some edges as ``(a, b, cost)``; and for a multigraph, the key of the cheapest ``(a, b)``."""
+
+    edges: Iterable[tuple[Any, Any, Any]]
+    directed: bool
+    keys: Mapping[tuple[Any, Any], Any] | None
+
+
+def networkx_edges(graph: Any, weight: str | Callable[..., Any] | None) -> Listing:
+    """The edges of a graph, less those whose cost is ``None``."""
+    if callable(weight):
+        return _by_function(graph, weight)
+    edges: list[Any]
+    if weight is None:
+        edges = [(*edge, 1) for edge in graph.edges]
+    else:
+        _judge_attribute(graph, weight)
+        keyed = {"keys": True} if graph.is_multigraph() else {}
+        edges = [it for it in graph.edges(data=weight, default=1, **keyed) if it[-1] is not None]
+    if not graph.is_multigraph():
+        return Listing(edges, graph.is_directed(), None)
+    keys, least = {}, dict[Any, float]()
+    for a, b, key, cost in edges:
+        for arc in [(a, b)] if graph.is_directed() else [(a, b), (b, a)]:
+            if as_number(cost) < least.get(arc, inf):
+                keys[arc], least[arc] = key, as_number(cost)
+    return Listing([(a, b, cost) for a, b, _, cost in edges], graph.is_directed(), keys)
+
+
+def _by_function(graph: Any, weight: Callable[..., Any]) -> Listing:
+    arcs = {(a, b): data for a, row in graph.adj.items() for b, data in row.items()}
+    costs = {arc: it for arc, data in arcs.items() if (it := weight(*arc, data)) is not None}
+    directed = graph.is_directed() or any(costs.get((b, a)) != it for (a, b), it in costs.items())
+    keys = None
+    if graph.is_multigraph():
+        keys = {arc: _key_that_costs(it, arc, arcs[arc], weight) for arc, it in costs.items()}
+    return Listing([(*arc, cost) for arc, cost in costs.items()], directed, keys)
+
+
+def _key_that_costs(
+    cost: Any, arc: tuple[Any, Any], parallel: Mapping[Any, Any], weight: Callable[..., Any]
+) -> Any:
+    """The function sees all parallel edges at once, so ask it about each alone."""
+    for key, data in parallel.items():
+        with suppress(LookupError, ValueError):  # It may count on an edge that is now missing.
+            if len(parallel) == 1 or weight(*arc, {key: data}) == cost:
+                return key
+    return None
+
+
+def _judge_attribute(graph: Any, weight: str) -> None:
+    if not any(weight in data for *_, data in graph.edges(data=True)):
+        records = [data for *_, data in graph.edges(data=True)]
+        if records and (weight != "weight" or numeric_attributes(records)):
+            names = {name: None for data in records for name in data}
+            warn(
+                f"no edge has the attribute {weight!r}, so each costs 1; they have "
+                f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
+                "or pass weight=None to count edges"
+            )
+    elif lacking := sum(weight not in data for *_, data in graph.edges(data=True)):
+        warn(
+            f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}, so each "
+            "of those costs 1; give them one, as with networkx.set_edge_attributes"
+        )
