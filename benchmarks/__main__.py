@@ -5,6 +5,7 @@ import pathlib
 import sys
 
 from . import (
+    alternatives,
     classic,
     crowds,
     evacuations,
@@ -33,6 +34,7 @@ SUITES = {
     "prepared": ("Prepared grids", [prepared.grids]),
     "roads": ("Prepared roads", [prepared.roads, prepared.refusal]),
     "repairs": ("Repairing and loading an index", [repairs.roads, repairs.grids]),
+    "alternatives": ("Paths in order, and stops", [alternatives.in_order, alternatives.stops]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),

@@ -5,6 +5,7 @@ import random
 import runpy
 import subprocess
 import sys
+from itertools import islice
 from math import inf
 from types import SimpleNamespace
 
@@ -14,6 +15,7 @@ from gridroute import (
     Grid,
     Slide,
     Step,
+    all_paths,
     distance_field,
     draw,
     evacuate,
@@ -25,6 +27,14 @@ from gridroute.formats import read_farm
 
 DOCS = pathlib.Path(__file__).parent
 LEVEL = ["S...#.......", "....#..~~~..", ".##.#..~~~..", "....#..~~#..", ".......~~#.G"]
+FORK = [
+    "#........###",
+    "#.######.###",
+    "S..#.......G",
+    "##.#.####.##",
+    "##...####.##",
+    "####......##",
+]
 
 
 def landscape():
@@ -41,9 +51,9 @@ def dissected():
     """The hubs of a prepared map by depth, with a route. It reaches into the index."""
     grid = Grid.from_mask([[cost < inf for cost in row] for row in landscape().to_rows()])
     prepared = prepare(grid)
-    index = prepared._index
-    levels = [len(lineage) for lineage in reversed(index.lineages)]
-    hubs = zip(grid._lattice.cells(index.hubs), levels, strict=False)
+    found = prepared._index.dissection
+    levels = list(map(len, found.lineages))
+    hubs = zip(grid._lattice.cells(found.hubs), levels, strict=True)
     heat = {cell: max(levels) - level for cell, level in hubs}
     return draw.svg(grid, field=heat, paths=[find_path(prepared, (3, 1), (16, 78))])
 
@@ -73,6 +83,8 @@ def pictures():
     yield "path", draw.svg(grid, paths=[find_path(grid, *ends)])
     rules = Step(grid, diagonals="both-open"), Slide(grid)
     yield "rules", draw.svg(grid, paths=[find_path(rule, *ends) for rule in rules])
+    paths = islice(all_paths(Grid.from_text(FORK), (2, 0), (2, 11), ordered=True), 3)
+    yield "alternatives", draw.svg(Grid.from_text(FORK), paths=paths)
     yield "field", draw.svg(grid, field=distance_field(grid, [ends[0]], max_cost=14))
     rule = Step(landscape(), diagonals="both-open")
     path, field = find_path(rule, (3, 1), (16, 78)), distance_field(rule, [(3, 1)], max_cost=80)

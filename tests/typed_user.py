@@ -150,3 +150,6 @@ def in_a_service(roads: Graph[str]) -> None:
     assert_type(town, gr.MoveRule[str])
     assert_type(Graph.from_matrix([[0, 1], [1, 0]]), Graph[int])
     assert_type(Graph.from_matrix([[0, 1], [1, 0]], nodes=["a", "b"]), Graph[str])
+
+    assert_type(gr.find_path(town, "a", "a", via=["b"], reorder=True), Path[str] | None)
+    assert_type(gr.all_paths(roads, "a", "b", ordered=True), Iterator[Path[str]])

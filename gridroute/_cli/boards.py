@@ -2,6 +2,8 @@
 
 import argparse
 import json
+from collections.abc import Iterable
+from itertools import product
 from math import inf
 from typing import Any
 
@@ -26,7 +28,7 @@ from .common import (
     save,
     source,
 )
-from .ends import cells_named, ends_of
+from .ends import cells_named, ends_of, stops_of
 
 _RULE_OPTIONS = {
     "diagonals": ["step"],
@@ -44,6 +46,8 @@ def add_commands(add_parser: AddParser) -> None:
     add = parser.add_argument
     add("--from", dest="start", metavar="R,C", help="row,column or a character; default: S or A")
     add("--to", dest="goal", metavar="R,C", help="row,column or a character; default: G, E, F or B")
+    add("--via", action="append", metavar="R,C", help="a cell or letter to pass; may be repeated")
+    add("--reorder", action="store_true", help="pass those stops in the cheapest order")
     add("--rule", choices=["step", "rook", "ice", "hex"], default="step", help="default: step")
     add("--diagonals", choices=list(OPEN_SIDES), help="for steps; default: never")
     add("--diagonal-cost", type=float, metavar="FACTOR", help="for steps; default: 1.414...")
@@ -78,7 +82,10 @@ def _path(options: argparse.Namespace) -> int:
     grid = drawn.grid
     starts, goals = ends_of(drawn, options.start, options.goal)
     rule = _rule(grid, options)
-    path = _cheapest(rule, starts, goals, options.fewest_turns)
+    if stops := stops_of(grid, options.via or (), options.reorder):
+        path = _cheapest_via(rule, product(starts, goals), stops, options)
+    else:
+        path = _cheapest(rule, starts, goals, options.fewest_turns)
     if path and drawn.is_picture and not options.inside:
         _judge_margin(grid, path)
     if options.svg:
@@ -89,9 +96,9 @@ def _path(options: argparse.Namespace) -> int:
         directions = (" " if any(len(label) > 1 for label in path.labels) else "").join(path.labels)
         print(f"cost: {path.cost:.10g}\ndirections: {directions}\n{draw.text(grid, paths=[path])}")
     if path is None:
-        ends = starts[0], goals[0]
+        ends = starts[0], goals[0], *stops
         walls = "".join(f"; {cell} is a wall" for cell in ends if not grid.cost(cell))
-        others = " or any other goal" * (len(goals) > 1)
+        others = " or any other goal" * (len(goals) > 1) + " by way of the stops" * bool(stops)
         complain(f"no route from {ends[0]} to {ends[1]}{others}{walls}")
     return SUCCESS if path else NO_ROUTE
 
@@ -114,6 +121,20 @@ def _cheapest(
     if len(goals) > 1:
         return find_nearest(rule, start, goals, fewest_turns=fewest_turns)
     return find_path(rule, start, goals[0], fewest_turns=fewest_turns)
+
+
+def _cheapest_via(
+    rule: GridRule,
+    ends: Iterable[tuple[Cell, Cell]],
+    stops: list[Cell],
+    options: argparse.Namespace,
+) -> Path[Cell] | None:
+    """The cheapest path through some stops, between any of some pairs of ends."""
+    reorder, fewest_turns = options.reorder, options.fewest_turns
+    paths = (
+        find_path(rule, *it, via=stops, reorder=reorder, fewest_turns=fewest_turns) for it in ends
+    )
+    return min(filter(None, paths), key=lambda path: path.cost, default=None)
 
 
 def _as_json(path: Path[Cell] | None) -> dict[str, object]:

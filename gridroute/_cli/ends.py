@@ -1,6 +1,7 @@
 """Where a route on a map begins and ends: by the flags, by marks, or by gaps in the border."""
 
 import re
+from collections.abc import Iterable
 from itertools import groupby
 
 from .._errors import InvalidInputError
@@ -34,6 +35,16 @@ def ends_of(drawn: DrawnMap, start: str | None, goal: str | None) -> tuple[list[
     flags = [f"{flag} R,C" for flag, cells in (("--from", starts), ("--to", goals)) if not cells]
     border = "" if is_marked or len(openings) == 2 else ", and its border has not just two openings"
     raise InvalidInputError(f"the map has no {missing}{border}; give {' and '.join(flags)}")
+
+
+def stops_of(grid: Grid, texts: Iterable[str], reorder: bool) -> list[Cell]:
+    """The cells that ``--via`` names. A character of several cells leaves their order open."""
+    named = [cells_named(grid, text, "--via") for text in texts]
+    if reorder and not named:
+        raise InvalidInputError("--reorder needs stops to put in order; give each with --via")
+    for cells in () if reorder else named:
+        _check_one(cells, "--reorder, or --via")
+    return [cell for cells in named for cell in cells]
 
 
 def cells_named(grid: Grid, text: str, flag: str) -> list[Cell]:

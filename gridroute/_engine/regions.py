@@ -111,11 +111,16 @@ def label_runs(space: StepSpace, flags: bytes) -> Labelling:
         while b != parents[b]:
             parents[b] = parents[parents[b]]
             b = parents[b]
-        parents[max(a, b)] = min(a, b)
+        if a < b:
+            parents[b] = a
+        else:
+            parents[a] = b
     labels, sizes = array("i", [0]) * len(flags), dict[int, int]()
+    one_label = array("i", [0])
     for run, (start, end) in enumerate(runs, 1):
-        label = parents[run] = parents[parents[run]]  # A parent comes before its children.
-        labels[start:end] = array("i", [label]) * (end - start)
+        # A parent comes before its children, so it already points at the root.
+        one_label[0] = label = parents[run] = parents[parents[run]]
+        labels[start:end] = one_label * (end - start)
         sizes[label] = sizes.get(label, 0) + end - start
     return Labelling(labels, sizes)
 

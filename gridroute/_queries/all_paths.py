@@ -6,6 +6,7 @@ from typing import Any, overload
 from .._arguments import check_amount, check_flag
 from .._engine.backtrack import Walk
 from .._engine.query import NO_PENALTIES, Limit, Query, budget_for
+from .._engine.yen import paths_in_order
 from .._rules import GridRule, World
 from .._space import space_of
 from .._world import Cell, CellLike, Grid, Path, S
@@ -20,6 +21,7 @@ def all_paths(
     shortest: bool = False,
     max_cost: float | None = None,
     limit: Limit = "auto",
+    ordered: bool = False,
 ) -> Iterator[Path[Cell]]: ...
 @overload
 def all_paths(
@@ -30,6 +32,7 @@ def all_paths(
     shortest: bool = False,
     max_cost: float | None = None,
     limit: Limit = "auto",
+    ordered: bool = False,
 ) -> Iterator[Path[S]]: ...
 def all_paths(
     rule: Grid | World[Any],
@@ -39,6 +42,7 @@ def all_paths(
     shortest: bool = False,
     max_cost: float | None = None,
     limit: Limit = "auto",
+    ordered: bool = False,
 ) -> Iterator[Path[Any]]:
     """Yield, lazily, every path that visits no state twice.
 
@@ -52,6 +56,7 @@ def all_paths(
         shortest: Yield only the cheapest paths.
         max_cost: Yield only paths that cost at most this much.
         limit: The most states to expand over the whole iteration; as for :func:`find_path`.
+        ordered: Yield them in order of cost. The work then follows the number that you take.
 
     Yields:
         Each :class:`Path`.
@@ -68,5 +73,7 @@ def all_paths(
     """
     space = space_of(rule)
     query = Query(space, NO_PENALTIES, check_amount("max_cost", max_cost), budget_for(space, limit))
-    walk = Walk(query, space.check(goal))
-    return walk.paths(space.check(start), check_flag("shortest", shortest))
+    start, goal, shortest = space.check(start), space.check(goal), check_flag("shortest", shortest)
+    if check_flag("ordered", ordered) and not shortest:  # The shortest are in order as they come.
+        return paths_in_order(query, start, goal)
+    return Walk(query, goal).paths(start, shortest)

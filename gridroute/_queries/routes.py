@@ -12,10 +12,18 @@ from typing import Any, Generic, NoReturn, TypedDict, Unpack, overload
 from .._arguments import check_amount, check_count, check_flag
 from .._engine.paths import PathSearch, cheapest_path
 from .._engine.query import NO_PENALTIES, Avoid, Goals, Limit, PathQuery, budget_for, penalties_of
+from .._engine.tours import path_via
 from .._errors import GridrouteError, InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
 from .._space import Space, space_of
 from .._world import Cell, CellLike, Grid, Path, S
+
+_NOT_WITH_STOPS = {
+    "heuristic": "it estimates the cost to one goal, and each leg has its own",
+    "partial": "a route could fall short of any of them",
+    "fewest_turns": "the straightest legs may still turn at each stop",
+    "within": "it could be meant for the stops or only for the goal",
+}
 
 
 class _Options(TypedDict, Generic[S], total=False):
@@ -35,6 +43,9 @@ def find_path(
     rule: Grid | GridRule,
     start: CellLike,
     goal: CellLike,
+    *,
+    via: Iterable[CellLike] | None = None,
+    reorder: bool = False,
     **options: Unpack[_Options[Cell]],
 ) -> Path[Cell] | None: ...
 @overload
@@ -42,6 +53,9 @@ def find_path(
     rule: World[S],
     start: S,
     goal: S,
+    *,
+    via: Iterable[S] | None = None,
+    reorder: bool = False,
     **options: Unpack[_Options[S]],
 ) -> Path[S] | None: ...
 def find_path(
@@ -56,6 +70,8 @@ def find_path(
     fewest_turns: bool = False,
     avoid: Avoid[Any] = None,
     within: int = 0,
+    via: Iterable[Any] | None = None,
+    reorder: bool = False,
 ) -> Path[Any] | None:
     """Find a cheapest path between two states.
 
@@ -80,6 +96,10 @@ def find_path(
         within: End at any open cell that is at most so many of the rule's steps from the goal on
             an empty board, without portals or links. The goal may then be a wall. The cells around
             it are not exempt from ``avoid``, and a heuristic serves only ``partial``.
+        via: Stops to pass through, in this order. The path may then visit a state twice. They are
+            exempt from ``avoid``, and ``max_cost`` and ``limit`` hold for the whole route. It goes
+            with none of ``heuristic``, ``partial``, ``fewest_turns`` and ``within``.
+        reorder: Visit the stops, of which there may be 16, in the cheapest order.
 
     Returns:
         The path, or ``None`` if there is none within ``max_cost``. A start or goal on a wall
@@ -99,6 +119,11 @@ def find_path(
     query = _query(
         space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid, within
     )
+    if via is not None or reorder is not False:
+        stops = _stops(query, via, check_flag("reorder", reorder))
+        if stops is not None:
+            penalties = {it: cost for it, cost in query.penalties.items() if it not in stops}
+            return path_via(replace(query, penalties=penalties), stops, goal, bool(reorder))
     try:
         path = cheapest_path(query)
     except SearchLimitError:
@@ -321,6 +346,23 @@ def _query(
     if type(within) is int and not within:
         return query
     return _widened(query, check_count("within", within, 0))
+
+
+def _stops(query: PathQuery[S], via: Any, reorder: bool) -> list[S] | None:
+    """Check the argument ``via``, and that the other options have a meaning with it."""
+    space = query.space
+    if via is None:
+        if reorder:
+            raise InvalidInputError("reorder=True needs stops to put in order, given as via")
+        return None
+    for name, reason in _NOT_WITH_STOPS.items():
+        if getattr(query, name):
+            raise InvalidInputError(f"{name} has no clear meaning with stops on the way: {reason}")
+    if isinstance(via, set | frozenset) and len(via) > 1 and not reorder:
+        raise InvalidInputError("a set of stops has no order; pass a list, or reorder=True")
+    if isinstance(via, str | set | frozenset):
+        return space.states_of(via, "via")
+    return list(map(space.check, space.in_order(via, "via")))
 
 
 def _exemption(start: S, goals: Goals[S]) -> Callable[[S], object]:

@@ -199,6 +199,7 @@ CALLS = {
         "start": CELL,
         "goal": CELL,
         "shortest": OFF,
+        "ordered": OFF,
         "max_cost": MAX_COST,
         "limit": LIMIT,
     },
@@ -235,7 +236,12 @@ CALLS = {
         "interchangeable": OFF,
     },
     "find_nearest": {**SEARCH, "goals": GOALS},
-    "find_path": {**SEARCH, "goal": takes(B)},
+    "find_path": {
+        **SEARCH,
+        "goal": takes(B),
+        "via": takes(None, CELLS + " None"),
+        "reorder": takes(False, "None"),
+    },
     "find_paths": {
         "rule": WORLD,
         "pairs": takes([(A, B)]),
