@@ -5,7 +5,7 @@ from math import inf
 
 from .._space import DECLINED, Space
 from .._world import S
-from . import select
+from . import dispatch
 from .best_first import BestFirst
 from .kernels import Field
 from .query import NO_PENALTIES, FieldQuery, budget_for
@@ -14,7 +14,7 @@ from .query import NO_PENALTIES, FieldQuery, budget_for
 def field_of(query: FieldQuery[S]) -> Field[S]:
     """The costs and the parents. Most grid kernels keep no parents: the costs show the way."""
     if query.is_within_budget():
-        field = select.field(query)
+        field = dispatch.field(query)
         if field is not DECLINED:
             return field
     is_last = _test_for_last(query.targets) if query.targets else None

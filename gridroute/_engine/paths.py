@@ -9,7 +9,7 @@ from .._errors import InvalidInputError
 from .._rules import Estimate
 from .._space import DECLINED, Declined
 from .._world import Path, S, path_on
-from . import select
+from . import dispatch
 from .best_first import BestFirst, Pausable, finish
 from .bidirectional import from_both_ends
 from .dag import straightest
@@ -20,7 +20,7 @@ def cheapest_path(query: PathQuery[S]) -> Path[S] | None:
     """Answer a query at once. The usual one goes straight to the index or the kernels."""
     is_steered = query.heuristic is not None or query.budget.limit < inf
     if not (is_steered or query.partial or query.fewest_turns or callable(query.goals)):
-        path = select.path(query, query.goals, may_look_up=True)
+        path = dispatch.path(query, query.goals, may_look_up=True)
         if path is not DECLINED:
             return path
     return finish(PathSearch(query, pausing=False).steps())
@@ -68,7 +68,7 @@ class PathSearch(Generic[S]):
         may_use_kernel = not self._pausing and given is None and query.is_within_budget()
         # Kernels pay a penalty on leaving a cell, so they would find one too soon that is a goal.
         if callable(goals) and may_use_kernel and not (query.within and query.penalties):
-            nearest = select.nearest_goal(query, goals)
+            nearest = dispatch.nearest_goal(query, goals)
             goals = goals if nearest is DECLINED else nearest
         if callable(goals):
             return (yield from self._best_first(goals, space.heuristic(None, given)))
@@ -78,7 +78,7 @@ class PathSearch(Generic[S]):
         if not goals:
             return None
         if may_use_kernel:
-            path = select.path(query, goals)
+            path = dispatch.path(query, goals)
             if path is not DECLINED:
                 return path
         heuristic = space.heuristic(goals, given)
@@ -97,7 +97,7 @@ class PathSearch(Generic[S]):
             return None
         path: Path[S] | Declined | None = DECLINED
         if not self._pausing:
-            path = select.forward_path(query, goals, heuristic)
+            path = dispatch.forward_path(query, goals, heuristic)
         if path is DECLINED:
             path = yield from self._best_first(_test_for(goals), heuristic)
         if path is None and memory and query.max_cost == inf and not query.penalties:
@@ -141,7 +141,7 @@ class PathSearch(Generic[S]):
         """Among the routes of the least ``cost``, find one with the fewest turns."""
         query, space = self._query, self._query.space
         if self._is_unwatched and not callable(goals):
-            path = select.straightest_path(query, goals, cost)
+            path = dispatch.straightest_path(query, goals, cost)
             if path is not DECLINED:
                 return path
         yield from self._run(cost, space.heuristic(_listed(goals), given))

@@ -15,7 +15,7 @@ from .._costs import cheaper, improves
 from .._rules import Moves
 from .._space import StepSpace
 from .._space.flat_costs import FlatCosts
-from . import select
+from . import dispatch
 from .dag import ShortestPathDag
 from .kernels import Flood, buckets, has_whole_totals
 from .query import FieldQuery
@@ -33,7 +33,7 @@ def repaired_field(query: FieldQuery[Any], earlier: ShortestPathDag[Any]) -> Fla
         return None
     if not isinstance(old, FlatCosts) or _options(query) != _options(earlier.query):
         return None
-    flood = select.flood_of(query, space)
+    flood = dispatch.flood_of(query, space)
     visits = max(space.count_open() // _CELLS_PER_VISIT, _LEAST_VISITS)
     edits = space.lattice.differences(old.lattice, visits // _VISITS_PER_EDIT)
     if edits is None or not buckets.width_of(space, flood.penalties, flood.seeds.values()):

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, Generic, NoReturn, overload
 
 from .._arguments import check_progress, is_pair, ordered_items_of
-from .._engine import select
+from .._engine import dispatch, select
 from .._engine.query import UNLIMITED, Avoid, FieldQuery, penalties_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
@@ -44,7 +44,7 @@ class _Chunk(Generic[S]):
         starts, (goal, *_) = zip(*self.pairs.values(), strict=True)
         penalties = {state: cost for state, cost in self.penalties.items() if state != goal}
         query = FieldQuery(space_of(self.rule), penalties, inf, UNLIMITED, {goal: 0}, True, starts)
-        return select.shared_paths(query)
+        return dispatch.shared_paths(query)
 
 
 @overload
@@ -120,7 +120,7 @@ def find_paths(
 def _batches(space: Space[S], queries: list[tuple[S, S]]) -> Iterator[tuple[list[int], bool]]:
     """The numbers of the queries for each chunk, and whether they share a goal."""
     by_goal: dict[S, list[int]] = {}
-    for number, (_, goal) in enumerate(queries if select.can_share(space) else ()):
+    for number, (_, goal) in enumerate(queries if dispatch.can_share(space) else ()):
         by_goal.setdefault(goal, []).append(number)
     groups = [numbers for numbers in by_goal.values() if len(numbers) >= select.LEAST_SHARING]
     for numbers in groups:

@@ -5,7 +5,7 @@ from itertools import accumulate, pairwise, product
 from math import inf
 from typing import Any, overload
 
-from .._engine import select
+from .._engine import dispatch
 from .._engine.kernels import Trip
 from .._engine.query import NO_PENALTIES, budget_for
 from .._engine.regions import label_runs, two_way_steps
@@ -67,7 +67,7 @@ def chokepoints(world: Any, start: Any, goal: Any) -> tuple[Any, ...] | None:
 
 def _route(space: StepSpace, start: Point, goal: Point) -> tuple[Point, ...] | None:
     trip = Trip(space.number(start), space.open_numbers([goal]), inf, NO_PENALTIES)
-    path = select.numbered_path(space, trip)
+    path = dispatch.numbered_path(space, trip)
     return getattr(path, "states", None)
 
 
