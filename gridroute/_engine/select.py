@@ -34,6 +34,7 @@ SHORT_TRIP = astar.SHORT_TRIP  # Rows or columns.
 SHORT_TRIP_IN_VOLUME = 20  # Steps.
 HADLOCK_MAX_IRREGULAR = 120  # Cells. With more fences, its route is likely to cross one.
 HADLOCK_LEAST_OBSTACLES = 1 / 80  # That stand free, for each cell. Long walls suit jumps better.
+HADLOCK_LEAST_CORNERS = 0.2  # Or outer corners for each cell, as in a maze of narrow passages.
 SMALL_BOARD = 140**2  # Indexes.
 SMALL_BOARD_FOR_A_PATH = 110**2  # One trip floods more than A* visits.
 SMALL_BOARD_FOR_CORNERS = 70**2  # The same under a corner rule, which doubles the work of a level.
@@ -185,7 +186,8 @@ def _has_no_long_jumps(space: StepSpace, trip: Trip) -> bool:
         return False
     if trip.penalties or space.tables.get(usual_cost) is None:
         return True
-    return space.tables.get(corners).obstacles > HADLOCK_LEAST_OBSTACLES
+    found = space.tables.get(corners)
+    return found.obstacles > HADLOCK_LEAST_OBSTACLES or found.outer > HADLOCK_LEAST_CORNERS
 
 
 def _has_few_irregular_cells(space: StepSpace, trip: Trip) -> bool:

@@ -12,6 +12,7 @@ from .network import Levels, network_of
 from .vectors import near_of
 
 _REPORTS = 300  # About how many times progress is reported.
+_WORTH_SAVING = 0.5  # What repairs need is dropped to fit, if it is over this share of the rest.
 
 
 class _Progress:
@@ -66,8 +67,10 @@ def build_index(
     draft.link(range(len(found.hubs)))
     advance = progress.stage((1 + 2 * len(rows)) * len(found.hubs))
     draft.eliminate((), advance)
-    allowance.add(draft.growth)
     draft.label(advance)
+    if allowance.used + draft.growth > max_memory and draft.growth > _WORTH_SAVING * allowance.used:
+        draft.give_up_repairs()
+    allowance.add(draft.growth)
     draft.find_hops(advance)
     progress.finish()
     has_headroom = draft.has_headroom and 4 * heaviest < near_of(bits)

@@ -157,6 +157,13 @@ class Draft:
             cuts = (child for child in found.children[cut] if isinstance(child, Cut))
             waiting += cuts if changed else on_the_way.intersection(cuts)
 
+    def give_up_repairs(self) -> None:
+        """Drop the shortcuts and the updates, which no query needs."""
+        self.has_headroom, self.growth = False, 0
+        for side in self.sides:
+            side.shortcuts[:] = [empty(64, 0)] * len(side.shortcuts)
+            side.updates.update({cut: {} for cut in side.updates})
+
     def find_hops(self, advance: Advance) -> None:
         """Note the next hub on each way. A repair leaves these as they were."""
         exit_rows, near = self.dissection.exit_rows, near_of(self._bits)

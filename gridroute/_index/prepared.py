@@ -129,13 +129,16 @@ def _index_of(
     report: Callable[[int, int], object],
 ) -> Index:
     """The index that a world already has, or a repaired one, or else a new one."""
-    index, least_bits = world._index if isinstance(world, Prepared) else None, WIDTHS[0]
+    index = world._index if isinstance(world, Prepared) else None
     if index is None and reuse is not None and (before := space_of(reuse).numbered):
-        index = repaired_index(reuse._index, before, space, max_memory)
-        if not reuse._index.has_headroom:  # With wider lanes, the next repair can succeed.
-            least_bits = min(2 * reuse._index.units.bits, WIDTHS[-1])
+        earlier = reuse._index
+        index = repaired_index(earlier, before, space, max_memory)
+        has_room = 4 * earlier.size < max_memory and any(earlier.sides[0].shortcuts)
+        if index is None and has_room and not earlier.has_headroom:
+            # With wider lanes, the next repair can succeed.
+            return build_index(space, max_memory, report, min(2 * earlier.units.bits, WIDTHS[-1]))
     if index is None:
-        return build_index(space, max_memory, report, least_bits)
+        return build_index(space, max_memory, report)
     report(1, 1)
     return index
 

@@ -171,3 +171,15 @@ def test_avoid_takes_the_indexed_path_if_that_is_clear():
         with searches() as names:
             assert find_path(town, 0, 1400, avoid=avoid).cost == cost
         assert ("graph.path" in names) == is_searched
+
+
+def test_an_index_that_only_just_fits_goes_without_repairs(builds, tmp_path):
+    costs = np.random.default_rng(1).integers(1, 6, (80, 80))
+    rule = Step(Grid.from_costs(costs))
+    most = prepare(rule)._index.size * 0.9
+    for _ in range(2):
+        town = prepare(rule, max_memory=most, cache=tmp_path / "index")
+    rule = edited(rule, {(0, 1): 0})
+    town = prepare(rule, max_memory=most, reuse=town)
+    assert (len(builds), town._index.size <= most) == (3, True)
+    assert distance_matrix(town, [(0, 0)], [(49, 49)]) == [[find_path(rule, (0, 0), (49, 49)).cost]]

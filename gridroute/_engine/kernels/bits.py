@@ -1,6 +1,6 @@
 """A whole board as one ``int``, so that one operation in C treats every cell. Bit i is index i."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ..._world import Tables
 
@@ -15,6 +15,22 @@ def to_bits(flags: bytes) -> int:
 def to_digits(bits: int, size: int) -> str:
     """Unpack ``size`` bits as ``"0"`` and ``"1"``, the last index first."""
     return format(bits, f"0{size}b")
+
+
+def to_flags(planes: Mapping[int, int], size: int) -> bytes:
+    """A byte for each index, with the bit of each bitboard that has it.
+
+    One index in eight already lies in a byte of its own, so eight rounds of shifts place them all.
+    """
+    length = size // 8 + 1
+    flags, ones = bytearray(8 * length), int.from_bytes(b"\1" * length)
+    masks = {bit: bit * ones for bit in planes}
+    for first in range(8):
+        lanes = 0
+        for bit, plane in planes.items():
+            lanes |= seen_at(plane, first + 1 - bit.bit_length()) & masks[bit]
+        flags[first::8] = lanes.to_bytes(length, "little")
+    return bytes(flags[:size])
 
 
 def open_bits(tables: Tables) -> int:

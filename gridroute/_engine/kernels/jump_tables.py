@@ -16,14 +16,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..._world import Tables
-from .bits import bits_at, open_bits, seen_at, to_bits, to_digits
+from .bits import bits_at, open_bits, seen_at, to_bits, to_digits, to_flags
 from .pruning import Heading, headings_of, sweeps_of
 
 _CELLS_PER_PATCH = 1000  # So many cells are built in the time to patch round one.
 _ALWAYS_PATCHED = 24  # Cells.
-_FIRST_SWEEP = (
-    4  # The low bits of a cell's flags are for the rays, and the high ones for the sweeps.
-)
+_FIRST_SWEEP = 4  # The low bits of a cell's flags are for the rays, and the high for the sweeps.
 _RAYS = (1 << _FIRST_SWEEP) - 1
 _CENTRE = 4  # Of a block of 3 x 3 cells.
 
@@ -103,15 +101,14 @@ def _follow_edits(tables: Tables, earlier: JumpTables, edits: Set[int]) -> JumpT
 def _build(tables: Tables, diagonals: str, irregular: int = 0) -> JumpTables:
     size, cells, stride = len(tables.open), tables.get(open_bits), tables.lattice.stride
     directions, stops = directions_of(stride, diagonals), _stops(cells, stride, diagonals)
-    scans, flags = {}, 0
+    scans, planes = {}, {}
     for step, bit in directions.bits.items():
         marked = stops[step] | irregular
         if step in directions.rays:
             scans[step] = _scan(step, to_digits(cells & ~marked, size))
             marked = _in_sight(cells, marked, step)
-        digits = to_digits(marked & (1 << size) - 1, size).encode()
-        flags |= int.from_bytes(digits.translate(bytes.maketrans(b"01", bytes([0, bit]))))
-    return JumpTables(diagonals, tables.open, scans, flags.to_bytes(size, "little"))
+        planes[bit] = marked & (1 << size) - 1
+    return JumpTables(diagonals, tables.open, scans, to_flags(planes, size))
 
 
 def _stops(cells: int, stride: int, diagonals: str) -> dict[int, int]:

@@ -41,7 +41,12 @@ def networkx_edges(graph: Any, weight: str | Callable[..., Any] | None) -> Listi
 
 def _by_function(graph: Any, weight: Callable[..., Any]) -> Listing:
     arcs = {(a, b): data for a, row in graph.adj.items() for b, data in row.items()}
-    costs = {arc: it for arc, data in arcs.items() if (it := weight(*arc, data)) is not None}
+    try:
+        costs = {arc: it for arc, data in arcs.items() if (it := weight(*arc, data)) is not None}
+    except KeyError as error:
+        if graph.is_multigraph():
+            error.add_note("as in networkx, a multigraph's data maps each edge's key to attributes")
+        raise
     directed = graph.is_directed() or any(costs.get((b, a)) != it for (a, b), it in costs.items())
     keys = None
     if graph.is_multigraph():
