@@ -21,6 +21,7 @@ from . import (
     repairs,
     report,
     ticks,
+    turning,
     volumes,
 )
 from .harness import DATA
@@ -35,6 +36,7 @@ SUITES = {
     "roads": ("Prepared roads", [prepared.roads, prepared.refusal]),
     "repairs": ("Repairing and loading an index", [repairs.roads, repairs.grids]),
     "alternatives": ("Paths in order, and stops", [alternatives.in_order, alternatives.stops]),
+    "vehicles": ("Turning and slopes", [turning.vehicles, turning.slopes]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),

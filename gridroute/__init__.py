@@ -4,7 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
-from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
+from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D, Turning
 from ._world import Cell, Graph, Grid, Path, Volume
 from ._world import path as _path
 
@@ -32,6 +32,7 @@ __all__ = [
     "Solution",
     "Step",
     "Step3D",
+    "Turning",
     "Volume",
     "all_paths",
     "chokepoints",

@@ -106,7 +106,11 @@ def step_graph(
     def moves():
         for (r, c), (dr, dc) in product(cells, offsets or SIDES + CORNERS * (diagonals != "never")):
             cost = ground((r, c), at(r + dr, c + dc))
-            cost *= offsets[dr, dc] if isinstance(offsets, dict) else 1
+            factor = offsets[dr, dc] if isinstance(offsets, dict) else 1
+            factor = factor if np.isscalar(factor) else list(factor)[r][c]
+            if factor is None or factor == math.inf:
+                continue
+            cost *= factor
             if (dr, dc) in CORNERS:
                 ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
                 ways += [at(r, c + dc) in cells] * (free(r, c, 0, dc) and free(r, c + dc, dr, 0))
@@ -166,6 +170,17 @@ def random_links(rng, cells, costs):
         if near and (b := rng.choice(near if rng.random() < 0.8 else cells)) != a:
             links[a, b] = rng.choice(prices)
     return links
+
+
+def random_tables(rng, rows):
+    """Offsets with a factor for each cell, as rows or arrays; and maybe one with a number."""
+    factors = rng.choice([[1], [1, 2, 3], [0.5, 1, 2**0.5, 300], [0, 1, 2]]) * 3 + [math.inf]
+    tables = {}
+    for offset in rng.choice([SIDES, SIDES + CORNERS, [*SIDES, (0, 2), (-2, 1)]]):
+        table = [[rng.choice(factors) for _ in row] for row in rows]
+        with_none = [[None if it == math.inf else it for it in row] for row in table]
+        tables[offset] = rng.choice([with_none, np.array(table)])
+    return tables | rng.choice([{}, {(0, 1): 2}])
 
 
 def avoiding(graph, avoid, exempt):
@@ -233,6 +248,8 @@ def random_grid_world(rng, size=7, costs=None):
         options["offsets"] = rng.choice([KNIGHT, [(0, 1), (1, 1), (-3, 0), (1, -2)]])
         if rng.random() < 0.5:
             options["offsets"] = {at: rng.choice([1, 2, 0.5, 5**0.5]) for at in options["offsets"]}
+    elif rng.random() < 0.15:
+        options["offsets"] = random_tables(rng, rows)
     else:
         options["diagonals"] = rng.choice(DIAGONALS)
         options["diagonal_cost"] = rng.choice([2**0.5, 2**0.5, 1, 0.5, 2, 3])

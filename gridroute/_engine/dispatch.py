@@ -51,7 +51,8 @@ def numbered_path(space: NumberedSpace[S], trip: Trip) -> Path[S] | Declined | N
 
 def can_share(space: Space[Any]) -> bool:
     """Whether one flood may serve many paths to a goal. An index is quicker still."""
-    return bool(space.numbered and KERNELS[space.numbered.family].shared_paths and not space.index)
+    has_kernel = space.numbered and KERNELS[space.numbered.family].shared_paths
+    return bool(has_kernel and not (space.index or space.vehicle))
 
 
 def shared_paths(query: FieldQuery[S]) -> list[Path[S] | None] | Declined:

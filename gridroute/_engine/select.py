@@ -10,6 +10,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from .._space import DECLINED, Declined, NumberedSpace, SlideSpace, StepSpace
+from .._space.turning import SteeringSpace
 from .._world import Tables
 from .kernels import (
     Flood,
@@ -21,9 +22,12 @@ from .kernels import (
     dial,
     graph,
     hadlock,
+    headings,
     jump,
+    legs,
     rook,
     small_board,
+    turn_levels,
     wavefront,
 )
 from .kernels.terrain import corners, has_whole_prices, loops_and_corners, usual_cost, wall_share
@@ -46,6 +50,7 @@ EMPTY_VOLUME = 0.02  # With a smaller share of walls, A* mostly beats any flood.
 BITBOARD_CELLS_PER_MOVE = 100  # So many cells are shifted in the time to try one move in a table.
 BULKY_CELLS_PER_VISIT = 50  # On terrain, A* visits about the cube of the distance times this.
 MAZE_LEAST_CORNERS = 50  # With fewer corners of walls, a rook needs few moves even without loops.
+LEGS_CELLS_PER_VISIT = 300  # So many are set up in the time that A* spends on a cell's headings.
 WAVEFRONT_LEAST_SIZE = 70**2  # Indexes.
 WAVEFRONT_LEAST_SIZE_FOR_DIAL = 200**2  # The same, where Dial's algorithm can answer too.
 WAVEFRONT_LONG_TRIP = 50  # Rows or columns.
@@ -75,6 +80,10 @@ def _uniform_four_way(space: StepSpace, trip: Trip) -> bool:
     return is_simple and space.is_four_way and space.lattice.uniform
 
 
+def _no_tables(space: StepSpace, trip: Trip) -> bool:
+    return not space.has_tables
+
+
 def _plain_grid(space: StepSpace, trip: Trip) -> bool:
     return space.is_plain
 
@@ -99,7 +108,7 @@ def _whole_costs_on_entry(space: StepSpace, query: Trip | Flood) -> bool:
 
 def _shifts_on_small_costs(space: StepSpace, trip: Trip) -> bool:
     lattice = space.lattice
-    if space.factors != {1} or space.irregular or space.wraps or space.is_mean:
+    if space.factors != {1} or space.has_tables or space.irregular or space.wraps or space.is_mean:
         return False
     is_small = lattice.uniform or (
         has_whole_prices(lattice) and lattice.costliest <= bitboard.MAX_PRICE
@@ -127,6 +136,25 @@ def _numpy(space: StepSpace, query: Trip | Flood) -> bool:
 
 def _plain_rook(space: SlideSpace, query: Trip | Flood) -> bool:
     return space.is_plain and not query.penalties and _begins_at_zero(query)
+
+
+def _steers_on_a_board(space: SteeringSpace, trip: Trip) -> bool:
+    board = space.plain.as_steps()
+    return board is not None and buckets.width_of(board, {}) > 0
+
+
+def _steers_four_ways(space: SteeringSpace, trip: Trip) -> bool:
+    board, start = space.plain.as_steps(), space.steering.parts(trip.start)
+    return bool(board and board.is_four_way and not space.steering.turns and not start.run)
+
+
+def _turns_take_whole_steps(space: SteeringSpace, trip: Trip) -> bool:
+    if not (_steers_four_ways(space, trip) and legs.may_merge_opposites(space, trip)):
+        return False
+    has_only_bars = min(space.penalties.values(), default=inf) == inf
+    return (
+        space.board().lattice.uniform and has_only_bars and bool(turn_levels.steps_per_turn(space))
+    )
 
 
 # Where kernels win.
@@ -225,11 +253,11 @@ def _sees_little_of_a_bulky_volume(space: StepSpace, trip: Trip) -> bool:
 def _is_long_on_rough_terrain(space: StepSpace, trip: Trip) -> bool:
     """The trip is long, and the terrain too varied for a heuristic to help."""
     lattice = space.lattice
-    if lattice.uniform:
+    if lattice.uniform and not space.has_tables:
         return False
     if min(space.distances(trip.start, trip.goals)) ** lattice.axes < WAVEFRONT_LONG_TRIP**2:
         return False
-    arrays = _arrays_if_roomy(space)
+    arrays = _arrays_if_roomy(space, reverse=True)
     if arrays is None:
         return False
     is_costly = arrays.mean_cost > WAVEFRONT_LEAST_MEAN_COST * lattice.cheapest
@@ -239,13 +267,13 @@ def _is_long_on_rough_terrain(space: StepSpace, trip: Trip) -> bool:
 def _is_large_and_roomy(space: StepSpace, flood: Flood) -> bool:
     has_rival = _whole_costs_on_entry(space, flood) and type(space.lattice.costs) is bytes
     least = WAVEFRONT_LEAST_SIZE_FOR_DIAL if has_rival else WAVEFRONT_LEAST_SIZE
-    return space.size >= least and _arrays_if_roomy(space) is not None
+    return space.size >= least and _arrays_if_roomy(space, flood.reverse) is not None
 
 
-def _arrays_if_roomy(space: StepSpace) -> wavefront.Arrays | None:
+def _arrays_if_roomy(space: StepSpace, reverse: bool) -> wavefront.Arrays | None:
     if len(space.irregular) * WAVEFRONT_CELLS_PER_IRREGULAR > space.size:
         return None
-    arrays = wavefront.arrays_of(space)
+    arrays = wavefront.arrays_of(space, reverse)
     return arrays if arrays and arrays.room > WAVEFRONT_LEAST_ROOM else None
 
 
@@ -262,6 +290,19 @@ def _is_small_range(space: StepSpace, flood: Flood) -> bool:
         farthest = max(space.distances(next(iter(flood.seeds)), flood.targets))
         reach = min(reach, farthest * space.lattice.costliest)
     return buckets.is_local(space, len(flood.seeds), reach)
+
+
+def _is_long_drive(space: SteeringSpace, trip: Trip) -> bool:
+    """Work on the whole board is small beside a search of the cells between the ends."""
+    board = space.board()
+    distance = min(board.distances(trip.start % board.size, [it % board.size for it in trip.goals]))
+    return distance**2 * LEGS_CELLS_PER_VISIT > board.size
+
+
+def _is_long_drive_in_the_open(space: SteeringSpace, trip: Trip) -> bool:
+    found = space.board().tables.get(corners)
+    is_maze = found.outer > HADLOCK_LEAST_CORNERS and found.obstacles < HADLOCK_LEAST_OBSTACLES
+    return not is_maze and _is_long_drive(space, trip)
 
 
 class Kernel(NamedTuple):
@@ -297,7 +338,7 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.short_path, _anything, _is_short_but_not_plain),
             Kernel(hadlock.path, _four_way_on_whole_costs, _has_no_long_jumps),
             Kernel(jump.path, _nearly_uniform_squares, _has_few_irregular_cells),
-            Kernel(astar.direct_path, _anything, _may_be_direct),
+            Kernel(astar.direct_path, _no_tables, _may_be_direct),
             Kernel(astar.trial_path, _anything, _is_nearly_empty_volume),
             Kernel(bitboard.path, _shifts_on_small_costs, _has_wide_levels),
             Kernel(astar.path, _anything, _sees_little_of_a_bulky_volume),
@@ -338,6 +379,14 @@ KERNELS: Mapping[str, Kernels] = {
         fields=(Kernel(graph.field),),
         shared_paths=(Kernel(graph.paths),),
         visits=(Kernel(graph.visit),),
+    ),
+    "turning": Kernels(
+        paths=(
+            Kernel(turn_levels.path, _turns_take_whole_steps, _is_long_drive_in_the_open),
+            Kernel(legs.path, _steers_four_ways, _is_long_drive),
+            Kernel(headings.path, _steers_on_a_board),
+        ),
+        fields=(Kernel(headings.field),),
     ),
 }
 

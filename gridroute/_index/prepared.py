@@ -17,15 +17,17 @@ from .._engine.kernels import Trip, graph
 from .._engine.kernels.terrain import corners, usual_cost
 from .._engine.query import NO_PENALTIES
 from .._errors import InvalidInputError, show
-from .._rules import GridRule, MoveRule, World
+from .._rules import GridRule, MoveRule, Turning, World
+from .._rules.base import unprepared
 from .._space import DECLINED, Declined, GraphSpace, NumberedSpace, Space, StepSpace, space_of
-from .._space.compile import CompiledRule, rule_of, unprepared
+from .._space.compile import CompiledRule, route_space_of, rule_of
 from .._world import Cell, Grid, Path, S
 from .._world.caches import HasLazy, lazy
 from .build import build_index
 from .index import Index
 from .memory import check_listing
 from .repair import repaired_index
+from .turning import IndexedStates, state_graph
 from .vectors import WIDTHS
 
 _NEAR = 8  # Rows or columns.
@@ -66,7 +68,8 @@ def prepare(
     :doc:`/prepared` says when it does not.
 
     Args:
-        world: A :class:`Grid`, a :class:`Graph`, or a built-in rule with any options.
+        world: A :class:`Grid`, a :class:`Graph`, or a built-in rule with any options. A
+            :class:`Turning` must be on a graph.
         max_memory: The most bytes that the index may take, or ``None`` for no bound.
         progress: Called as ``progress(done, total)`` as the work goes on.
         reuse: What this returned for an earlier version of the world, or ``None``. A copy of its
@@ -94,7 +97,7 @@ def prepare(
         >>> find_path(maze, (0, 0), (0, 3)).cost
         5
     """
-    space = space_of(world)
+    space = _listed_space(world)
     limit, report = check_amount("max_memory", max_memory), check_progress(progress)
     if space.numbered is None:
         raise InvalidInputError(
@@ -121,6 +124,12 @@ def prepare(
     return world if isinstance(world, Prepared) else Prepared(rule, index)
 
 
+def _listed_space(world: object) -> Space[Any]:
+    """The space whose moves an index holds."""
+    space = route_space_of(unprepared(world))
+    return space_of(space.vehicle.numbered.cached(state_graph)) if space.vehicle else space
+
+
 def _index_of(
     world: object,
     space: NumberedSpace[Any],
@@ -130,7 +139,7 @@ def _index_of(
 ) -> Index:
     """The index that a world already has, or a repaired one, or else a new one."""
     index = world._index if isinstance(world, Prepared) else None
-    if index is None and reuse is not None and (before := space_of(reuse).numbered):
+    if index is None and reuse is not None and (before := _listed_space(reuse).numbered):
         earlier = reuse._index
         index = repaired_index(earlier, before, space, max_memory)
         has_room = 4 * earlier.size < max_memory and any(earlier.sides[0].shortcuts)
@@ -170,6 +179,12 @@ class Prepared(CompiledRule[S], HasLazy):
         """Return the rule's estimate."""
         return self._rule.estimate(state, goal)
 
+    def facing(self, cell: Any, label: Any) -> Any:
+        """Return a place with a heading, as :meth:`Turning.facing` does."""
+        if not isinstance(self._rule, Turning):
+            raise InvalidInputError("only a Turning has headings")
+        return self._rule.facing(cell, label)
+
     def __repr__(self) -> str:
         return f"<prepared {type(self._rule).__name__}: {self._index!r}>"
 
@@ -178,9 +193,12 @@ class Prepared(CompiledRule[S], HasLazy):
 
     @lazy
     def _indexed_space(self) -> Space[S]:
-        space = space_of(self._rule)
-        assert space.numbered
-        return replace(space, index=_IndexedRoutes(space, space.numbered, self._index))
+        space, listed = route_space_of(self._rule), _listed_space(self._rule)
+        assert listed.numbered
+        routes = _IndexedRoutes(listed, listed.numbered, self._index)
+        if vehicle := space.vehicle:
+            return replace(space, vehicle=replace(vehicle, index=IndexedStates(vehicle, routes)))
+        return replace(space, index=routes)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from .._engine import dispatch, select
 from .._engine.query import UNLIMITED, Avoid, FieldQuery, penalties_of
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
-from .._space import DECLINED, Declined, Space, space_of
+from .._space import DECLINED, Declined, Space, route_space_of
 from .._world import Cell, CellLike, Grid, Path, S, path_on
 from .pools import Pool, chunk_size, gathered
 from .routes import find_path
@@ -43,7 +43,9 @@ class _Chunk(Generic[S]):
     def _by_one_search(self) -> list[Path[S] | None] | Declined:
         starts, (goal, *_) = zip(*self.pairs.values(), strict=True)
         penalties = {state: cost for state, cost in self.penalties.items() if state != goal}
-        query = FieldQuery(space_of(self.rule), penalties, inf, UNLIMITED, {goal: 0}, True, starts)
+        query = FieldQuery(
+            route_space_of(self.rule), penalties, inf, UNLIMITED, {goal: 0}, True, starts
+        )
         return dispatch.shared_paths(query)
 
 
@@ -101,7 +103,7 @@ def find_paths(
         >>> [path and path.cost for path in paths]
         [1, None]
     """
-    space = space_of(rule)
+    space = route_space_of(rule)
     report = check_progress(progress)
     queries = [
         _checked(space, number, pair)

@@ -13,14 +13,16 @@ from .._engine.dag import ShortestPathDag
 from .._engine.fields import field_of
 from .._engine.query import UNLIMITED, Avoid, FieldQuery, Limit, budget_for, penalties_of
 from .._engine.repair import repaired_field
+from .._engine.turning import steered_field_query
 from .._errors import InvalidInputError, show
 from .._rules import GridRule, World
-from .._space import Space, space_of
+from .._space import Space, route_space_of
 from .._space.flat_costs import FlatCosts
 from .._world import Cell, CellLike, Grid, S
 from .._world.lattice import MAX_COST
 from .._world.readers.arrays import is_matrix, padded_seeds
 from .field_result import DistanceField
+from .turning_field import TurningField
 
 
 class _Options(TypedDict, Generic[S], total=False):
@@ -98,7 +100,7 @@ def distance_field(
         >>> field.path_to((0, 2)).labels
         ('R', 'R')
     """
-    space, reverse = space_of(rule), check_flag("reverse", reverse)
+    space, reverse = route_space_of(rule), check_flag("reverse", reverse)
     budget = budget_for(space, limit)
     if check_flag("seeded", seeded):
         seeds, bound = _seeds(space, sources), _signed_bound(max_cost)
@@ -116,10 +118,17 @@ def distance_field(
     # Routes begin in the cells around a source, but in reverse they end there, and so enter them.
     penalties = penalties_of(space, avoid, (given if reverse else seeds).__contains__)
     query = FieldQuery(space, penalties, bound, budget, seeds, reverse, (), nearby)
-    repaired = None if reuse is None else repaired_field(query, reuse._dag)
+    if space.vehicle:
+        dag = _answer(steered_field_query(query), None)
+        return TurningField(dag, reverse, space.uncached, space.vehicle.steering)
+    return DistanceField(_answer(query, reuse), reverse)
+
+
+def _answer(query: FieldQuery[S], reuse: DistanceField[S] | None) -> ShortestPathDag[S]:
+    repaired: Any = None if reuse is None else repaired_field(query, reuse._dag)
     costs, parents = field_of(query) if repaired is None else (repaired, None)
-    answered = replace(query, space=space.uncached, budget=UNLIMITED)
-    return DistanceField(ShortestPathDag(answered, costs, parents), reverse)
+    answered = replace(query, space=query.space.uncached, budget=UNLIMITED)
+    return ShortestPathDag(answered, costs, parents)
 
 
 def _seeds(space: Space[Any], sources: Any) -> Mapping[Any, float]:

@@ -9,7 +9,7 @@ from typing import Any, Generic, overload
 from .._arguments import check_progress, is_absent
 from .._engine.fields import costs_from
 from .._rules import GridRule, World
-from .._space import Space, space_of
+from .._space import Space, route_space_of
 from .._world import CellLike, Grid, S
 from .pools import Pool, chunk_size, gathered
 
@@ -23,7 +23,7 @@ class _Rows(Generic[S]):
     targets: list[S]
 
     def __call__(self) -> list[list[float]]:
-        return list(_cost_rows(space_of(self.world), self.sources, self.targets))
+        return list(_cost_rows(route_space_of(self.world), self.sources, self.targets))
 
 
 @overload
@@ -76,7 +76,7 @@ def distance_matrix(
         >>> distance_matrix(Grid.from_text("..#."), [(0, 0), (0, 1), (0, 3)])
         [[0, 1, inf], [1, 0, inf], [inf, inf, 0]]
     """
-    space, report = space_of(world), check_progress(progress)
+    space, report = route_space_of(world), check_progress(progress)
     starts = list(map(space.check, space.in_order(sources, "sources")))
     ends = starts if targets is None else list(map(space.check, space.in_order(targets, "targets")))
     if not is_absent(executor):
@@ -93,6 +93,9 @@ def distance_matrix(
 
 
 def _cost_rows(space: Space[S], sources: list[S], targets: list[S]) -> Iterator[list[float]]:
+    if vehicle := space.vehicle:
+        starts = list(map(vehicle.steering.start_state, sources))
+        return _cost_rows(vehicle, starts, list(map(vehicle.steering.end_state, targets)))
     if space.index:
         return space.index.costs(sources, targets)
     return (costs_from(space, source, targets) for source in sources)

@@ -13,9 +13,10 @@ from .._arguments import check_amount, check_count, check_flag
 from .._engine.paths import PathSearch, cheapest_path
 from .._engine.query import NO_PENALTIES, Avoid, Goals, Limit, PathQuery, budget_for, penalties_of
 from .._engine.tours import path_via
+from .._engine.turning import steered_path_query, steered_path_via
 from .._errors import GridrouteError, InvalidInputError, SearchLimitError, show
 from .._rules import GridRule, World
-from .._space import Space, space_of
+from .._space import Space, route_space_of
 from .._world import Cell, CellLike, Grid, Path, S
 
 _NOT_WITH_STOPS = {
@@ -114,7 +115,7 @@ def find_path(
         >>> find_path(Grid.from_costs([[1, 9, 1], [1, 1, 1]]), (0, 0), (0, 2)).labels
         ('D', 'R', 'R', 'U')
     """
-    space = space_of(rule)
+    space = route_space_of(rule)
     goal = space.check(goal)
     query = _query(
         space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid, within
@@ -122,10 +123,9 @@ def find_path(
     if via is not None or reorder is not False:
         stops = _stops(query, via, check_flag("reorder", reorder))
         if stops is not None:
-            penalties = {it: cost for it, cost in query.penalties.items() if it not in stops}
-            return path_via(replace(query, penalties=penalties), stops, goal, bool(reorder))
+            return _path_via(query, stops, goal, bool(reorder))
     try:
-        path = cheapest_path(query)
+        path = cheapest_path(steered_path_query(query) if space.vehicle else query)
     except SearchLimitError:
         space.judge_missed_goal(goal)
         raise
@@ -190,12 +190,12 @@ def find_nearest(
         >>> find_nearest(grid, (0, 4), lambda cell: grid.cost(cell) > 1).cost
         12
     """
-    space = space_of(rule)
+    space = route_space_of(rule)
     goals = _goals(space, goals)
     query = _query(
         space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
     )
-    return cheapest_path(query)
+    return cheapest_path(steered_path_query(query) if space.vehicle else query)
 
 
 class Search(Generic[S]):
@@ -246,12 +246,14 @@ class Search(Generic[S]):
         avoid: Avoid[Any] = None,
         within: int = 0,
     ) -> None:
-        space = space_of(rule)
+        space = route_space_of(rule)
         goals = _goals(space, goals)
         query = _query(
             space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
         )
-        self._search: PathSearch[S] = PathSearch(query, pausing=True)
+        query = steered_path_query(query) if space.vehicle else query
+        self._steering = space.vehicle.steering if space.vehicle else None
+        self._search: PathSearch[Any] = PathSearch(query, pausing=True)
         self._steps = self._search.steps()
         self._failure: BaseException | None = None
         self._path: Path[S] | None = None
@@ -304,12 +306,17 @@ class Search(Generic[S]):
     @property
     def frontier(self) -> tuple[S, ...]:
         """The states that wait to be expanded, the next one first."""
-        return tuple(self._search.latest.frontier.waiting())
+        waiting, steering = self._search.latest.frontier.waiting(), self._steering
+        return tuple(dict.fromkeys(map(steering.place, waiting)) if steering else waiting)
 
     @property
     def reached(self) -> Mapping[S, float]:
         """The cheapest cost found so far to each state seen."""
-        return MappingProxyType(self._search.latest.reached)
+        reached, steering = self._search.latest.reached, self._steering
+        if steering:  # Of the headings at a place, the cheapest comes last.
+            states = sorted(reached, key=reached.__getitem__, reverse=True)
+            reached = {steering.place(state): reached[state] for state in states}
+        return MappingProxyType(reached)
 
 
 def _goals(space: Space[S], goals: Any) -> Goals[S]:
@@ -363,6 +370,19 @@ def _stops(query: PathQuery[S], via: Any, reorder: bool) -> list[S] | None:
     if isinstance(via, str | set | frozenset):
         return space.states_of(via, "via")
     return list(map(space.check, space.in_order(via, "via")))
+
+
+def _path_via(query: PathQuery[S], stops: list[S], goal: S, reorder: bool) -> Path[S] | None:
+    penalties = {it: cost for it, cost in query.penalties.items() if it not in stops}
+    query = replace(query, penalties=penalties)
+    if not query.space.vehicle:
+        return path_via(query, stops, goal, reorder)
+    if reorder:
+        raise InvalidInputError(
+            "reorder=True cannot take Turning, where the cost of a leg depends on those before "
+            "it; find an order on the world within it, and pass the stops in that order"
+        )
+    return steered_path_via(query, stops, goal)
 
 
 def _exemption(start: S, goals: Goals[S]) -> Callable[[S], object]:

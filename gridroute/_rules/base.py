@@ -179,6 +179,17 @@ class FunctionRule(MoveRule[S]):
         return getattr(self.function, "__name__", "the function")
 
 
+class PreparedRule(MoveRule[S]):
+    """A rule that has just the moves of ``_rule``, and an index of them."""
+
+    _rule: MoveRule[S]
+
+
+def unprepared(world: Any) -> Any:
+    """The rule within a prepared one; anything else as it is."""
+    return world._rule if isinstance(world, PreparedRule) else world
+
+
 class BuiltInRule(MoveRule[S], HasLazy):
     """A rule that states its moves as a ``MoveSet``.
 

@@ -18,6 +18,7 @@ from .._errors import InvalidInputError, show
 from .._world import Cell, Lattice, Point
 from .._world.caches import HasLazy, lazy
 from .._world.lattice import MAX_COST
+from .factor_table import FactorTable
 from .heuristics import Heuristic
 
 Links: TypeAlias = Mapping[tuple[Point, Point], float | None]
@@ -115,6 +116,7 @@ class Steps(NamedTuple):
         wraps: Whether moves cross the top and the bottom, and whether the left and the right.
         charges_mean: Whether a move pays for the mean of its two cells, not the one it enters.
         link_types: The type of the links' costs; or if they differ, of each link's.
+        tables: For each move of the neighbourhood, its factor at each cell; or none at all.
     """
 
     neighbourhood: Neighbourhood
@@ -123,6 +125,7 @@ class Steps(NamedTuple):
     charges_mean: bool
     links: Links | None
     link_types: frozenset[object]
+    tables: tuple[FactorTable, ...] = ()
 
     @classmethod
     def of(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from math import sqrt
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from .._arguments import (
     FrozenMap,
@@ -21,6 +21,7 @@ from .._errors import InvalidInputError, show, warn
 from .._world import Cell
 from .._world.caches import lazy
 from .base import MANHATTAN, GridRule
+from .factor_table import FactorTable, checked_table, is_meant_as_table
 from .heuristics import Heuristic
 from .move_sets import (
     DIAGONAL,
@@ -33,6 +34,8 @@ from .move_sets import (
     direction_name,
 )
 from .stepper import Stepper
+
+_Factor: TypeAlias = float | Iterable[Iterable[float | None]]
 
 _OCTILE = Heuristic((1, sqrt(2) - 1))
 
@@ -78,6 +81,8 @@ class Step(NeighbourRule):
         offsets: The ``(rows, columns)`` of a leaper's moves, in place of the ordinary steps. A
             leap passes over walls, costs what the cell it lands on costs, and has a label like
             ``UUR``. A mapping from offsets to numbers gives each a factor on that cost.
+            In place of a number, a table of the grid's shape, as rows or an array, gives a factor
+            of 0 or more for each cell that the move leaves. ``None`` or infinity bars it there.
         links: A cost of 0 or more for the move from one cell to another, as ``{(a, b): cost}``, or
             ``None`` for no such move. It holds one way, while both cells are open, and whatever
             the fences. It keeps the label of the move that it replaces; else it is like ``to 3,4``.
@@ -102,7 +107,7 @@ class Step(NeighbourRule):
     diagonal_cost: float = sqrt(2)
     wrap: bool | tuple[bool, bool] = False
     portals: Mapping[Cell, Cell] | None = field(default=None, hash=False)
-    offsets: Iterable[tuple[int, int]] | Mapping[tuple[int, int], float] | None = None
+    offsets: Iterable[tuple[int, int]] | Mapping[tuple[int, int], _Factor] | None = None
     links: Mapping[tuple[Cell, Cell], float | None] | None = field(default=None, hash=False)
     charge: Literal["enter", "mean"] = "enter"
 
@@ -124,7 +129,8 @@ class Step(NeighbourRule):
                     "offsets replace the ordinary steps, so diagonals and diagonal_cost have no "
                     "meaning with them; list the diagonal moves among the offsets"
                 )
-            object.__setattr__(self, "offsets", _checked_offsets(self.offsets))
+            shape = self.grid.height, self.grid.width
+            object.__setattr__(self, "offsets", _checked_offsets(self.offsets, shape))
 
     def moves(self, state: Cell) -> Iterator[tuple[Cell, float]]:
         """Yield the moves from a cell: right, left, up, down, diagonals, its portal, its links."""
@@ -141,13 +147,15 @@ class Step(NeighbourRule):
         return self._stated_mover.label(cell, (successor[0], successor[1])) or name
 
     def _state_move_set(self) -> Steps:
+        values: list[Any] = list(self.offsets.values()) if isinstance(self.offsets, Mapping) else []
+        tables = tuple(value for value in values if isinstance(value, FactorTable))
         if self.offsets is None:
             neighbourhood = square_steps(self.diagonals, self.diagonal_cost)
-        elif isinstance(self.offsets, Mapping):
-            neighbourhood = _leaps(tuple(self.offsets), *self.offsets.values())
-        else:
-            neighbourhood = _leaps(tuple(self.offsets), *[1 for _ in self.offsets])
-        return Steps.of(neighbourhood, self.links, self.wrap, self.portals, self.charge == "mean")
+        else:  # The heuristic goes by the least factor in each table.
+            factors = [min(table.samples, default=1) for table in tables] or values
+            neighbourhood = _leaps(tuple(self.offsets), *(factors or [1 for _ in self.offsets]))
+        steps = Steps.of(neighbourhood, self.links, self.wrap, self.portals, self.charge == "mean")
+        return steps._replace(tables=tables) if tables else steps
 
 
 @lru_cache(maxsize=64, typed=True)
@@ -181,8 +189,8 @@ def _both_ways(moves: list[Move]) -> tuple[tuple[tuple[Move, ...]], tuple[tuple[
     return (tuple(moves),), (tuple(back),)
 
 
-def _checked_offsets(given: Any) -> Iterable[tuple[int, int]]:
-    """The offsets in a tuple; or with their factors, if they come in a mapping to numbers."""
+def _checked_offsets(given: Any, shape: tuple[int, int]) -> Iterable[tuple[int, int]]:
+    """The offsets in a tuple; or with their factors, if they come in a mapping to such."""
     check_not_from_where(given, "offsets")
     items = items_of(given, "offsets", "(rows, columns)")
     try:
@@ -197,8 +205,14 @@ def _checked_offsets(given: Any) -> Iterable[tuple[int, int]]:
     if values and all(map(is_number, values)):
         factors = (check_factor("the factor of an offset", value) for value in values)
         return FrozenMap(dict(zip(pairs, factors, strict=True)))
-    if any(is_number(value) or value is False for value in values):
+    if any(map(is_meant_as_table, values)):
+        tables: dict[int, FactorTable] = {}  # Offsets that are given one table share its copy.
+        for offset, value in zip(pairs, values, strict=True):
+            tables[id(value)] = tables.get(id(value)) or checked_table(value, offset, shape)
+        return FrozenMap({at: tables[id(it)] for at, it in zip(pairs, values, strict=True)})
+    if any(is_number(value) or value is False or type(value) is list for value in values):
         warn(
-            "the values of offsets are unused, as not all are numbers; make them so, or pass a list"
+            "the values of offsets are unused, as not all are numbers or tables of the grid's "
+            "shape; make them so, or pass a list"
         )
     return tuple(dict.fromkeys(pairs))

@@ -3,6 +3,7 @@
 A cell's *neighbour mask* has a bit for each neighbour that is open, and decides the cell's moves.
 The exceptions are the *irregular* cells, whose mask is 0: those by a fence, a portal or a link,
 and the rim of the board, from which a move may wrap round or overshoot the border of walls.
+With tables of factors no two cells need be alike, so every mask is 0.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
@@ -122,7 +123,8 @@ class Stepper(HasLazy):
 
     def mask(self, index: int, reverse: bool) -> int:
         """The neighbour mask at an index."""
-        return 0 if index in self.irregular else self._open_neighbours(index, reverse)
+        is_irregular = self.steps.tables or index in self.irregular
+        return 0 if is_irregular else self._open_neighbours(index, reverse)
 
     def _open_neighbours(self, index: int, reverse: bool) -> int:
         """The mask as if only the rim were irregular."""
@@ -142,15 +144,18 @@ class Stepper(HasLazy):
 
     def factors(self, index: int, reverse: bool) -> Offsets:
         """The offset and the factor of each step and portal from an open cell, or into it."""
-        if index not in self._by_fences_or_portals and (
-            mask := self._open_neighbours(index, reverse)
-        ):
-            return self.layouts[reverse].moves(mask)
-        lattice = self.lattice
-        cell = lattice.cell(index)
-        ends = [(end, move.factor) for move, end in self._ends(cell, reverse)]
-        ends += [(end, 1) for end in self._portals_at[reverse].get(cell, ())]
-        return [(at - index, it) for end, it in ends if lattice.costs[at := lattice.index(end)]]
+        costs = self.lattice.costs
+        if index not in self._by_fences_or_portals:
+            if self.steps.tables and index not in self._rim:
+                return [
+                    (offset, factor)
+                    for offset, factors, shift, barred in self._table_reads[reverse]
+                    if costs[index + offset] and (factor := factors[index + shift]) < barred
+                ]
+            if mask := self._open_neighbours(index, reverse):
+                return self.layouts[reverse].moves(mask)
+        ways = self._ways(self.lattice.cell(index), reverse)
+        return [(at - index, it) for _, end, it in ways if costs[at := self.lattice.index(end)]]
 
     def priced(self, index: int, reverse: bool, moves: Offsets) -> Offsets:
         """Those moves with their whole costs, and with the links that add to or replace them."""
@@ -167,6 +172,20 @@ class Stepper(HasLazy):
             moves += [(to, it) for to, it in links.items() if it is not None and costs[index + to]]
         return moves
 
+    def labelled_moves(self, index: int) -> list[tuple[str, int, float]]:
+        """The label, the end and the cost of each move from an open cell. Two may share an end."""
+        lattice, links = self.lattice, self._links_at[0].get(index, {})
+        cell, labels, steps = lattice.cell(index), [], []
+        for label, end, factor in self._ways(cell, reverse=False):
+            if lattice.is_open(end) and (offset := lattice.index(end) - index) not in links:
+                labels.append(label)
+                steps.append((offset, factor))
+        moves = self.priced(index, False, steps)
+        labels += [
+            self.label(cell, lattice.cell(index + to)) or "" for to, _ in moves[len(steps) :]
+        ]
+        return [(label, index + to, cost) for label, (to, cost) in zip(labels, moves, strict=True)]
+
     def numbered_moves(self, reverse: bool) -> Moves[int]:
         """The far end and the cost of each move from an open index, or into it.
 
@@ -178,7 +197,8 @@ class Stepper(HasLazy):
             moves = self.priced(index, reverse, self.factors(index, reverse))
             return [(index + offset, cost) for offset, cost in moves]
 
-        is_alike_everywhere = self.margins == (0, 0) and len(layout.neighbours) == 1
+        has_one_layout = self.margins == (0, 0) and len(layout.neighbours) == 1
+        is_alike_everywhere = has_one_layout and not self.steps.tables
         if self.is_mean or self.neighbourhood.has_corner_rule or not is_alike_everywhere:
             return any_moves
         steps = layout.moves(layout.odd_line - 1)
@@ -214,14 +234,10 @@ class Stepper(HasLazy):
 
     def label(self, cell: Point, successor: Point) -> str | None:
         """The label of the move between two cells. Of several, a route takes the cheapest."""
-        ways = [
-            (move.factor, move.label) for move, end in self._ends(cell, False) if end == successor
-        ]
-        if self.steps.portals and self.steps.portals.get(cell) == successor:
-            ways.append((1, _label_to(successor)))
+        ways = [way for way in self._ways(cell, reverse=False) if way[1] == successor]
         if ways:
-            return min(ways, key=lambda way: way[0])[1]
-        return _label_to(successor) if (cell, successor) in (self.steps.links or ()) else None
+            return min(ways, key=itemgetter(2))[0]
+        return label_to(successor) if (cell, successor) in (self.steps.links or ()) else None
 
     def heuristic_to(self, goals: Sequence[Point]) -> Estimate[Point]:
         """A cost that no route from a cell to the nearest goal is below."""
@@ -300,13 +316,22 @@ class Stepper(HasLazy):
         moves = self.priced(index, reverse, self.factors(index, reverse))
         return [(cell_at(index + offset), cost) for offset, cost in moves]
 
-    def _ends(self, cell: Point, reverse: bool) -> Iterator[tuple[Move, Point]]:
-        """Each move that edges, fences and corners allow, with its far end, which may be a wall."""
+    def _ways(self, cell: Point, reverse: bool) -> Iterator[tuple[str, Point, float]]:
+        """The label, the far end and the factor of each step and portal. That end may be a wall."""
         lines = self.neighbourhood.into if reverse else self.neighbourhood.out
-        for move in lines[cell[self.neighbourhood.axis] % len(lines)]:
-            end = _moved(self.steps, self.lattice, cell, move.offset)
-            if end != cell and self.lattice.contains(end) and self._can_pass(cell, move):
-                yield move, end
+        lattice, tables = self.lattice, self.steps.tables
+        for number, move in enumerate(lines[cell[self.neighbourhood.axis] % len(lines)]):
+            end = _moved(self.steps, lattice, cell, move.offset)
+            if end == cell or not lattice.contains(end) or not self._can_pass(cell, move):
+                continue
+            if not tables:
+                yield move.label, end, move.factor
+                continue
+            factor = tables[number].factors[lattice.index(end if reverse else cell)]
+            if factor < tables[number].barred:
+                yield move.label, end, factor
+        for end in self._portals_at[reverse].get(cell, ()):
+            yield label_to(end), end, 1
 
     def _can_pass(self, cell: Point, move: Move) -> bool:
         """A diagonal move needs a way round its corner that no fence cuts off."""
@@ -341,6 +366,18 @@ class Stepper(HasLazy):
         return down * all(map(any, top_and_bottom)), across * all(map(any, left_and_right))
 
     @lazy
+    def _rim(self) -> frozenset[int]:
+        return frozenset(self.rim())
+
+    @lazy
+    def _table_reads(self) -> Sequence[list[tuple[int, Costs, int, float]]]:
+        """For each move from a cell, and into it: its offset, its table, and where to read that."""
+        offsets = [self.lattice.offset(move.offset) for move in self.neighbourhood.out[0]]
+        moves = list(zip(offsets, self.steps.tables, strict=True))
+        out = [(offset, table.factors, 0, table.barred) for offset, table in moves]
+        return out, [(-offset, table.factors, -offset, table.barred) for offset, table in moves]
+
+    @lazy
     def _portals_at(self) -> Sequence[dict[Point, list[Point]]]:
         """The exit of each entrance, and the entrances of each exit."""
         entrances: dict[Point, list[Point]] = {}
@@ -363,7 +400,7 @@ class Stepper(HasLazy):
     @lazy
     def _blocks(self) -> _Blocks | None:
         lattice, neighbourhood = self.lattice, self.neighbourhood
-        if lattice.axes != 2 or self.margins != (0, 0):
+        if lattice.axes != 2 or self.margins != (0, 0) or self.steps.tables:
             return None
         size = memoryview(lattice.costs).itemsize
         block = Struct(f"{(lattice.stride - 3) * size}x".join([f"{3 * size}s"] * 3))
@@ -405,6 +442,6 @@ def _moved(steps: Steps, lattice: Lattice, cell: Point, offset: Point) -> Point:
     )
 
 
-def _label_to(cell: Point) -> str:
+def label_to(cell: Point) -> str:
     """The label of a move that has no direction."""
     return "to " + ",".join(map(str, cell))

@@ -1,7 +1,7 @@
 """The seam between rules and searches. A *space* is a rule in the form that searches want."""
 
 from .base import Space
-from .compile import space_of
+from .compile import route_space_of, space_of
 from .graph import GraphSpace
 from .lattice import SlideSpace
 from .numbered import DECLINED, Declined, NumberedSpace
@@ -15,5 +15,6 @@ __all__ = [
     "SlideSpace",
     "Space",
     "StepSpace",
+    "route_space_of",
     "space_of",
 ]

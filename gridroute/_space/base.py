@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product, starmap
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 from .._arguments import as_number, check_not_from_where, keys_or_items_of, ordered_items_of
 from .._errors import InvalidInputError, show, warn
 from .._rules import Estimate, Moves
+from .._rules.steering import Facing
 from .._world import Lattice, Path, S, path_on
 from .._world.caches import HasLazy, lazy
 from .numbered import Index, NumberedSpace
+
+if TYPE_CHECKING:
+    from .turning import VehicleSpace
 
 # With more goals than this, the least estimate to any of them takes longer than it saves.
 _MAX_ESTIMATED_GOALS = 16
@@ -39,6 +43,8 @@ class Space(HasLazy, Generic[S]):
         backdrop: What a notebook shows behind a path.
         numbered: For the moves of a built-in rule, what the kernels work on.
         index: The routes of a prepared rule.
+        vehicle: For a ``Turning``, the space in which a query is answered. All else here is of
+            the world within it, but ``check`` also takes a place with a heading.
     """
 
     name: str
@@ -59,11 +65,13 @@ class Space(HasLazy, Generic[S]):
     backdrop: object = None
     numbered: NumberedSpace[S] | None = None
     index: Index[S] | None = None
+    vehicle: VehicleSpace | None = None
 
     @lazy
     def uncached(self) -> Space[S]:
         """The same space without its tables, for a result to keep."""
-        return replace(self, numbered=self.numbered and self.numbered.uncached(), index=None)
+        numbered = self.numbered and self.numbered.uncached()
+        return replace(self, numbered=numbered, index=None, vehicle=None)
 
     def checked(self, state: S, moves: Iterable[tuple[S, float]]) -> Iterable[tuple[S, float]]:
         """Some moves of a state, with an error for one of a user's that is malformed."""
@@ -147,7 +155,7 @@ class Space(HasLazy, Generic[S]):
     def _cells_in(self, given: Iterable[Any], name: str) -> Iterator[S]:
         check_not_from_where(given, name)
         items = list(keys_or_items_of(given, name, "cells"))
-        is_one_cell = items and not hasattr(items[0], "__len__")
+        is_one_cell = items and not (hasattr(items[0], "__len__") or isinstance(items[0], Facing))
         return map(self.check, [items] if is_one_cell else items)
 
     def _states_in(self, given: Iterable[Any], name: str) -> Iterator[S]:

@@ -5,17 +5,19 @@ uncached copy of that world, so it does not keep the world alive, and nor does a
 """
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
 from .._arguments import check_flag
 from .._errors import InvalidInputError, show
-from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D
+from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D, Turning
 from .._rules.base import (
     BuiltInRule,
     FunctionRule,
     LatticeRule,
+    PreparedRule,
     distance_of,
     move_set_of,
     on_uncached_world,
@@ -24,31 +26,27 @@ from .._rules.base import (
 )
 from .._rules.move_sets import Edges, MoveSet, Slides, Steps
 from .._rules.slide import Slider
+from .._rules.steering import Facing
 from .._rules.stepper import Stepper, cells_within
+from .._rules.turning import plain_rule_of, steering_of
 from .._world import Graph, Grid, Lattice, S, Volume, lattice_of, numbered_graph, tables_of
 from .._world.caches import spaces_of
 from .base import Space
 from .graph import GraphSpace
 from .lattice import LatticeSpace, SlideSpace
 from .steps import StepSpace
+from .turning import VehicleSpace
 
 _BUILT_IN = (Step, Hex, Slide, Edge, Step3D)
 _SPACES_KEPT = 8  # For each world. A program may make a rule with new portals in every frame.
 _STANDS_FOR: dict[type, MoveSet] = {Grid: move_set_of(Step(Grid.from_text("."))), Graph: Edges()}
 
 
-class CompiledRule(MoveRule[S]):
-    """A rule that brings its own space, as a prepared one does. It has the moves of ``_rule``."""
-
-    _rule: MoveRule[S]
+class CompiledRule(PreparedRule[S]):
+    """A prepared rule, which brings its own space."""
 
     @abstractmethod
     def _compiled(self) -> Space[S]: ...
-
-
-def unprepared(world: Any) -> Any:
-    """The rule within a prepared one; anything else as it is."""
-    return world._rule if isinstance(world, CompiledRule) else world
 
 
 def rule_of(world: object) -> MoveRule[Any]:
@@ -71,6 +69,18 @@ def rule_of(world: object) -> MoveRule[Any]:
 
 
 def space_of(world: Any) -> Space[Any]:
+    """The space of a world, for a question in which nothing has a heading."""
+    space = route_space_of(world)
+    if space.vehicle:
+        raise InvalidInputError(
+            "this question cannot take Turning, which serves find_path, find_nearest, Search, "
+            "find_paths, distance_matrix, distance_field and prepare; to leave the turns out, "
+            "pass the world within it"
+        )
+    return space
+
+
+def route_space_of(world: Any) -> Space[Any]:
     """The space of a rule, or of the rule that a world or a function stands for."""
     if type(world) in _BUILT_IN:
         return _built_in(world)
@@ -81,6 +91,8 @@ def space_of(world: Any) -> Space[Any]:
     rule: Any = rule_of(world)
     if type(rule) in _BUILT_IN:
         return _built_in(rule)
+    if isinstance(rule, Turning):
+        return _turning(rule)
     return rule._compiled() if isinstance(rule, CompiledRule) else _users(rule)
 
 
@@ -122,6 +134,27 @@ def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
         backdrop=backdrop,
         numbered=numbered,
     )
+
+
+def _turning(rule: Turning[Any]) -> Space[Any]:
+    """The space of the places, which takes a heading with any of them."""
+    if any(overrides(rule, Turning, it) for it in ("moves", "check", "label", "estimate")):
+        raise InvalidInputError(
+            f"{type(rule).__name__} cannot replace the methods of Turning; use turns, or write a "
+            "MoveRule whose moves call those of a Turning"
+        )
+    places, spaces = space_of(plain_rule_of(rule)), spaces_of(rule)
+    if VehicleSpace not in spaces:
+        spaces[VehicleSpace] = VehicleSpace.of(steering_of(rule), places)
+    around = places.surroundings and partial(_without_headings, places.surroundings)
+    vehicle = spaces[VehicleSpace]
+    return replace(places, name="Turning", check=rule.check, surroundings=around, vehicle=vehicle)
+
+
+def _without_headings(surroundings: Any, cells: Iterable[Any], steps: int, reverse: bool) -> Any:
+    if any(isinstance(cell, Facing) for cell in cells):
+        raise InvalidInputError("within has no clear meaning for a cell with a heading")
+    return surroundings(cells, steps, reverse)
 
 
 def _users(rule: MoveRule[Any]) -> Space[Any]:

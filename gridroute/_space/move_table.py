@@ -70,6 +70,8 @@ class Masks(dict[int, int]):
 
     def whole(self) -> ByNumber[int]:
         """The masks of the whole board, for a search that is likely to cover much of it."""
+        if self._stepper.steps.tables:
+            self.built = self.built or bytes(len(self._tables.lattice.costs))
         if self.built is None:
             size = next((size for size in _TYPE_CODES if self.layout.bits <= 8 * size), None)
             if size is None or (size > 1 and size * len(self._tables.lattice.costs) > _MAX_WIDE):
@@ -130,6 +132,8 @@ class MoveTable(Generic[Form]):
 
     def row(self, index: int) -> Form:
         """The moves at the index of an open cell."""
+        if self._stepper.steps.tables:  # To keep a row for every cell would take too much memory.
+            return self._arrange(self.priced(index))
         row = self._irregular_rows.get(index)
         if row is not None:
             return row

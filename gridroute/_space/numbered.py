@@ -53,7 +53,7 @@ class NumberedSpace(ABC, Generic[S]):
             the same one are versions of one world.
     """
 
-    family: ClassVar[Literal["steps", "slides", "edges"]]
+    family: ClassVar[Literal["steps", "slides", "edges", "turning"]]
     size: int
     reversible: bool
     signature: object = None

@@ -29,7 +29,9 @@ class StepSpace(LatticeSpace, HasLazy):
 
     Attributes:
         diagonals: The corner rule of ordinary steps on squares; ``None`` for any other moves.
-        factors: Every factor that a step or a portal puts on the cost of the terrain.
+        factors: Every factor that a step or a portal puts on the cost of the terrain; of a
+            table, the extremes and the least exact.
+        has_tables: Whether factors differ from cell to cell.
         irregular: The indexes of the cells by a fence, a portal or a link.
         link_costs: Those that matter of the links' costs: the extremes, and the least exact.
         has_shortcuts: Whether there are portals, links or wrapped edges.
@@ -47,6 +49,10 @@ class StepSpace(LatticeSpace, HasLazy):
         self.neighbourhood = neighbourhood = steps.neighbourhood
         self.diagonals = neighbourhood.diagonals
         self.factors = neighbourhood.factors | {1} if stepper.portals else neighbourhood.factors
+        self.has_tables = bool(steps.tables)
+        self._table_factors = [factor for table in steps.tables for factor in table.samples]
+        if self.has_tables:
+            self.factors = self.factors.union(self._table_factors)
         self.irregular, self.is_mean, self.wraps = (
             stepper.irregular,
             stepper.is_mean,
@@ -59,7 +65,8 @@ class StepSpace(LatticeSpace, HasLazy):
         has_one_way_portal = bool(stepper.portals) and any(
             pair[::-1] not in (steps.portals or {}).items() for pair in stepper.portals
         )
-        self.reversible = neighbourhood.is_symmetric and not (steps.links or has_one_way_portal)
+        may_be_one_way = steps.links or steps.tables or has_one_way_portal
+        self.reversible = neighbourhood.is_symmetric and not may_be_one_way
         self.signature = steps, lattice.shape, stepper.fences
         self.is_plain = bool(self.diagonals) and not (self.irregular or self.wraps or self.is_mean)
         self.is_four_way = self.is_plain and self.diagonals == "never"
@@ -105,9 +112,12 @@ class StepSpace(LatticeSpace, HasLazy):
     def for_connectivity(self) -> "StepSpace | None":
         """A space that joins the same cells, and in which a move needs only its two ends open.
 
-        There is none if links have removed moves that may be the only way round a corner.
+        There is none if tables may bar moves, or if links have removed moves that may be the only
+        way round a corner.
         """
         steps = self.stepper.steps
+        if self.has_tables:
+            return None
         if not self.neighbourhood.has_corner_rule:
             return self
         if steps.links and None in steps.links.values():
@@ -147,7 +157,7 @@ class StepSpace(LatticeSpace, HasLazy):
 
     def multipliers(self) -> list[float]:
         """The numbers, besides the costs of cells, that go into totals."""
-        return [*self.factors, *self.link_costs, *[0.5] * self.is_mean]
+        return [*self.factors, *self._table_factors, *self.link_costs, *[0.5] * self.is_mean]
 
     def sample_costs(self) -> Iterable[float]:
         """Those numbers, and the cost of a cell that adds least exactly."""

@@ -11,8 +11,9 @@ from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
 from .._queries.field_result import DistanceField
-from .._rules import Edge, GridRule, MoveRule, Step3D
-from .._space.compile import unprepared
+from .._rules import Edge, GridRule, MoveRule, Step3D, Turning
+from .._rules.base import unprepared
+from .._rules.turning import plain_rule_of
 from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows
 
@@ -45,9 +46,15 @@ class Layers:
         return {state: (cost - coldest) / spread for state, cost in self.heat.items()}
 
 
+def drawn_rule(world: Drawable) -> Any:
+    """The rule within a prepared one or a ``Turning``; anything else as it is."""
+    rule = unprepared(world)
+    return plain_rule_of(rule) if isinstance(rule, Turning) else rule
+
+
 def ground_of(world: Drawable) -> Ground:
     """The grid or the graph of a rule; a grid, a farm or a graph as it is."""
-    world = unprepared(world)
+    world = drawn_rule(world)
     if isinstance(world, GridRule | Edge):
         return world.graph if isinstance(world, Edge) else world.grid
     if isinstance(world, Step3D):

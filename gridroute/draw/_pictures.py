@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from .._rules import Hex
-from .._space.compile import unprepared
 from .._world import Grid, Volume
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene, hex_scene
-from ._layers import Crowd, Drawable, Field, Layers, Route, ground_of, layers_of
+from ._layers import Crowd, Drawable, Field, Layers, Route, drawn_rule, ground_of, layers_of
 from ._scene import Scene
 from ._sheet import Sheet
 from ._text import graph_text, grid_text
@@ -93,7 +92,7 @@ def svg(
 
 def scene_of(world: Drawable, layers: Layers) -> Scene:
     """Lay out and draw any world."""
-    rule, ground = unprepared(world), ground_of(world)
+    rule, ground = drawn_rule(world), ground_of(world)
     if isinstance(rule, Hex):
         return hex_scene(rule, layers)
     if isinstance(ground, Volume):

@@ -19,13 +19,17 @@ from . import Field, Flood, Found, Trip, add_penalties, are_final, has_whole_tot
 from .buckets import walk_down
 
 _MAX_MASKS = 5000
+_SAMPLE = 1000  # Cells, from which tables of factors are judged.
 _FREE_ROUNDS, _CELLS_PER_ROUND = 60, 12  # Every further round must be earned by so many cells.
 
 
 class Arrays(NamedTuple):
     """A move table for NumPy. ``factors[:, mask]`` has infinity at the offsets of no move.
 
+    With tables of factors, each regular cell has its own column, and its index is its mask.
+
     Attributes:
+        usual_factor: What a cheap move of the usual cell puts on the cost of the terrain.
         roughness: The share of the open cells that cost more than the cheapest.
         room: The share of its moves that the average cell has.
     """
@@ -36,6 +40,7 @@ class Arrays(NamedTuple):
     factors: Any
     has_irregular_cells: bool
     mean_cost: float
+    usual_factor: float
     roughness: float
     room: float
 
@@ -57,9 +62,10 @@ def path(space: StepSpace, trip: Trip) -> Found:
     return DECLINED if totals is None else walk_down(space, trip, totals)
 
 
-def arrays_of(space: StepSpace, reverse: bool = False) -> Arrays | None:
+def arrays_of(space: StepSpace, reverse: bool) -> Arrays | None:
     """The move table for NumPy; ``None`` if it would be too large, or is empty."""
-    return space.cached(_arrays, reverse and not space.reversible)
+    build = _arrays_of_tables if space.has_tables else _arrays
+    return space.cached(build, reverse and not space.reversible)
 
 
 def _arrays(space: StepSpace, reverse: bool) -> Arrays | None:
@@ -91,7 +97,34 @@ def _arrays(space: StepSpace, reverse: bool) -> Arrays | None:
     mean_cost = float(costs.sum(dtype=float)) / len(open_cells)
     roughness = numpy.count_nonzero(costs > space.lattice.cheapest) / len(open_cells)
     column = numpy.array(offsets)[:, None]
-    return Arrays(costs, masks, column, factors, bool(counts[0]), mean_cost, roughness, room)
+    terrain = mean_cost, min(space.factors), roughness, room
+    return Arrays(costs, masks, column, factors, bool(counts[0]), *terrain)
+
+
+def _arrays_of_tables(space: StepSpace, reverse: bool) -> Arrays | None:
+    numpy, stepper, lattice = space.lattice.numpy, space.stepper, space.lattice
+    costs = numpy.asarray(memoryview(lattice.costs))
+    is_wall, masks = costs == 0, numpy.arange(space.size, dtype=numpy.int32)
+    irregular = [*space.irregular, *stepper.rim()]
+    masks[irregular] = 0
+    offsets = [lattice.offset(move.offset) for move in space.neighbourhood.out[0]]
+    factors = numpy.empty((len(offsets), space.size))
+    for row, offset, table in zip(factors, offsets, stepper.steps.tables, strict=True):
+        row[:] = numpy.asarray(memoryview(table.factors))
+        row[is_wall | numpy.roll(is_wall, -offset) | (row == table.barred)] = inf
+        if reverse:
+            row[:] = numpy.roll(row, offset)
+    factors[:, 0] = inf
+    sample = factors[:, (~is_wall).nonzero()[0][:: space.size // _SAMPLE + 1]]
+    usable = sample[sample < inf]
+    if not usable.size:
+        return None
+    if space.is_mean:
+        factors /= 2
+    mean_cost = float(costs.sum(dtype=float)) / space.count_open()
+    terrain = mean_cost, float(numpy.median(usable)), 1, usable.size / sample.size
+    column = numpy.array(offsets)[:, None] * (-1 if reverse else 1)
+    return Arrays(costs, masks, column, factors, bool(irregular), *terrain)
 
 
 def _spread(space: StepSpace, flood: Flood) -> array[float] | None:
@@ -101,7 +134,7 @@ def _spread(space: StepSpace, flood: Flood) -> array[float] | None:
     if arrays is None:
         return None
     wave, unsettled = _Wave(space, arrays, flood), list(targets)
-    delta = 2 * arrays.mean_cost * min(space.factors)
+    delta = 2 * arrays.mean_cost * arrays.usual_factor
     credit = _FREE_ROUNDS * _CELLS_PER_ROUND
     with space.lattice.numpy.errstate(invalid="ignore"):  # A wall's 0, times infinity.
         while (least := wave.least()) < inf and least <= max_cost:

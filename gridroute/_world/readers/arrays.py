@@ -26,7 +26,7 @@ def read_costs(matrix: Any) -> Lattice | None:
     numpy = sys.modules["numpy"]
     values = numpy.asarray(unmasked(matrix, 0))
     with numpy.errstate(over="ignore"):
-        costs = _padded(values, "f8" if values.dtype.kind == "f" else values.dtype)
+        costs = padded_array(values, "f8" if values.dtype.kind == "f" else values.dtype)
     if not values.min() > 0 or values.max() == inf:
         costs[(costs <= 0) | (costs == inf)] = 0
     costliest = costs.max().item()
@@ -48,7 +48,7 @@ def read_mask(matrix: Any, walkable: bool) -> Lattice | None:
     if values.dtype.kind == "f" and (values != values).any():
         return None
     is_open = values != 0 if walkable else values == 0
-    return Lattice(values.shape, _padded(is_open, "u1").tobytes(), (1, 1), is_from_numpy=True)
+    return Lattice(values.shape, padded_array(is_open, "u1").tobytes(), (1, 1), is_from_numpy=True)
 
 
 def unmasked(values: Any, filler: float) -> Any:
@@ -56,7 +56,7 @@ def unmasked(values: Any, filler: float) -> Any:
     return values.filled(filler) if hasattr(values, "filled") else values
 
 
-def _padded(values: Any, dtype: object) -> Any:
+def padded_array(values: Any, dtype: object) -> Any:
     """A flat copy, laid out as the costs of a lattice are."""
     flat = sys.modules["numpy"].zeros(layout_of(values.shape).size, dtype)
     _inside(flat, values.shape)[...] = values
@@ -90,6 +90,6 @@ def padded_seeds(matrix: Any, lattice: Lattice) -> "array[float]":
         raise InvalidInputError(
             f"an array of seeds must have the grid's shape, {shape}, and no NaN or huge number"
         )
-    seeds = _padded(values, "f8")
+    seeds = padded_array(values, "f8")
     seeds[numpy.isinf(seeds) | (numpy.asarray(memoryview(lattice.costs)) == 0)] = inf
     return array("d", seeds.tobytes())
