@@ -153,3 +153,11 @@ def in_a_service(roads: Graph[str]) -> None:
 
     assert_type(gr.find_path(town, "a", "a", via=["b"], reorder=True), Path[str] | None)
     assert_type(gr.all_paths(roads, "a", "b", ordered=True), Iterator[Path[str]])
+
+
+def with_turns(grid: Grid, roads: Graph[str]) -> None:
+    tank = gr.Turning(grid, turn_cost=2, straight=(1, 3))
+    assert_type(gr.find_path(tank, corner, corner), Path[Cell] | None)
+    car = gr.Turning(roads, turns={("a", "b", "c"): None})
+    assert_type(gr.distance_field(car, ["a"]), DistanceField[str])
+    gr.Step(grid, offsets={(0, 1): [[1, None]], (0, -1): 2})

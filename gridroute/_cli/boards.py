@@ -11,7 +11,7 @@ from .._errors import InvalidInputError, warn
 from .._queries.classics import minimum_moves
 from .._queries.fields import distance_field
 from .._queries.routes import find_nearest, find_path
-from .._rules import GridRule, Hex, Slide, Step
+from .._rules import Hex, MoveRule, Slide, Step, Turning
 from .._rules.hex import LAYOUTS
 from .._rules.move_sets import OPEN_SIDES
 from .._world import Cell, Grid, Path
@@ -36,6 +36,8 @@ _RULE_OPTIONS = {
     "wrap": ["step", "hex"],
     "brake": ["rook", "ice"],
     "layout": ["hex"],
+    "turn_cost": ["step", "hex"],
+    "facing": ["step", "hex"],
 }
 
 
@@ -59,6 +61,8 @@ def add_commands(add_parser: AddParser) -> None:
     )
     add("--brake", action="append", metavar="R,C", help="a cell or letter that ends a slide")
     add("--layout", choices=LAYOUTS, help="for hex; default: odd-r")
+    add("--turn-cost", type=float, metavar="PRICE", help="for steps and hex: that of a right angle")
+    add("--facing", type=str.upper, metavar="LABEL", help="the heading at the start, such as R")
     add_map_options(parser)
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
     add("--json", action="store_true", help="print JSON instead")
@@ -82,10 +86,13 @@ def _path(options: argparse.Namespace) -> int:
     grid = drawn.grid
     starts, goals = ends_of(drawn, options.start, options.goal)
     rule = _rule(grid, options)
+    origins = starts
+    if isinstance(rule, Turning) and options.facing is not None:
+        origins = [rule.facing(start, options.facing) for start in starts]
     if stops := stops_of(grid, options.via or (), options.reorder):
-        path = _cheapest_via(rule, product(starts, goals), stops, options)
+        path = _cheapest_via(rule, product(origins, goals), stops, options)
     else:
-        path = _cheapest(rule, starts, goals, options.fewest_turns)
+        path = _cheapest(rule, origins, goals, options.fewest_turns)
     if path and drawn.is_picture and not options.inside:
         _judge_margin(grid, path)
     if options.svg:
@@ -111,7 +118,7 @@ def _judge_margin(grid: Grid, path: Path[Cell]) -> None:
 
 
 def _cheapest(
-    rule: GridRule, starts: list[Cell], goals: list[Cell], fewest_turns: bool
+    rule: MoveRule[Cell], starts: list[Cell], goals: list[Cell], fewest_turns: bool
 ) -> Path[Cell] | None:
     """The cheapest path from any of some cells to any of some others."""
     start = starts[0]
@@ -124,7 +131,7 @@ def _cheapest(
 
 
 def _cheapest_via(
-    rule: GridRule,
+    rule: MoveRule[Cell],
     ends: Iterable[tuple[Cell, Cell]],
     stops: list[Cell],
     options: argparse.Namespace,
@@ -141,7 +148,7 @@ def _as_json(path: Path[Cell] | None) -> dict[str, object]:
     return {name: getattr(path, name, None) for name in ("cost", "moves", "labels", "states")}
 
 
-def _rule(grid: Grid, options: argparse.Namespace) -> GridRule:
+def _rule(grid: Grid, options: argparse.Namespace) -> MoveRule[Cell]:
     given: dict[str, Any] = {
         name: value for name in _RULE_OPTIONS if (value := getattr(options, name)) is not None
     }
@@ -153,4 +160,10 @@ def _rule(grid: Grid, options: argparse.Namespace) -> GridRule:
         named = given.get("brake", ())
         brakes = [cell for text in named for cell in cells_named(grid, text, "--brake")]
         return Slide(grid, stop="wall" if options.rule == "ice" else "anywhere", brakes=brakes)
-    return Hex(grid, **given) if options.rule == "hex" else Step(grid, **given)
+    turn_cost, facing = given.pop("turn_cost", None), given.pop("facing", None)
+    if facing is not None and turn_cost is None:
+        raise InvalidInputError("--facing has no effect while turns are free; give --turn-cost")
+    rule = Hex(grid, **given) if options.rule == "hex" else Step(grid, **given)
+    if turn_cost is None:
+        return rule
+    return Turning(rule, turn_cost=int(turn_cost) if turn_cost.is_integer() else turn_cost)

@@ -82,7 +82,8 @@ def factors_of(rule):
         return tolls
     others = tolls + [0.5] * (rule.charge == "mean")
     if isinstance(rule.offsets, dict):
-        return [*rule.offsets.values(), *others]
+        values = (getattr(it, "samples", [it]) for it in rule.offsets.values())
+        return [factor for factors in values for factor in factors] + others
     return [rule.diagonal_cost] * (rule.diagonals != "never") + others
 
 

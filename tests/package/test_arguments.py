@@ -175,6 +175,17 @@ CALLS = {
     },
     "Step.label": (gr.Step(GRID, wrap=True), LABEL),
     "Step.moves": (gr.Step(GRID), {"state": CELL}),
+    "Turning": {
+        "world": WORLD,
+        "turn_cost": takes(1, NUMBER),
+        "straight": takes((1, 2)),
+        "turns": takes(None, FUNCTION),
+    },
+    "Turning.check": (gr.Turning(GRID), {"state": CELL}),
+    "Turning.estimate": (gr.Turning(GRID), {"state": CELL, "goal": CELL}),
+    "Turning.facing": (gr.Turning(GRID), {"cell": CELL, "label": takes("R")}),
+    "Turning.label": (gr.Turning(GRID), LABEL),
+    "Turning.moves": (gr.Turning(GRID), {"state": CELL}),
     "Step3D": {
         "volume": takes(VOLUME),
         "neighbours": takes(26),

@@ -42,6 +42,8 @@ def around(rule, cells, centre, steps, reverse):
     rule = replace(edited(rule, dict.fromkeys(cells, 1)), links=None)
     if hasattr(rule, "grid"):
         rule = replace(rule, grid=Grid.from_costs([[1] * rule.grid.width] * rule.grid.height))
+    if getattr(rule, "offsets", None):
+        rule = replace(rule, offsets=list(rule.offsets))
     graph = graph_of(replace(rule, portals=None) if isinstance(rule, Step) else rule)
     return nx.single_source_shortest_path_length(
         graph.reverse(False) if reverse else graph, centre, steps
