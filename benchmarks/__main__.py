@@ -6,6 +6,7 @@ import sys
 
 from . import (
     alternatives,
+    any_angle,
     classic,
     crowds,
     evacuations,
@@ -37,6 +38,7 @@ SUITES = {
     "repairs": ("Repairing and loading an index", [repairs.roads, repairs.grids]),
     "alternatives": ("Paths in order, and stops", [alternatives.in_order, alternatives.stops]),
     "vehicles": ("Turning and slopes", [turning.vehicles, turning.slopes]),
+    "any-angle": ("Any angle", [any_angle.against_w9, any_angle.against_polygons]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),

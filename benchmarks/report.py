@@ -11,6 +11,7 @@ from matplotlib import pyplot
 from .harness import Fact, Row
 
 PACKAGES = [
+    "extremitypathfinder",
     "pathfinding",
     "w9-pathfinding",
     "pyastar2d",

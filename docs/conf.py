@@ -34,4 +34,6 @@ autodoc_default_options = {"members": True}
 napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 # The standard library and the type variable of a state have no page here.
-nitpick_ignore_regex = [("py:class", r"collections\.abc\.\w+|gridroute\._world\.(path\.S|board\.Board)")]
+nitpick_ignore_regex = [
+    ("py:class", r"collections\.abc\.\w+|gridroute\._world\.(path\.S|board\.Board)")
+]

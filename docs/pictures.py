@@ -16,6 +16,7 @@ from gridroute import (
     Slide,
     Step,
     all_paths,
+    any_angle_path,
     distance_field,
     draw,
     evacuate,
@@ -34,6 +35,17 @@ FORK = [
     "##.#.####.##",
     "##...####.##",
     "####......##",
+]
+HALL = [
+    "....................",
+    "....##.......#......",
+    "....##.......#......",
+    "....##..###..#......",
+    "........###.....##..",
+    "........###.....##..",
+    "...###..........##..",
+    "...###.......#......",
+    ".............#......",
 ]
 
 
@@ -85,6 +97,10 @@ def pictures():
     yield "rules", draw.svg(grid, paths=[find_path(rule, *ends) for rule in rules])
     paths = islice(all_paths(Grid.from_text(FORK), (2, 0), (2, 11), ordered=True), 3)
     yield "alternatives", draw.svg(Grid.from_text(FORK), paths=paths)
+    hall, corners = Grid.from_text(HALL), ((2, 0), (6, 19))
+    steps = find_path(Step(hall, diagonals="both-open"), *corners)
+    lines = [steps, hall.smooth(steps), any_angle_path(hall, *corners)]
+    yield "any-angle", draw.svg(hall, paths=lines)
     yield "field", draw.svg(grid, field=distance_field(grid, [ends[0]], max_cost=14))
     rule = Step(landscape(), diagonals="both-open")
     path, field = find_path(rule, (3, 1), (16, 78)), distance_field(rule, [(3, 1)], max_cost=80)

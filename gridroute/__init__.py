@@ -35,6 +35,7 @@ __all__ = [
     "Turning",
     "Volume",
     "all_paths",
+    "any_angle_path",
     "chokepoints",
     "distance_field",
     "distance_matrix",
@@ -56,6 +57,7 @@ _HOMES = {
     "._evacuation": ("Evacuation", "evacuate"),
     "._lemin": ("Farm", "Schedule", "route_ants"),
     "._queries.all_paths": ("all_paths",),
+    "._queries.any_angle": ("any_angle_path",),
     "._queries.batches": ("find_paths",),
     "._queries.chokepoints": ("chokepoints",),
     "._queries.regions": ("Regions",),
@@ -73,6 +75,7 @@ if TYPE_CHECKING:
     from ._index.prepared import prepare
     from ._lemin import Farm, Schedule, route_ants
     from ._queries.all_paths import all_paths
+    from ._queries.any_angle import any_angle_path
     from ._queries.batches import find_paths
     from ._queries.chokepoints import chokepoints
     from ._queries.classics import Solution, minimum_moves, solve_puzzle

@@ -161,3 +161,7 @@ def with_turns(grid: Grid, roads: Graph[str]) -> None:
     car = gr.Turning(roads, turns={("a", "b", "c"): None})
     assert_type(gr.distance_field(car, ["a"]), DistanceField[str])
     gr.Step(grid, offsets={(0, 1): [[1, None]], (0, -1): 2})
+
+
+def at_any_angle(grid: Grid) -> None:
+    assert_type(gr.any_angle_path(grid, corner, (0.5, 1)), Path[tuple[float, float]] | None)

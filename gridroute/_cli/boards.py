@@ -4,10 +4,11 @@ import argparse
 import json
 from collections.abc import Iterable
 from itertools import product
-from math import inf
+from math import ceil, floor, inf
 from typing import Any
 
 from .._errors import InvalidInputError, warn
+from .._queries.any_angle import any_angle_path
 from .._queries.classics import minimum_moves
 from .._queries.fields import distance_field
 from .._queries.routes import find_nearest, find_path
@@ -65,6 +66,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--facing", type=str.upper, metavar="LABEL", help="the heading at the start, such as R")
     add_map_options(parser)
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
+    add("--any-angle", action="store_true", help="the shortest line, in place of a rule's moves")
     add("--json", action="store_true", help="print JSON instead")
     add("--svg", metavar="FILE", help="also save a picture")
 
@@ -85,11 +87,14 @@ def _path(options: argparse.Namespace) -> int:
         raise InvalidInputError("--wrap would lead through the thin wall around this maze")
     grid = drawn.grid
     starts, goals = ends_of(drawn, options.start, options.goal)
-    rule = _rule(grid, options)
+    rule, stops = _rule(grid, options), stops_of(grid, options.via or (), options.reorder)
     origins = starts
     if isinstance(rule, Turning) and options.facing is not None:
         origins = [rule.facing(start, options.facing) for start in starts]
-    if stops := stops_of(grid, options.via or (), options.reorder):
+    path: Path[Any] | None
+    if options.any_angle:
+        path = _shortest_line(grid, product(starts, goals), options)
+    elif stops:
         path = _cheapest_via(rule, product(origins, goals), stops, options)
     else:
         path = _cheapest(rule, origins, goals, options.fewest_turns)
@@ -100,8 +105,8 @@ def _path(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps(_as_json(path)))
     elif path:
-        directions = (" " if any(len(label) > 1 for label in path.labels) else "").join(path.labels)
-        print(f"cost: {path.cost:.10g}\ndirections: {directions}\n{draw.text(grid, paths=[path])}")
+        way = _corners(path) if options.any_angle else _directions(path)
+        print(f"cost: {path.cost:.10g}\n{way}\n{draw.text(grid, paths=[path])}")
     if path is None:
         ends = starts[0], goals[0], *stops
         walls = "".join(f"; {cell} is a wall" for cell in ends if not grid.cost(cell))
@@ -110,9 +115,12 @@ def _path(options: argparse.Namespace) -> int:
     return SUCCESS if path else NO_ROUTE
 
 
-def _judge_margin(grid: Grid, path: Path[Cell]) -> None:
+def _judge_margin(grid: Grid, path: Path[Any]) -> None:
     inside = columns_inside(grid)
-    within = [column in inside[row] for row, column in path.states]
+    within = [  # A line's corner lies between cells, and is outside if any of them is.
+        all(near(column) in inside[side(row)] for side, near in product([floor, ceil], repeat=2))
+        for row, column in path.states
+    ]
     if within[0] and within[-1] and not all(within):
         warn("the route leaves the maze and goes round the outside; --inside walls the margin")
 
@@ -144,7 +152,29 @@ def _cheapest_via(
     return min(filter(None, paths), key=lambda path: path.cost, default=None)
 
 
-def _as_json(path: Path[Cell] | None) -> dict[str, object]:
+def _shortest_line(
+    grid: Grid, ends: Iterable[tuple[Cell, Cell]], options: argparse.Namespace
+) -> Path[Any] | None:
+    """The shortest line between any of some pairs of ends."""
+    unused = [name for name in _RULE_OPTIONS if getattr(options, name) is not None]
+    unused += [name for name in ("via", "fewest_turns") if getattr(options, name)]
+    unused += ["rule"] * (options.rule != "step")
+    if unused:
+        raise InvalidInputError(f"--{unused[0].replace('_', '-')} has no meaning with --any-angle")
+    lines = (any_angle_path(grid, *pair) for pair in ends)
+    return min(filter(None, lines), key=lambda line: line.cost, default=None)
+
+
+def _directions(path: Path[Cell]) -> str:
+    gap = " " if any(len(label) > 1 for label in path.labels) else ""
+    return f"directions: {gap.join(path.labels)}"
+
+
+def _corners(line: Path[Any]) -> str:
+    return "corners: " + " ".join(f"{row:.10g},{column:.10g}" for row, column in line.states)
+
+
+def _as_json(path: Path[Any] | None) -> dict[str, object]:
     return {name: getattr(path, name, None) for name in ("cost", "moves", "labels", "states")}
 
 

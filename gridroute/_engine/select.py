@@ -50,7 +50,8 @@ EMPTY_VOLUME = 0.02  # With a smaller share of walls, A* mostly beats any flood.
 BITBOARD_CELLS_PER_MOVE = 100  # So many cells are shifted in the time to try one move in a table.
 BULKY_CELLS_PER_VISIT = 50  # On terrain, A* visits about the cube of the distance times this.
 MAZE_LEAST_CORNERS = 50  # With fewer corners of walls, a rook needs few moves even without loops.
-LEGS_CELLS_PER_VISIT = 300  # So many are set up in the time that A* spends on a cell's headings.
+DIRECT_DRIVE_CELLS_PER_STEP = 1000  # A step of A* takes as long as flooding so many.
+LEGS_CELLS_PER_VISIT = 1000  # So many are set up in the time that A* spends on a cell's headings.
 WAVEFRONT_LEAST_SIZE = 70**2  # Indexes.
 WAVEFRONT_LEAST_SIZE_FOR_DIAL = 200**2  # The same, where Dial's algorithm can answer too.
 WAVEFRONT_LONG_TRIP = 50  # Rows or columns.
@@ -292,11 +293,16 @@ def _is_small_range(space: StepSpace, flood: Flood) -> bool:
     return buckets.is_local(space, len(flood.seeds), reach)
 
 
+def _may_be_direct_on_a_large_board(space: SteeringSpace, trip: Trip) -> bool:
+    """A trial of A* is cheap beside any work on the whole board."""
+    board = space.board()
+    is_large = headings.distance(space, trip) * DIRECT_DRIVE_CELLS_PER_STEP < board.size
+    return is_large and board.is_four_way and board.lattice.uniform
+
+
 def _is_long_drive(space: SteeringSpace, trip: Trip) -> bool:
     """Work on the whole board is small beside a search of the cells between the ends."""
-    board = space.board()
-    distance = min(board.distances(trip.start % board.size, [it % board.size for it in trip.goals]))
-    return distance**2 * LEGS_CELLS_PER_VISIT > board.size
+    return headings.distance(space, trip) ** 2 * LEGS_CELLS_PER_VISIT > space.board().size
 
 
 def _is_long_drive_in_the_open(space: SteeringSpace, trip: Trip) -> bool:
@@ -382,9 +388,11 @@ KERNELS: Mapping[str, Kernels] = {
     ),
     "turning": Kernels(
         paths=(
+            Kernel(headings.direct_path, _steers_on_a_board, _may_be_direct_on_a_large_board),
             Kernel(turn_levels.path, _turns_take_whole_steps, _is_long_drive_in_the_open),
             Kernel(legs.path, _steers_four_ways, _is_long_drive),
             Kernel(headings.path, _steers_on_a_board),
+            Kernel(headings.flooded_path),
         ),
         fields=(Kernel(headings.field),),
     ),

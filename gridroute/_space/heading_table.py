@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from .._rules.steering import Steering
 from .._world.lattice import Costs
-from .move_table import ByNumber, pairs
+from .move_table import ByNumber, Masks, pairs
 from .numbered import NumberedSpace
 
 # What a move adds to the state, and the least that it costs. In full it costs its price, plus its
@@ -37,7 +37,7 @@ class HeadingTable:
         self.rows: dict[int, Row] = {}
         self._irregular_rows: dict[int, Row] = {}
         self.costs: Costs = bytes(plain.size) if plain.as_steps() is None else b""
-        self.masks: ByNumber[int] = _Irregular()
+        self._masks: Masks | None = None
         self.stride = 1
         if board := plain.as_steps():
             self.costs, self._cheapest = board.lattice.costs, board.lattice.cheapest
@@ -45,13 +45,19 @@ class HeadingTable:
             # In reverse, the moves into a cell also depend on what is irregular beside it.
             has_more = steering.turns or (reverse and (board.stepper.portals or board.link_costs))
             if not (board.is_mean or has_more):
-                masks = board.table(pairs, reverse).masks
-                self.masks, self.stride = masks.whole(), 1 << masks.layout.bits
+                self._masks = board.table(pairs, reverse).masks
+                self.stride = 1 << self._masks.layout.bits
+
+    def masks(self, whole: bool = False) -> ByNumber[int]:
+        """The mask of each place. The ``whole`` board's are for a search that covers much of it."""
+        if self._masks is None:
+            return _ALL_IRREGULAR
+        return self._masks.whole() if whole else self._masks.built or self._masks
 
     def row(self, state: int) -> Row:
         """The row of any state at an open place."""
         slot, place = divmod(state, self._size)
-        mask = self.masks[place]
+        mask = self.masks()[place]
         known, key = (
             (self.rows, slot * self.stride + mask) if mask else (self._irregular_rows, state)
         )
@@ -83,3 +89,6 @@ class _Irregular:
 
     def __getitem__(self, place: int) -> int:
         return 0
+
+
+_ALL_IRREGULAR = _Irregular()

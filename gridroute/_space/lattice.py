@@ -111,7 +111,7 @@ class LatticeSpace(NumberedSpace[Point]):
     def remember_failure(self, start: int, goals: Sequence[int]) -> None:
         """Keep a region that proves it. Kernels search from the goal, so that side is known."""
         if self.reversible:
-            self._region_of(goals[0] if len(goals) == 1 else start)
+            self.region_of(goals[0] if len(goals) == 1 else start)
         else:
             self._remember(self._flood_backwards(goals))
 
@@ -119,7 +119,7 @@ class LatticeSpace(NumberedSpace[Point]):
         """The cells of the start's region that are closest to the goals."""
         if not self.reversible:
             return None
-        lattice, region = self.lattice, self._region_of(self.number(start))
+        lattice, region = self.lattice, self.region_of(self.number(start))
         candidates = [
             (distance(cell), cell)
             for goal, distance in zip(goals, map(self._mover.distance.direct, goals), strict=True)
@@ -137,7 +137,7 @@ class LatticeSpace(NumberedSpace[Point]):
         nearest = region.rfind(1, first, middle), region.find(1, middle, end)
         return [index for index in nearest if index >= 0]
 
-    def _region_of(self, index: int) -> bytes:
+    def region_of(self, index: int) -> bytes:
         """What an open cell is joined to, where every move can be undone."""
         regions: Sequence[_Region] = self._cache.get(_Region, ())
         for region in regions:

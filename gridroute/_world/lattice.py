@@ -5,13 +5,14 @@ from __future__ import annotations
 import operator
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import product, repeat
+from math import nan
 from operator import lt, mul, sub
 from typing import Any, AnyStr, NamedTuple, TypeAlias
 
-from .._arguments import WHERE_REMEDY, is_from_where
+from .._arguments import WHERE_REMEDY, as_number, is_from_where, is_pair
 from .._errors import InvalidInputError, show
 
 Cell: TypeAlias = tuple[int, int]
@@ -179,6 +180,19 @@ class Lattice:
         if not self.contains(cell):
             raise _off_the_board(cell, self.shape)
         return cell
+
+    def check_position(self, given: Any) -> tuple[float, float]:
+        """Return a point on a grid, where the centres of cells are whole, as two ``float``."""
+        is_ordered_pair = is_pair(given) and not isinstance(given, Set)
+        row, column = map(as_number, given) if is_ordered_pair else (nan, nan)
+        if row != row or column != column:
+            raise InvalidInputError(f"a point is (row, column) in numbers, not {show(given)}")
+        if not (-0.5 <= row <= self.height - 0.5 and -0.5 <= column <= self.width - 0.5):
+            raise InvalidInputError(
+                f"the point {show(given)} is off the board: a point is (row, column), with rows "
+                f"-0.5 to {self.height - 0.5} and columns -0.5 to {self.width - 0.5}"
+            )
+        return float(row), float(column)
 
     def checked_index(self, given: Any) -> int:
         """The position of a cell that has not been checked yet."""

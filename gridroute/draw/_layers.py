@@ -23,7 +23,7 @@ Crowd: TypeAlias = Schedule[Any] | Evacuation[Any]
 Route: TypeAlias = Path[Any] | Sequence[Cell] | None
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
 
-LEG = "leg"  # The label of a move between two corners of a smoothed path.
+LEG = "leg"  # The label of a move between two corners of a line or a smoothed path.
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,8 @@ def layers_of(
         (at, _heat(cost, isinstance(field, DistanceField))) for at, cost in _costs_of(world, field)
     )
     heat = {state: cost for state, cost in costs if cost < inf}
-    check_states(world, [*heat, *(state for path, _ in routes for state in path.states)])
+    walks = [path for path, _ in routes if not (isinstance(world, Grid) and is_line(path))]
+    check_states(world, [*heat, *(state for path in walks for state in path.states)])
     if isinstance(schedule, Evacuation):
         check_states(world, [*schedule.by_exit, *chain.from_iterable(schedule.by_link)])
         return Layers(routes, heat, frozenset(), schedule.by_link, list(schedule.by_exit))
@@ -113,6 +114,9 @@ def layers_of(
 def _captioned(world: Ground, path: Any, paths: object) -> tuple[Path[Any], str]:
     """A path, or the corners that ``smooth`` gives, with a few words on it."""
     if isinstance(path, Path):
+        if isinstance(world, Grid) and is_line(path):
+            points = tuple(map(lattice_of(world).check_position, path.states))
+            path = Path(points, path.cost, (LEG,) * path.moves)
         return path, f"cost {path.cost:g}"
     is_cells = isinstance(path, tuple | list) and path and all(map(is_pair, path))
     if not (is_cells and isinstance(world, Grid)):
@@ -122,6 +126,12 @@ def _captioned(world: Ground, path: Any, paths: object) -> tuple[Path[Any], str]
     corners = tuple(map(lattice_of(world).check, path))
     length = sum(starmap(dist, pairwise(corners)))
     return Path(corners, length, (LEG,) * (len(corners) - 1)), f"length {length:g}"
+
+
+def is_line(path: Path[Any]) -> bool:
+    """Whether a path on a grid joins points, as one from ``any_angle_path`` does, and not cells."""
+    first = path.states[0]
+    return isinstance(first, tuple) and all(isinstance(number, float) for number in first)
 
 
 def _heat(cost: object, may_be_negative: bool) -> float:

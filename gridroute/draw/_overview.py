@@ -9,7 +9,7 @@ from .._lemin import Farm
 from .._rules import Hex
 from .._world import Cell, Grid, Lattice, Path, Volume, lattice_of
 from ._grid_scene import draw_route, grid_scene
-from ._layers import Layers, walks_straight
+from ._layers import Layers, is_line, walks_straight
 from ._pictures import scene_of, svg
 from ._scene import INK, Scene, as_text
 from ._sheet import Sheet
@@ -50,7 +50,7 @@ def _scaled_grid(grid: Grid, paths: Sequence[Path[Cell]]) -> Scene:
     rows = [lattice.costs[first : first + lattice.width : scale] for first in firsts]
     scene = grid_scene(Grid(Lattice.from_rows(rows)), _NOTHING)
     for number, path in enumerate(paths):
-        cells = [cell for cell, _ in groupby((a // scale, b // scale) for a, b in path.states)]
+        cells = [cell for cell, _ in groupby(_scaled(state, scale) for state in path.states)]
         every = -(-len(cells) // _MAX_MARKS)
         cells = [*cells[:-1:every], cells[-1]]
         outline = Path(tuple(cells), path.cost, ("",) * (len(cells) - 1))
@@ -59,11 +59,15 @@ def _scaled_grid(grid: Grid, paths: Sequence[Path[Cell]]) -> Scene:
             number,
             outline,
             f"cost {path.cost:g}",
-            walks_straight if every == 1 else lambda *move: True,
+            walks_straight if every == 1 and not is_line(path) else lambda *move: True,
         )
     detail = f"1 row and column in {scale}" if scale > 1 else "in outline"
     fences = ", without fences" if grid.fences else ""
     return _with_note(scene, f"{grid.height} x {grid.width}, scaled down: {detail}{fences}")
+
+
+def _scaled(state: tuple[float, float], scale: int) -> Cell:
+    return int(state[0]) // scale, int(state[1]) // scale
 
 
 def _part_of_farm(farm: Farm) -> Scene:

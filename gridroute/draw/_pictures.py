@@ -67,7 +67,8 @@ def svg(
             :class:`~gridroute.Graph`; or a built-in rule on one, so that :class:`~gridroute.Hex`
             gives hexagons. Dearer cells of a grid are darker. A :class:`~gridroute.Volume` is
             drawn with its layers side by side.
-        paths: Paths to draw, each from a ring to a dot, or the corners from
+        paths: Paths to draw, each from a ring to a dot. They may come from
+            :func:`~gridroute.any_angle_path`, or be the corners from
             :meth:`~gridroute.Grid.smooth`. ``None`` is skipped.
         field: Costs to show as a heat map, from yellow (low) to blue (high). A state
             of infinite cost is left plain. On a grid they may be rows, as from ``to_rows``.

@@ -1,12 +1,14 @@
 """Worlds as plain text."""
 
 from collections.abc import Iterator
+from itertools import pairwise, product
+from math import ceil, floor
 from typing import Any
 
 from .._errors import printable
 from .._lemin import Farm
 from .._world import Cell, Graph, Grid, Path, lattice_of
-from ._layers import Layers, walks_straight
+from ._layers import Layers, is_line, walks_straight
 from ._loads import loads_in_words
 
 _GROUND: dict[float, str] = {0: "#", 1: ".", **{cost: str(cost) for cost in range(2, 10)}}
@@ -23,7 +25,7 @@ def grid_text(grid: Grid, layers: Layers) -> str:
         for (row, column), cost in layers.heat.items():
             rows[row][column] = str(round((cost - coldest) * scale))
     for path, _ in layers.routes:
-        for (row, column), mark in _marks(path):
+        for (row, column), mark in _marks_of_line(grid, path) if is_line(path) else _marks(path):
             rows[row][column] = mark
     if grid.fences:
         rows = [list(line) for row in rows for line in (" ".join(row), "  " * grid.width)][:-1]
@@ -44,6 +46,23 @@ def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
                 yield (row, column), _ARROWS.get(label, "*")
     yield path.states[-1], "G"
     yield path.states[0], "S"
+
+
+def _marks_of_line(grid: Grid, path: Path[Any]) -> Iterator[tuple[Cell, str]]:
+    """An open cell at each of some points along the line, about one cell apart."""
+    points = []
+    for a, b in pairwise(path.states):
+        parts = ceil(max(abs(b[0] - a[0]), abs(b[1] - a[1])))
+        shares = [(part + 0.5) / parts for part in range(parts)]
+        points += [([x + (y - x) * it for x, y in zip(a, b, strict=True)], "*") for it in shares]
+    for point, mark in *points, (path.states[-1], "G"), (path.states[0], "S"):
+        touching = product(*((ceil(it - 0.5), floor(it + 0.5)) for it in point))
+        cells = [
+            cell
+            for cell in touching
+            if lattice_of(grid).contains(cell) and lattice_of(grid).is_open(cell)
+        ]
+        yield from (((row, column), mark) for row, column in cells[:1])
 
 
 def graph_text(world: Farm | Graph[Any], layers: Layers) -> str:

@@ -67,6 +67,11 @@ def test_path_options(run, text, options, cost, labels):
     assert (status, json.loads(out)["cost"], json.loads(out)["labels"]) == (0, cost, labels.split())
 
 
+def test_a_line_at_any_angle(run):
+    status, out, _ = run("path", "--any-angle", stdin="S#G\n...")
+    assert (status, out) == (0, "cost: 2.414213562\ncorners: 0,0 0.5,0.5 0.5,1.5 0,2\nS#G\n.*.\n")
+
+
 @pytest.mark.parametrize(
     ("arguments", "stdin", "status", "cause"),
     [
@@ -77,6 +82,9 @@ def test_path_options(run, text, options, cost, labels):
         ("path --to 0,1", "S#G", 1, "(0, 1) is a wall"),
         ("path", "S..", 2, "--to"),
         ("path --via k", "kSGk", 2, "--reorder, or --via"),
+        ("path --any-angle --diagonals always", "SG", 2, "--diagonals has no meaning with --any"),
+        ("path --any-angle --legend ~=2", "S~G", 2, "several costs"),
+        ("path --any-angle", "S#\n#G", 1, "no route"),
         ("path --facing R", "SG", 2, "give --turn-cost"),
         ("path --facing N --turn-cost 1", "SG", 2, "one of R, L, U, D"),
         ("path --rule ice --turn-cost 1", "SG", 2, "--turn-cost has no meaning"),

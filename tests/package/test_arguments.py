@@ -246,6 +246,7 @@ CALLS = {
         "plan": takes([[A], [B]]),
         "interchangeable": OFF,
     },
+    "any_angle_path": {"grid": WORLD, "start": CELL, "goal": CELL},
     "find_nearest": {**SEARCH, "goals": GOALS},
     "find_path": {
         **SEARCH,

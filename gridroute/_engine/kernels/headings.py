@@ -1,23 +1,25 @@
 """Searches over the states of a vehicle, with any options, by its move table."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import product
-from math import inf
+from math import gcd, inf
 from typing import Any
 
 from ..._costs import ROUNDING, cheaper
+from ..._space import DECLINED, Declined
 from ..._space.turning import SteeringSpace
 from ..._world import Path
 from ..best_first import ancestry
 from . import Field, Flood, Totals, Trip, dense_totals, sparse_totals
 from .buckets import width_of
 
+_STATES_PER_STEP = 12  # That a search meets where the way is clear.
 _MAX_DENSE = 4_000_000  # States.
 _DENSE_FROM = 300  # A list of so many states is set up in the time that a dict loses on one.
 
 
-def path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:
+def path(space: SteeringSpace, trip: Trip, most_states: float = inf) -> Path[Any] | Declined | None:
     """A* with unordered buckets as wide as the cheapest step, in which a state may come twice.
 
     The *leader* of a place is its cheapest state so far. Where the leader could turn to the heading
@@ -25,19 +27,22 @@ def path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:
     """
     start, goals, max_cost, _ = trip
     table, size, penalties = space.table(reverse=False), space.plain.size, space.penalties
-    costs, masks, stride, known_row = table.costs, table.masks, table.stride, table.rows.get
+    costs, masks, stride, known_row = table.costs, table.masks(), table.stride, table.rows.get
     ends, last_places = set(goals), {goal % size for goal in goals}
-    estimate, width = _estimate(space, list(last_places)), width_of(space.board(), {})
+    heuristic, width = _Heuristic(space, list(last_places)), width_of(space.board(), {})
+    estimates, headings = heuristic.at, space.steering.headings
     prices = _dominating_prices(space)
-    leaders: dict[int, tuple[float, int, float]] = {}  # A total, a slot, and the place's estimate.
+    leaders: dict[int, tuple[float, int, Sequence[float]]] = {}  # A total, a slot, the estimates.
     sparse, parents = sparse_totals(), dict[int, int]()
     totals: Totals = sparse
     totals[start], best, last = 0, inf, None
     buckets, ranks = {0.0: [(start, totals[start])]}, [0.0]
     dense_at = space.dense_size() // _DENSE_FROM if space.dense_size() <= _MAX_DENSE else inf
     while ranks and ranks[0] * width <= min(best, max_cost) * (1 + ROUNDING):
+        if len(parents) > most_states:
+            return DECLINED
         if totals is sparse and len(sparse) > dense_at:
-            totals = dense_totals(space.dense_size(), sparse)
+            totals, masks = dense_totals(space.dense_size(), sparse), table.masks(whole=True)
         for state, total in buckets[current := heappop(ranks)]:  # It grows as it is read.
             if total > totals[state]:
                 continue
@@ -60,13 +65,13 @@ def path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:
                 if onward >= totals[successor]:
                     continue
                 totals[successor] = onward
-                lead, leading, left = leaders.get(there) or (inf, 0, estimate(there))
+                lead, leading, left = leaders.get(there) or (inf, 0, estimates(there))
                 if onward < lead:
                     leaders[there] = onward, slot, left
                 elif prices and lead + prices[leading][slot] <= onward and there not in last_places:
                     continue
                 parents[successor] = state
-                if (rank := (onward + left) // width) in buckets:
+                if (rank := (onward + left[slot % headings]) // width) in buckets:
                     buckets[rank].append((successor, onward))
                 else:
                     buckets[rank] = [(successor, onward)]
@@ -75,6 +80,17 @@ def path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:
     if last is None or best > max_cost:
         return None
     return space.path(ancestry(parents, last)[::-1], best)
+
+
+def direct_path(space: SteeringSpace, trip: Trip) -> Path[Any] | Declined | None:
+    """Like ``path``, but declines unless the way is nearly clear."""
+    return path(space, trip, _STATES_PER_STEP * distance(space, trip))
+
+
+def distance(space: SteeringSpace, trip: Trip) -> float:
+    """How far the nearest goal is on a board, as if there were no walls."""
+    board = space.board()
+    return min(board.distances(trip.start % board.size, [it % board.size for it in trip.goals]))
 
 
 def _dominating_prices(space: SteeringSpace) -> list[list[float]] | None:
@@ -91,20 +107,62 @@ def _obeys_triangle_inequality(space: SteeringSpace) -> bool:
     return not any(cheaper(prices[a][b] + prices[b][c], prices[a][c]) for a, b, c in triples)
 
 
-def _estimate(space: SteeringSpace, places: list[int]) -> Callable[[int], float]:
-    estimate, place = (
-        space.plain.heuristic_to(list(space.plain.states(places))),
-        space.steering.place,
-    )
-    return (lambda number: estimate(place(number))) if estimate else (lambda _: 0)
+class _Heuristic:
+    """That of the board, plus the cheapest turn unless a lone goal lies straight ahead."""
+
+    def __init__(self, space: SteeringSpace, goals: list[int]) -> None:
+        board, steering = space.board(), space.steering
+        self._cell, cells = board.lattice.cell, board.lattice.cells(goals)
+        self._estimate, self._goal = board.heuristic_to(cells), cells[0]
+        moves = board.neighbourhood.out
+        directions = [None, *[_direction(*move.offset) for move in moves[0]]]
+        turns = [
+            steering.prices[a][b]
+            for a, b in product(range(1, len(directions)), repeat=2)
+            if directions[a] != directions[b]
+        ]
+        is_straight = len(goals) == len(moves) == 1 and not board.has_shortcuts
+        turn = min(filter(inf.__gt__, turns), default=0) if is_straight else 0
+        self._elsewhere = [turn] * len(directions)
+        self._turns = {it: [turn * (it != other) for other in directions] for it in directions}
+        self._turns[0, 0] = [0] * len(directions)
+
+    def at(self, place: int) -> list[float]:
+        """The estimate for each heading at a place."""
+        cell = self._cell(place)
+        direction = _direction(self._goal[0] - cell[0], self._goal[1] - cell[1])
+        estimate = self._estimate(cell)
+        return [estimate + turn for turn in self._turns.get(direction, self._elsewhere)]
 
 
-def field(space: SteeringSpace, flood: Flood) -> Field[int]:
-    """Dijkstra's algorithm. A state's end states take its total at once, and are never queued."""
+def _direction(rows: int, columns: int) -> tuple[int, int]:
+    common = gcd(rows, columns) or 1
+    return rows // common, columns // common
+
+
+def flooded_path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:
+    """A path by Dijkstra's algorithm, for a graph."""
+    flood = Flood({trip.start: 0}, trip.max_cost, {}, False, trip.goals)
+    totals, parents = field(space, flood, until_any=True)
+    goal = min(trip.goals, key=lambda it: totals.get(it, inf))
+    return space.path(ancestry(parents or {}, goal)[::-1], totals[goal]) if goal in totals else None
+
+
+def field(space: SteeringSpace, flood: Flood, until_any: bool = False) -> Field[int]:
+    """Dijkstra's algorithm. A state's end states take its total at once, and are never queued.
+
+    It stops once all the targets are reached, or ``until_any`` is.
+    """
     seeds, max_cost, _, reverse, targets = flood
     table, size, penalties = space.table(reverse), space.plain.size, space.penalties
-    costs, masks, stride, known_row = table.costs, table.masks, table.stride, table.rows.get
+    costs, masks, stride, known_row = (
+        table.costs,
+        table.masks(max_cost == inf and not targets),
+        table.stride,
+        table.rows.get,
+    )
     totals, parents, waiting = dict(seeds), dict[int, int](), list(targets)
+    enough = set(targets if until_any else ())
     buckets: dict[float, list[int]] = {}
     for state, seed in seeds.items():
         buckets.setdefault(seed, []).append(state)
@@ -123,6 +181,8 @@ def field(space: SteeringSpace, flood: Flood) -> Field[int]:
             for delta in to_ends:
                 if state + delta not in totals:
                     totals[state + delta], parents[state + delta] = total, state
+                    if state + delta in enough:
+                        return totals, parents
             for delta, _, offset, factor, price in moves:
                 other, cost = state + delta, price + factor * costs[place + offset]
                 if penalties:
