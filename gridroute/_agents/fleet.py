@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from random import Random
-from typing import Any, Generic, overload
+from typing import Any, Generic, NamedTuple, overload
 
 from .._arguments import check_count, check_flag
 from .._engine.query import budget_for
@@ -19,6 +21,28 @@ from .dead_ends import corridor_depths, dead_end_depths
 from .distance_tables import Detours, DistanceTable, DistanceTables
 from .pibt import NOBODY, Turn
 from .problem import Problem, distinct_states, seeded
+
+
+class _Frame(NamedTuple):
+    """Where the agents were before a turn, the stops that they made for, and how many got there."""
+
+    positions: Sequence[int]
+    stops: Sequence[int]
+    reached: int
+
+
+class Recording(NamedTuple):
+    """A fleet's run, from turn 0 to the present.
+
+    Attributes:
+        tracks: For each agent, its state at each turn.
+        stops: For each agent and turn, its present stop in a tuple, which is empty if it is idle.
+        reached: For each turn, the stops that have been reached so far.
+    """
+
+    tracks: list[list[Any]]
+    stops: list[list[tuple[Any, ...]]]
+    reached: list[int]
 
 
 class Fleet(Generic[S]):
@@ -35,6 +59,8 @@ class Fleet(Generic[S]):
         lanes: Prefer one direction in each row and column of a grid, in turns. Routes get a little
             longer, and a crowd moves much faster.
         seed: Decides ties. The same seed and calls give the same run.
+        record: Keep every turn, for :func:`gridroute.draw.html`. The memory that a fleet takes
+            then grows as it runs.
 
     Raises:
         InvalidInputError: Two agents share a start, one is on a wall, a move costs something
@@ -56,13 +82,26 @@ class Fleet(Generic[S]):
         *,
         lanes: bool = False,
         seed: int = 0,
+        record: bool = False,
     ) -> None: ...
     @overload
     def __init__(
-        self, rule: World[S], starts: Iterable[S], *, lanes: bool = False, seed: int = 0
+        self,
+        rule: World[S],
+        starts: Iterable[S],
+        *,
+        lanes: bool = False,
+        seed: int = 0,
+        record: bool = False,
     ) -> None: ...
     def __init__(
-        self, rule: Grid | World[Any], starts: Iterable[Any], *, lanes: bool = False, seed: int = 0
+        self,
+        rule: Grid | World[Any],
+        starts: Iterable[Any],
+        *,
+        lanes: bool = False,
+        seed: int = 0,
+        record: bool = False,
     ) -> None:
         space, lanes = space_of(rule), check_flag("lanes", lanes)
         if lanes and not (space.lattice and space.lattice.axes == 2):
@@ -87,6 +126,7 @@ class Fleet(Generic[S]):
         self._stops = [deque[int]() for _ in states]
         self._leading: list[DistanceTable | None] = [None] * len(states)
         self._ages = [0] * len(states)
+        self._history: list[_Frame] | None = [] if check_flag("record", record) else None
 
     @property
     def positions(self) -> tuple[S, ...]:
@@ -160,13 +200,15 @@ class Fleet(Generic[S]):
             turn = Turn(problem, self._rng, now)
         waiting = [(agent, state) for agent, state in enumerate(now) if state == goals[agent]]
         order = sorted(range(len(now)), key=lambda agent: self._rank(agent, tables[agent]))
-        self._now = now = turn.play(waiting, order) or now
+        before, self._now = now, turn.play(waiting, order) or now
         reached = []
         for agent, goal in enumerate(goals):
             self._ages[agent] += goal != NOBODY
-            if now[agent] == goal:
+            if self._now[agent] == goal:
                 reached.append((agent, adjacency.states[stops[agent].popleft()]))
                 self._begin_stop(agent)
+        if self._history is not None:
+            self._history.append(_Frame(array("i", before), array("i", goals), len(reached)))
         return reached
 
     def __repr__(self) -> str:
@@ -207,6 +249,20 @@ class Fleet(Generic[S]):
         ways_out = (at for at in self._adjacency.out[here] if depths[at] < depths[here])
         is_leaving = any(table[at] < table[here] for at in ways_out)
         return -depths[here] if is_leaving else 0, -age
+
+
+def recording_of(fleet: Fleet[Any]) -> Recording:
+    """What a fleet has recorded."""
+    if fleet._history is None:
+        raise InvalidInputError("this fleet has recorded nothing; make it with record=True")
+    present = _Frame(fleet._now, [its[0] if its else NOBODY for its in fleet._stops], 0)
+    positions, stops, reached = zip(*fleet._history, present, strict=True)
+    states = fleet._adjacency.states
+    return Recording(
+        [[states[at] for at in track] for track in zip(*positions, strict=True)],
+        [[() if at == NOBODY else (states[at],) for at in its] for its in zip(*stops, strict=True)],
+        list(accumulate(reached[:-1], initial=0)),
+    )
 
 
 class _TurnWithDeadEnds(Turn):

@@ -34,7 +34,7 @@ def add_commands(add_parser: AddParser) -> None:
         help="default: those in MAP, after its echo of the map; if it has none, standard input",
     )
     add_farm_options(check)
-    check.add_argument("--html", metavar="FILE", help="also animate the moves, up to any fault")
+    check.add_argument("--html", metavar="FILE", help="also animate the moves, with any fault")
 
     add = command(add_parser, "generate", _generate).add_argument
     add("--rooms", type=int, default=100, metavar="N", help="ends included; default: 100")
@@ -89,7 +89,7 @@ def _check(options: argparse.Namespace) -> int:
     if verdict.rule == MISSED_ERROR:
         raise InvalidInputError(f"{verdict.detail}; the only right answer is ERROR")
     if options.html and replay:
-        from ..draw._animation import replay_page
+        from ..draw._replay import replay_page
 
         save(options.html, replay_page(replay, verdict))
     elif options.html:

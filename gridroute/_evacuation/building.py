@@ -29,7 +29,7 @@ class Building(Generic[S]):
         space: Space[S],
         homes: Iterable[S],
         exits: Collection[S],
-        capacity: Callable[[S, S], int],
+        capacity: Callable[[S, S], float],
         size: Callable[[S], int],
         everybody: int,
     ) -> None:
@@ -93,7 +93,7 @@ class Building(Generic[S]):
             for next_room, length in self._moves(room).items():
                 way_in, onward = self._nodes_of(next_room)
                 if self._is_usable(room, next_room):
-                    width = self._capacity(room, next_room)
+                    width = int(min(self._capacity(room, next_room), self._everybody))
                     arc = self.network.add_arc(way_out, way_in, length, width)
                     self._name(arc, room, next_room)
                     if onward not in self._listed:

@@ -73,19 +73,19 @@ def evacuate(
     counts, doors = people_in(space, people), dict.fromkeys(space.states_of(exits, "exits"), 0)
     homes = {room: count for room, count in counts.items() if room not in doors}
     everybody = sum(homes.values())
-    limits = capacities(space, capacity, everybody), room_sizes(space, holds, everybody)
+    limit_of, size_of = capacities(space, capacity), room_sizes(space, holds, everybody)
     turns, streams = 0, []
     if homes:
-        building = Building(space, homes, doors, *limits, everybody)
+        building = Building(space, homes, doors, limit_of, size_of, everybody)
         walks = building.walks()
         if walks is None:
             return None
         network, at_nodes = building.network, {building.homes[it]: homes[it] for it in homes}
         turns, runs = quickest(network, walks, at_nodes)
         streams = [
-            Stream(*building.links[arc], network.lengths[arc], first, end, rate)
+            Stream(*link, network.lengths[arc], limit_of(*link), first, end, rate)
             for arc, first, end, rate in runs
-            if arc in building.links and rate and first < end
+            if (link := building.links.get(arc)) and rate and first < end
         ]
     return _summed_up(turns, counts, doors, streams)
 
@@ -94,7 +94,7 @@ def _summed_up(
     turns: int, people: dict[S, int], exits: Iterable[S], streams: list[Stream[S]]
 ) -> Evacuation[S]:
     by_exit, by_link = {room: people.get(room, 0) for room in exits}, Counter[tuple[S, S]]()
-    for room, next_room, _, first, end, rate in streams:
+    for room, next_room, _, _, first, end, rate in streams:
         by_link[room, next_room] += rate * (end - first)
         if next_room in by_exit:
             by_exit[next_room] += rate * (end - first)
@@ -113,13 +113,13 @@ def people_in(space: Space[S], people: Any) -> dict[S, int]:
     return {room: count for room, count in counts.items() if count}
 
 
-def capacities(space: Space[S], capacity: Any, everybody: int) -> Callable[[S, S], int]:
+def capacities(space: Space[S], capacity: Any) -> Callable[[S, S], float]:
     """How many may set out from one room to the next in a turn."""
     if not isinstance(capacity, Mapping):
-        width = _limit("capacity", None, capacity, everybody)
+        width = _limit("capacity", None, capacity)
         return lambda room, next_room: width
     widths = {
-        _link(space, pair): _limit("the capacity of {}", pair, width, everybody)
+        _link(space, pair): _limit("the capacity of {}", pair, width)
         for pair, width in capacity.items()
     }
     widths = {(b, a): width for (a, b), width in widths.items()} | widths
@@ -129,13 +129,10 @@ def capacities(space: Space[S], capacity: Any, everybody: int) -> Callable[[S, S
 def room_sizes(space: Space[S], holds: Any, everybody: int) -> Callable[[S], int]:
     """How many may be in a room at the end of a turn."""
     if not isinstance(holds, Mapping):
-        size = everybody if holds is None else _limit("holds", None, holds, everybody)
-        return lambda room: size
-    sizes = {
-        space.check(room): _limit("what {} holds", room, size, everybody)
-        for room, size in holds.items()
-    }
-    return lambda room: sizes.get(room, everybody)
+        size = inf if holds is None else _limit("holds", None, holds)
+        return lambda room: int(min(size, everybody))
+    sizes = {space.check(room): _limit("what {} holds", room, size) for room, size in holds.items()}
+    return lambda room: int(min(sizes.get(room, inf), everybody))
 
 
 def _count(name: str, key: object, value: object) -> int:
@@ -145,8 +142,8 @@ def _count(name: str, key: object, value: object) -> int:
     return check_count(name.format(show(key)), value, 0)
 
 
-def _limit(name: str, key: object, value: object, everybody: int) -> int:
-    return everybody if as_number(value) == inf else min(_count(name, key, value), everybody)
+def _limit(name: str, key: object, value: object) -> float:
+    return inf if as_number(value) == inf else _count(name, key, value)
 
 
 def _link(space: Space[S], pair: Any) -> tuple[S, S]:

@@ -11,11 +11,15 @@ _Key = TypeVar("_Key", bound=Hashable)
 
 
 class Stream(NamedTuple, Generic[S]):
-    """So many set out along a link in each turn after turn ``first``, up to turn ``end``."""
+    """So many set out along a link in each turn after turn ``first``, up to turn ``end``.
+
+    ``limit`` is the link's capacity, which may be infinite.
+    """
 
     room: S
     next_room: S
     length: int
+    limit: float
     first: int
     end: int
     rate: int

@@ -360,3 +360,8 @@ class Grid(Board[Cell]):
 
     def __repr__(self) -> str:
         return f"<Grid of {self.height} rows and {self.width} columns>"
+
+
+def letter_at(grid: Grid, cell: Cell) -> str:
+    """The character that a cell was written with, if the grid came from text."""
+    return grid._letters[cell[0]][cell[1] : cell[1] + 1] if grid._letters else ""

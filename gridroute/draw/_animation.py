@@ -1,23 +1,27 @@
-"""Ants, agents and people on the move, as one HTML page."""
+"""Ants, agents, fleets and people on the move, as one HTML page."""
 
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby, pairwise
+from math import inf
 from typing import Any
 
-from .._agents import Plan
+from .._agents import Fleet, Plan
+from .._agents.fleet import recording_of
 from .._agents.problem import arrival
 from .._errors import InvalidInputError, show
 from .._evacuation.result import Evacuation, plan_of
-from .._lemin import Farm, Schedule
-from .._lemin.judge import Verdict
-from .._lemin.replay import Replay
-from .._world import Path
-from ._layers import Drawable, Layers, check_states, layers_of
+from .._lemin import Schedule
+from .._world import Grid, Volume
+from .._world.grid import letter_at
+from ._layers import Drawable, Layers, check_states, ground_of, layers_of
 from ._pictures import scene_of
-from ._player import Motion, Stream, page
-from ._scene import INK, route_colour
+from ._player import Page
+from ._scene import INK, Scene, as_text, route_colour
+
+_NOTHING = Layers([], {}, frozenset())
 
 
-def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -> str:
+def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any]) -> str:
     """Animate ants, agents or people turn by turn, as a page that plays, steps, zooms and pans.
 
     The page is self-contained and loads nothing. Save it as UTF-8.
@@ -25,14 +29,16 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -
     Args:
         world: The :class:`~gridroute.Grid`, :class:`~gridroute.Farm` or
             :class:`~gridroute.Graph` in which they move, or a built-in rule on one.
-        motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan` or an
-            :class:`~gridroute.Evacuation`.
+        motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan`, an
+            :class:`~gridroute.Evacuation`, or a :class:`~gridroute.Fleet` that was made with
+            ``record=True``.
 
     Returns:
         The text of the page.
 
     Raises:
-        InvalidInputError: The motion has a state that is not in the world.
+        InvalidInputError: The motion has a state that is not in the world, or the fleet has
+            recorded nothing.
 
     Example:
         >>> from gridroute import Grid, route_ants
@@ -45,89 +51,96 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Evacuation[Any]) -
         return _schedule_page(world, motion)
     if isinstance(motion, Plan):
         return _plan_page(world, motion)
+    if isinstance(motion, Fleet):
+        return _fleet_page(world, motion)
     if isinstance(motion, Evacuation):
         return _evacuation_page(world, motion)
-    raise InvalidInputError(f"expected a Schedule, a Plan or an Evacuation, not {show(motion)}")
-
-
-def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
-    scene = scene_of(world, layers_of(world, (), None, evacuation))
-    people, planned = plan_of(evacuation)
-    streams = [
-        Stream((a, b), route_colour(1), end - first, str(rate), first, rate, pace=length)
-        for a, b, length, first, end, rate in planned
-    ]
-    exits = list(evacuation.by_exit)
-    return page(
-        scene,
-        Motion("people", evacuation.turns, sum(people.values()), streams, exits, homes=people),
+    raise InvalidInputError(
+        f"expected a Schedule, a Plan, a Fleet or an Evacuation, not {show(motion)}"
     )
 
 
+def _page(world: Drawable, layers: Layers) -> Page:
+    return Page(scene_of(world, layers), isinstance(ground_of(world), Grid | Volume))
+
+
+def _moves_of(tracks: Iterable[Sequence[Any]]) -> Iterable[tuple[Any, Any]]:
+    return chain.from_iterable(map(pairwise, tracks))
+
+
 def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
-    scene = scene_of(world, layers_of(world, (), None, schedule))
-    total = sum(ants for _, ants in schedule.routes)
-    first = schedule.routes[0][0].states
-    streams = [
-        Stream(path.states, route_colour(number), ants)
-        for number, (path, ants) in enumerate(schedule.routes)
-    ]
-    if schedule.turns <= 1 < total:  # All cross at once.
-        streams = [Stream(first, route_colour(0), name="all", weight=total)]
-    return page(scene, Motion("ants", schedule.turns, total, streams, (first[0], first[-1])))
+    """The ants of a route set out one turn apart, so the page does not grow with their number."""
+    page, first = _page(world, layers_of(world, (), None, schedule)), schedule.routes[0][0].states
+    motion = {
+        "total": sum(ants for _, ants in schedule.routes),
+        "ends": page.rooms([first[0], first[-1]]),
+        "routes": [
+            {"track": page.rooms(path.states), "colour": route_colour(number), "ants": ants}
+            for number, (path, ants) in enumerate(schedule.routes)
+        ],
+    }
+    moves = _moves_of(path.states for path, _ in schedule.routes)
+    return page.text("ants", schedule.turns, moves, motion)
 
 
 def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
     check_states(world, {state for path in plan.paths for state in path})
-    scene = scene_of(world, layers_of(world, (), None, None))
-    streams = []
-    for agent, path in enumerate(plan.paths):
-        style = {"fill": "none", "stroke": route_colour(agent), "stroke_width": scene.unit / 14}
-        scene.dot(path[-1], scene.unit * 0.44, f"goal of agent {agent}", **style)
-        streams.append(Stream(path[: arrival(path) + 1], route_colour(agent), name=str(agent)))
-    return page(scene, Motion("agents", plan.makespan, len(streams), streams))
-
-
-def replay_page(replay: Replay, verdict: Verdict) -> str:
-    """Animate a solver's own moves. A turn with a fault is not played: it shows the fault."""
-    farm, fault = replay.farm, replay.fault
-    delays, tracks = _tracks(replay)
-    ways = {ant: tuple(room for room, _ in groupby(track)) for ant, track in tracks.items()}
-    disjoint = _disjoint_routes(farm, list(ways.values()))
-    colours = {route[1]: route_colour(number) for number, route in enumerate(disjoint)}
-    streams = [
-        Stream(track, colours.get(track[1], INK), name=str(ant), delay=delays[ant])
-        for ant, track in tracks.items()
+    page = _page(world, _NOTHING)
+    agents = [
+        {"colour": route_colour(agent), "track": page.rooms(path[: arrival(path) + 1])}
+        for agent, path in enumerate(plan.paths)
     ]
-    routes = [(Path(route, len(route) - 1, route[1:]), "") for route in disjoint]
-    scene = scene_of(farm, Layers(routes, {}, frozenset()))
-    rooms = []
-    if fault and fault.ant is not None:
-        rooms.append(tracks.get(fault.ant, [farm.start])[-1])
-        rooms += [fault.room] if fault.room and fault.room in farm.rooms else []
-    text = "" if verdict.legal and verdict.optimum is not None else str(verdict)
-    motion = Motion("ants", verdict.turns, farm.ants, streams, (farm.start, farm.end), text, rooms)
-    return page(scene, motion, red_rings="fault")
+    return page.text("agents", plan.makespan, _moves_of(plan.paths), {"agents": agents})
 
 
-def _tracks(replay: Replay) -> tuple[dict[int, int], dict[int, list[str]]]:
-    """For each ant that moved, the turns before it did, and its room after each turn since."""
-    delays: dict[int, int] = {}
-    tracks: dict[int, list[str]] = {}
-    for turn, moves in enumerate(replay.played):
-        for ant, room in moves:
-            track = tracks.setdefault(ant, [replay.farm.start])
-            waits = turn - delays.setdefault(ant, turn) - (len(track) - 1)
-            track += [*track[-1:] * waits, room]
-    return delays, tracks
+def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
+    tracks, stops, reached = recording_of(fleet)
+    every_stop = dict.fromkeys(chain.from_iterable(chain.from_iterable(stops)))
+    check_states(world, {*every_stop, *chain.from_iterable(tracks)})
+    page = _page(world, _NOTHING)
+    _draw_stations(page.scene, ground_of(world), every_stop)
+    agents = [
+        {
+            "colour": route_colour(agent),
+            "track": page.rooms(track),
+            "stops": [
+                [next(turns)[0], *page.rooms(stop)]
+                for stop, turns in groupby(enumerate(its), key=lambda turn: turn[1])
+            ],
+        }
+        for agent, (track, its) in enumerate(zip(tracks, stops, strict=True))
+    ]
+    motion = {"agents": agents, "reached": reached}
+    return page.text("fleet", len(reached) - 1, _moves_of(tracks), motion)
 
 
-def _disjoint_routes(farm: Farm, ways: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """The ways that share no room with an earlier one, those that arrive first."""
-    disjoint, taken = [], set[str]()
-    for way in sorted(dict.fromkeys(ways), key=lambda way: way[-1] != farm.end):
-        inner = set(way) - {farm.start, farm.end}
-        if taken.isdisjoint(inner) and len(set(way)) == len(way):
-            disjoint.append(way)
-            taken |= inner
-    return disjoint
+def _draw_stations(scene: Scene, ground: object, stops: Iterable[Any]) -> None:
+    """A faint square for each stop. One that the map marks with a letter has that, and its tint."""
+    letters = {stop: letter_at(ground, stop) if isinstance(ground, Grid) else "" for stop in stops}
+    marks, side = sorted(filter(str.isalnum, set(letters.values()))), scene.unit * 0.92
+    for stop, letter in letters.items():
+        x, y = (middle - side / 2 for middle in scene.place(stop))
+        tint = route_colour(marks.index(letter)) if letter in marks else INK
+        scene.add("rect", "", x=x, y=y, width=side, height=side, fill=tint, opacity=0.18)
+        if letter in marks:
+            corner, words = f"translate({x:g} {y + side:g})", f"<text>{as_text(letter)}</text>"
+            scene.add("g", words, transform=corner, font_size=side * 0.4, fill=INK)
+
+
+def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
+    """The script draws the links itself, since it marks those that are full in each turn."""
+    (people, streams), exits = plan_of(evacuation), list(evacuation.by_exit)
+    check_states(world, [*people, *exits, *chain.from_iterable(evacuation.by_link)])
+    page = _page(world, Layers([], {}, frozenset(), exits=exits))
+    links: dict[tuple[Any, Any], dict[str, Any]] = {}
+    for room, next_room, length, limit, first, end, rate in streams:
+        ends, known = page.rooms([room, next_room]), None if limit == inf else limit
+        link = {"ends": ends, "length": length, "limit": known, "runs": []}
+        links.setdefault((room, next_room), link)["runs"].append([first, end, rate])
+    motion = {
+        "total": sum(people.values()),
+        "exits": page.rooms(exits),
+        "homes": [[page.room(room), count] for room, count in people.items()],
+        "links": list(links.values()),
+    }
+    return page.text("people", evacuation.turns, links, motion)

@@ -16,26 +16,6 @@ both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "
 LANES = "3\n##start\ns 0 0\na 1 0\nb 1 1\n##end\ne 2 0\ns-a\ns-b\na-e\nb-e\n"
 
 
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Open HTML in Chromium. The page must raise no error and load nothing."""
-    trouble = []
-
-    def visit(html, size=DESKTOP):
-        (file := tmp_path / "page.html").write_text(html, "utf-8")
-        page = browser.new_page(viewport=size, has_touch=size is PHONE)
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-        page.on("request", lambda it: it.url == file.as_uri() or trouble.append(it.url))
-        page.goto(file.as_uri())
-        return page
-
-    yield visit
-    for context in browser.contexts:
-        context.close()
-    assert not trouble
-
-
 def movers(page):
     found = page.locator("#movers > g").all()
     return {int(it.text_content()): it.get_attribute("transform") for it in found}
@@ -111,7 +91,7 @@ def test_steps_keys_and_the_counts_at_the_ends(visit, size):
     for label in "Pause", "Play":
         page.keyboard.press("Space")
         expect(page.locator("#play")).to_have_text(label)
-    for control in page.locator("button, input, select").all():
+    for control in page.locator("header :is(button, input, select)").all():
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 44
         assert box["x"] + box["width"] <= size["width"]
@@ -181,11 +161,13 @@ def test_a_solvers_own_moves_stop_at_the_fault(visit, run, tmp_path, size):
         page.keyboard.press("ArrowRight")
         assert list(movers(page)) == inside
         assert [text.split()[0] for text in texts(page, "#counts text")] == counts.split()
-        expect(page.locator("#fault")).to_be_hidden()
+        expect(page.locator(".blame")).to_have_count(0)
     page.keyboard.press("End")
     expect(page.locator("output")).to_have_text("Turn 4 of 4: 1 of 3 ants arrived")
     expect(page.get_by_role("alert")).to_contain_text("turn 4, ant 3: occupied room")
-    expect(page.locator("#faults circle")).to_be_in_viewport()
+    for mark in page.locator(".blame").all():
+        expect(mark).to_be_in_viewport()
+    expect(page.locator(".blame")).to_have_count(2)
 
 
 @pytest.mark.parametrize("moves", ["", "ERROR", "L9-a", "L1-nowhere", "L1-a\nL1-s"])
@@ -215,7 +197,7 @@ def test_an_evacuation(visit, size):
     graph = Graph.from_edges([("a", "c", 1), ("b", "c", 3), ("c", "out", 2)])
     evacuation = evacuate(graph, {"a": 5, "b": 2, "out": 1}, ["out"], capacity=2)
     page = visit(draw.html(graph, evacuation), size)
-    assert texts(page, "#counts text") == ["1 out", "5", "2"]
+    assert texts(page, "#counts text") == ["1 out", "5 waiting", "2 waiting"]
     for turn, inside in enumerate(evacuation.inside(), 1):
         page.keyboard.press("ArrowRight")
         expect(page.locator("output")).to_contain_text(
@@ -223,4 +205,73 @@ def test_an_evacuation(visit, size):
         )
         out, *waiting = texts(page, "#counts text")
         assert out == f"{8 - inside} out"
-        assert sum(map(int, waiting + texts(page, "#movers text"))) == inside
+        assert sum(int(it.split()[0]) for it in waiting + texts(page, "#movers text")) == inside
+
+
+def wide_plan():
+    grid = Grid.from_text(["." * 90] * 3)
+    return draw.html(grid, route_agents(grid, [(0, 0), (2, 3)], [(0, 89), (2, 8)], optimal=True))
+
+
+def middle_of(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+@both_sizes
+def test_a_picked_mover_is_marked_visible_and_followed(visit, size):
+    page = visit(wide_plan(), size)
+    mover, mark = page.locator("#movers > g").first, page.locator("#chosen circle").last
+    mover.tap() if size is PHONE else mover.click()
+    for turn in "0", "45", "89":
+        page.get_by_label("Turn").fill(turn)
+        expect(page.locator("#about")).to_contain_text(f"Agent 0, in (0, {turn})")
+        assert middle_of(mark) == pytest.approx(middle_of(mover), abs=1)
+        on_top = "([x, y]) => document.elementFromPoint(x, y)?.closest('#movers')?.id"
+        assert page.evaluate(on_top, middle_of(mover)) == "movers"
+
+
+def test_a_tap_on_a_goal_picks_its_agent_without_a_flash(visit):
+    page = visit(wide_plan(), PHONE)
+    page.touchscreen.tap(*middle_of(page.locator("#goals circle").last))
+    expect(page.locator("#about")).to_contain_text("Agent 1, in (2, 3)")
+    expect(page.locator("svg")).to_have_css("-webkit-tap-highlight-color", "rgba(0, 0, 0, 0)")
+
+
+def test_fit_keeps_the_numbers_and_survives_resizing(visit):
+    grid = Grid.from_text(["." * 32] * 32)
+    page = visit(
+        draw.html(grid, route_agents(grid, [(0, 0)], [(31, 31)])), {"width": 1366, "height": 650}
+    )
+    page.get_by_role("button", name="Fit").click()
+    expect(page.locator("#movers text")).to_be_visible()
+    for height in 1000, 500:
+        page.set_viewport_size({"width": 1366, "height": height})
+        page.wait_for_timeout(200)
+        room = page.locator("main").bounding_box()["height"]
+        assert room - 20 < page.locator("svg > image").bounding_box()["height"] < room
+
+
+def test_the_speed_control_keeps_the_focus(visit):
+    page = visit(wide_plan())
+    page.get_by_label("Speed").focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_label("Speed")).to_have_value("12")
+    expect(page.get_by_label("Speed")).to_be_focused()
+
+
+@both_sizes
+def test_labels_on_a_grid_do_not_overlap(visit, size):
+    grid = Grid.from_text(["." * 30] * 4)
+    people = {(row, column): 1200 for row in range(3) for column in range(3)}
+    for motion in route_ants(grid, (1, 1), (1, 3), 5000), evacuate(grid, people, [(0, 3), (1, 3)]):
+        page = visit(draw.html(grid, motion), size)
+        page.get_by_label("Turn").fill("900")
+        boxes = [it.bounding_box() for it in page.locator("#counts text, #terms text").all()]
+        assert len(boxes) > 1
+        for a, b in combinations(boxes, 2):
+            gaps = (
+                max(a[at] - b[at] - b[it], b[at] - a[at] - a[it])
+                for at, it in [("x", "width"), ("y", "height")]
+            )
+            assert max(gaps) > -1

@@ -119,6 +119,7 @@ CALLS = {
         "rule": WORLD,
         "starts": takes([A, B], CELLS),
         "lanes": OFF,
+        "record": OFF,
         "seed": takes(0, "bool scalar"),
     },
     "Fleet.assign": (gr.Fleet(GRID, [A, B]), {"agent": takes(0, NUMBER)}),

@@ -1,53 +1,52 @@
 // The clock, the buttons and keys that drive it, and the words beside the picture.
 const byId = (id) => document.getElementById(id);
-const [playButton, slider, speed, readout, faultNote, aboutNote] =
-  ["play", "turn", "speed", "status", "fault", "about"].map(byId);
-const ROUTE_ROOMS = 6; // How many rooms of a route are named on each side of a mover.
+const [playButton, slider, speed, readout, aboutNote] = ["play", "turn", "speed", "status", "about"].map(byId);
+const HINT = aboutNote.textContent;
 let time = 0;
 let frame = null;
-let tapped = null;
+let picked = null; // The key of the mover that was tapped, which the view follows.
 let pointedAt = null;
 
+function subjectAt(key) {
+  if (key === null) return null;
+  const drawn = moversAt(time).find((mover) => String(mover.key) === String(key));
+  return { ...model.follow(key, time), ...(drawn && { x: drawn.x, y: drawn.y }) };
+}
+
 function show() {
-  const turn = Math.floor(time);
-  const movers = [...moversAt(time)];
-  const chosen = pointedAt ?? tapped;
-  const subject = chosen && moverAt(chosen.stream, chosen.rank, time);
-  const isAtFault = Boolean(motion.fault.text) && time === motion.turns;
-  drawTrail(subject);
-  drawMovers(movers);
-  drawGoals(movers);
-  drawEnds(turn);
-  drawFault(isAtFault);
-  note(aboutNote, subject && about(subject));
-  note(faultNote, isAtFault && motion.fault.text);
-  slider.value = turn;
-  readout.value = `Turn ${turn} of ${motion.turns}: ${arrivedBy(turn)} of ${motion.total} ${motion.kind} arrived`;
+  const subject = subjectAt(pointedAt ?? picked);
+  drawFrame(time, subject);
+  aboutNote.textContent = subject?.words ?? HINT;
+  slider.value = Math.floor(time);
+  readout.value = `Turn ${Math.floor(time)} of ${motion.turns}: ${model.status(time)}`;
 }
 
-function note(element, text) {
-  element.hidden = !text;
-  if (text && element.textContent !== text) element.textContent = text;
+function goTo(when) {
+  time = clamp(when, 0, motion.turns);
+  pointedAt = null;
+  const subject = subjectAt(picked) ?? moversAt(time).find((mover) => mover.isBlamed);
+  if (subject) keepInView(subject.x, subject.y);
+  else show();
 }
 
-function about({ stream, rank, along, room }) {
-  const names = stream.track.map((at) => motion.rooms[at][2]);
-  const isNamed = (at) => Math.abs(at - Math.round(along)) <= ROUTE_ROOMS || at % (names.length - 1) === 0;
-  const route = names.map((name, at) => (isNamed(at) ? name : "…"));
-  const short = route.filter((name, at) => name !== route[at - 1]).join(" → ");
-  const who = `${ants ? "Ant" : agents ? "Agent" : "A group of"} ${nameOf(stream, rank)}`;
-  return `${who}, in ${motion.rooms[room][2]}\nRoute: ${short}`;
-}
-
-// The nearest mover within a fingertip of the pointer.
-function moverNear(event) {
-  const [x, y] = pointOf(event);
-  let [nearest, reach] = [null, Math.max(moverRadius(), pixels(event.pointerType === "touch" ? 22 : 8))];
-  for (const mover of moversAt(time)) {
-    const distance = Math.hypot(mover.x - x, mover.y - y);
-    if (distance <= reach) [nearest, reach] = [mover, distance];
-  }
-  return nearest;
+// The key of the nearest mover or goal within a fingertip of the pointer; or else of the nearest link.
+function keyNear(event) {
+  const [x, y] = pointUnder(event);
+  const fingertip = pixels(event.pointerType === "touch" ? 22 : 8);
+  const toLink = ([a, b]) => {
+    const [right, down] = [b[0] - a[0], b[1] - a[1]];
+    const share = clamp(((x - a[0]) * right + (y - a[1]) * down) / (right ** 2 + down ** 2), 0, 1);
+    return Math.hypot(a[0] + share * right - x, a[1] + share * down - y);
+  };
+  const nearest = (things, distanceTo, reach) =>
+    things.filter((thing) => distanceTo(thing) <= reach).sort((a, b) => distanceTo(a) - distanceTo(b))[0]?.key;
+  const goals = model.goals(time).map(({ key, room }) => ({ key, x: pointOf(room)[0], y: pointOf(room)[1] }));
+  const things = [...moversAt(time).filter(({ name }) => name !== ""), ...goals];
+  return (
+    nearest(things, (thing) => Math.hypot(thing.x - x, thing.y - y), Math.max(1.3 * moverRadius(), fingertip)) ??
+    nearest(model.links(time), ({ ends }) => toLink(ends.map(pointOf)), fingertip) ??
+    null
+  );
 }
 
 function play() {
@@ -55,10 +54,10 @@ function play() {
   playButton.textContent = "Pause";
   let before = null;
   frame = requestAnimationFrame(function advance(now) {
-    time += (Math.min(now - (before ?? now), 250) / 1000) * speed.value;
+    const later = time + (Math.min(now - (before ?? now), 250) / 1000) * speed.value;
     before = now;
-    if (time >= motion.turns) return pause(motion.turns);
-    show();
+    if (later >= motion.turns) return pause(motion.turns);
+    goTo(later);
     frame = requestAnimationFrame(advance);
   });
 }
@@ -66,14 +65,8 @@ function play() {
 function pause(turn) {
   cancelAnimationFrame(frame);
   frame = null;
-  time = clamp(turn, 0, motion.turns);
   playButton.textContent = "Play";
-  if (time === motion.turns && motion.fault.rooms.length) lookAt(motion.fault.rooms[0], view.scale);
-  show();
-}
-
-function lookAt(room, scale) {
-  look(motion.rooms[room][0], motion.rooms[room][1], scale);
+  goTo(turn);
 }
 
 const actions = {
@@ -83,6 +76,10 @@ const actions = {
   in: () => zoom(1.5),
   out: () => zoom(1 / 1.5),
   fit,
+  jump() {
+    picked = null;
+    pause(motion.turns);
+  },
 };
 const keys = {
   " ": actions.play, ArrowLeft: actions.back, ArrowRight: actions.forward,
@@ -104,19 +101,25 @@ addEventListener("keydown", (event) => {
   keys[event.key]();
 });
 picture.onpointermove = picture.onpointerleave = (event) => {
-  const isHovering = event.type === "pointermove" && event.pointerType !== "touch";
-  pointedAt = isHovering ? moverNear(event) : null;
+  const key = event.type === "pointermove" && event.pointerType !== "touch" ? keyNear(event) : null;
+  if (String(key) === String(pointedAt)) return;
+  pointedAt = key;
   show();
 };
 view.onTap = (event) => {
-  tapped = moverNear(event);
-  show();
+  picked = keyNear(event);
+  goTo(time);
 };
 view.onChange = show;
-speed.onchange = () => speed.blur();
 slider.max = motion.turns;
 slider.oninput = () => pause(Number(slider.value));
 
+if (motion.verdict) {
+  byId("verdict").hidden = false;
+  byId("verdict").className = motion.isLegal ? "legal" : "illegal";
+  byId("judgement").textContent = motion.verdict;
+  byId("written").textContent = motion.faultyTurn && `Turn ${motion.turns} was written as: ${motion.faultyTurn}`;
+}
 show(); // The words take their room first, since the picture gets what is left.
-if (motion.rooms.length) lookAt(0, Math.max(fittingScale(), legibleScale()));
-else fit();
+view.refit();
+new ResizeObserver(() => view.refit()).observe(picture.parentNode);

@@ -1,23 +1,26 @@
 // Which part of the picture is on the screen: zoom and pan, by mouse, wheel or fingers.
 const picture = document.querySelector("svg");
 const [pictureWidth, pictureHeight] = picture.getAttribute("viewBox").split(" ").slice(2).map(Number);
-const LEGIBLE_SPACING = 20; // The pixels between two rooms at which numbered movers fit.
+// The pixels between two rooms when the page opens, at the least. The links of a building have words.
+const COMFORTABLE_SPACING = motion.kind === "people" && !motion.isBoard ? 46 : 20;
+const LEGIBLE_SPACING = 11; // With fewer, movers are plain dots.
 const MARGIN = 14;
 
 // The point of the picture at the middle of the screen, and the pixels to one of its units.
-const view = { x: pictureWidth / 2, y: pictureHeight / 2, scale: 1, onChange() {}, onTap() {} };
+// `refit` does again whatever set them last, for a screen of another size.
+const view = { x: pictureWidth / 2, y: pictureHeight / 2, scale: 1, refit: openView, onChange() {}, onTap() {} };
 
 function fittingScale() {
   const { width, height } = picture.getBoundingClientRect();
   return Math.max(Math.min((width - MARGIN) / pictureWidth, (height - MARGIN) / pictureHeight), 1e-3);
 }
 
-function legibleScale() {
-  return LEGIBLE_SPACING / motion.spacing;
+function comfortableScale() {
+  return Math.max(fittingScale(), COMFORTABLE_SPACING / motion.spacing);
 }
 
-function clamp(value, least, most) {
-  return Math.max(least, Math.min(value, most));
+function isLegible() {
+  return view.scale * motion.spacing >= LEGIBLE_SPACING;
 }
 
 function look(x, y, scale) {
@@ -37,17 +40,32 @@ function look(x, y, scale) {
 // Zoom so that what is under `event`, or else the middle, stays where it is.
 function zoom(factor, event) {
   const least = fittingScale();
-  const scale = clamp(view.scale * factor, least, 6 * Math.max(least, legibleScale()));
-  const [x, y] = event ? pointOf(event) : [view.x, view.y];
+  const scale = clamp(view.scale * factor, least, 6 * comfortableScale());
+  const [x, y] = event ? pointUnder(event) : [view.x, view.y];
   const kept = view.scale / scale;
+  view.refit = scale === least ? fit : () => zoom(1);
   look(x + (view.x - x) * kept, y + (view.y - y) * kept, scale);
 }
 
 function fit() {
+  view.refit = fit;
   look(view.x, view.y, fittingScale());
 }
 
-function pointOf({ clientX, clientY }) {
+function openView() {
+  view.refit = () => look(view.x, view.y, comfortableScale());
+  const [x, y] = motion.rooms[0] ?? [view.x, view.y];
+  look(x, y, comfortableScale());
+}
+
+// Pan no further than it takes to have a point in the middle half of the screen.
+function keepInView(x, y) {
+  const { width, height } = picture.getBoundingClientRect();
+  const near = (middle, point, extent) => clamp(middle, point - extent / 4 / view.scale, point + extent / 4 / view.scale);
+  look(near(view.x, x, width), near(view.y, y, height), view.scale);
+}
+
+function pointUnder({ clientX, clientY }) {
   const point = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
   return [point.x, point.y];
 }
@@ -76,7 +94,6 @@ addEventListener("pointerup", (event) => {
   if (pointers.delete(event.pointerId) && dragged < 8) view.onTap(event);
 });
 addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-addEventListener("resize", () => zoom(1));
 picture.addEventListener("wheel", (event) => {
   event.preventDefault();
   zoom(Math.exp(-clamp(event.deltaY, -100, 100) / 400), event);

@@ -1,0 +1,223 @@
+// What each kind of motion says about a time, in turns. Nothing here draws.
+//
+// A room is an index into `motion.rooms`, and a place is what `placeOn` returns. A model has:
+//   movers(time)       each mover that can be seen: a place, with a `key`, a `name` and a `colour`
+//   follow(key, time)  one mover, seen or not: a place, with a `colour`, a `trail` of rooms and `words`
+//   status(time)       the totals, in words
+// It may also have counts(time), goals(time), links(time) and faults(time).
+
+const NAMED_ROOMS = 6; // How many rooms of a route are named on each side of a mover.
+const nameOf = (room) => motion.rooms[room][2];
+const pointOf = (room) => motion.rooms[room].slice(0, 2);
+const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+const sum = (items, amount) => items.reduce((total, ...item) => total + amount(...item), 0);
+
+function clamp(value, least, most) {
+  return Math.max(least, Math.min(value, most));
+}
+
+// Where one is after some moves along a track. In a room, `from` and `to` are the same.
+function placeOn(track, moves) {
+  const along = clamp(moves, 0, track.length - 1);
+  const [from, to] = [track[Math.floor(along)], track[Math.ceil(along)]];
+  const [x, y] = pointOf(from).map((first, axis) => first + (pointOf(to)[axis] - first) * (along % 1));
+  return { x, y, from, to, along };
+}
+
+function whereabouts({ from, to }) {
+  return from === to ? `in ${nameOf(from)}` : `on the way from ${nameOf(from)} to ${nameOf(to)}`;
+}
+
+function followed(who, track, place, colour) {
+  const isNamed = (at) => Math.abs(at - place.along) <= NAMED_ROOMS || at % (track.length - 1) === 0;
+  const names = track.map((room, at) => (isNamed(at) ? nameOf(room) : "…"));
+  const route = names.filter((name, at) => name !== names[at - 1]).join(" → ");
+  return { ...place, colour, trail: track, words: `${who}, ${whereabouts(place)}\nRoute: ${route}` };
+}
+
+// What a schedule and a solver's own moves share. An ant in the start or the end is only counted.
+function farm(movers, arrivedBy) {
+  const [start, end] = motion.ends;
+  const isInside = ({ from, to }) => from !== to || (from !== start && from !== end);
+  return {
+    movers: (time) => movers(time).filter((ant) => isInside(ant) || ant.isBlamed),
+    status: (time) => `${arrivedBy(time)} of ${motion.total} ants arrived`,
+    counts(time) {
+      const inside = sum(movers(time).filter(isInside), (ant) => ant.ants);
+      const waiting = { room: start, count: motion.total - arrivedBy(time) - inside, word: "waiting" };
+      return [waiting, { room: end, count: arrivedBy(time), word: "arrived" }];
+    },
+  };
+}
+
+// `routes`: for each, its `ants` set out along its `track` one turn apart. They are numbered from 1
+// in the order in which they set out. If there is only one turn, all cross at once.
+function schedule() {
+  const { routes, total, turns } = motion;
+  const isAtOnce = turns <= 1 && total > 1;
+  function antAt([number, rank], time) {
+    const { track, colour } = routes[number];
+    const name = isAtOnce ? "all" : sum(routes, ({ ants }, other) => Math.min(ants, rank + (other <= number)));
+    return { ...placeOn(track, time - rank), key: [number, rank], name, colour, ants: isAtOnce ? total : 1 };
+  }
+  function movers(time) {
+    if (isAtOnce) return [antAt([0, 0], time)];
+    return routes.flatMap(({ track, ants }, number) => {
+      const first = Math.max(0, Math.ceil(time - track.length + 1));
+      const length = Math.min(ants, Math.ceil(time)) - first;
+      return Array.from({ length }, (_, rank) => antAt([number, first + rank], time));
+    });
+  }
+  const arrivedBy = (time) =>
+    time >= turns ? total : sum(routes, ({ track, ants }) => clamp(Math.floor(time) - track.length + 2, 0, ants));
+  return {
+    ...farm(movers, arrivedBy),
+    follow(key, time) {
+      const ant = antAt(key, time);
+      return followed(isAtOnce ? "All the ants" : `Ant ${ant.name}`, routes[key[0]].track, ant, ant.colour);
+    },
+  };
+}
+
+// `ants`: each waits for `delay` turns and then follows its `track`. If there is a `faultyTurn`, it is
+// the last, and in it each ant makes all of its `lastMoves`, one after another.
+function replay() {
+  const isAtFault = (time) => !motion.isLegal && time === motion.turns;
+  const lastLeg = ({ track, lastMoves }) => [track.at(-1), ...lastMoves];
+  function antAt(key, time) {
+    const ant = motion.ants[key];
+    const share = motion.faultyTurn ? time - motion.turns + 1 : 0;
+    const isBlamed = ant.isBlamed && (share > 0 || isAtFault(time));
+    const place = share > 0 ? placeOn(lastLeg(ant), share * ant.lastMoves.length) : placeOn(ant.track, time - ant.delay);
+    const along = share > 0 ? ant.track.length - 1 + place.along : place.along;
+    return { ...place, along, key, name: ant.name, colour: ant.colour, isBlamed, ants: Number(ant.isKnown) };
+  }
+  const movers = (time) => motion.ants.map((_, key) => antAt(key, time));
+  const [start, end] = motion.ends;
+  const hasArrived = ({ from, to }) => from === end && to === end;
+  const arrivedBy = (time) => (start === end ? motion.total : sum(movers(time).filter(hasArrived), (ant) => ant.ants));
+  return {
+    ...farm(movers, arrivedBy),
+    follow(key, time) {
+      const { name, track, lastMoves, colour } = motion.ants[key];
+      return followed(`Ant ${name}`, [...track, ...lastMoves], antAt(key, time), colour);
+    },
+    faults: (time) => (isAtFault(time) ? motion.ants.filter((ant) => ant.isBlamed).map(lastLeg) : []),
+  };
+}
+
+function agentsAt(time) {
+  return motion.agents.map(({ track, colour }, key) => ({ ...placeOn(track, time), key, name: key, colour }));
+}
+
+// `agents`: the `track` of each ends when it reaches its goal for the last time.
+function plan() {
+  const { agents } = motion;
+  return {
+    movers: agentsAt,
+    follow: (key, time) => followed(`Agent ${key}`, agents[key].track, agentsAt(time)[key], agents[key].colour),
+    status: (time) => `${sum(agents, ({ track }) => time >= track.length - 1)} of ${agents.length} agents arrived`,
+    goals: () => agents.map(({ track, colour }, key) => ({ key, colour, room: track.at(-1) })),
+  };
+}
+
+// `agents`: each of its `stops` is the turn from which it holds, and its room unless the agent is
+// idle. `reached`: for each turn, the stops that have been reached so far.
+function fleet() {
+  const { agents } = motion;
+  const stopOf = ({ stops }, time) => stops.findLast(([turn]) => turn <= time)[1];
+  return {
+    movers: agentsAt,
+    follow(key, time) {
+      const [agent, place] = [agents[key], agentsAt(time)[key]];
+      const [until] = agent.stops.find(([turn]) => turn > time) ?? [motion.turns];
+      const stop = stopOf(agent, time);
+      const task = stop === undefined ? "It is idle." : `Next stop: ${nameOf(stop)}`;
+      const trail = agent.track.slice(Math.floor(time), until + 1);
+      return { ...place, trail, words: `Agent ${key}, ${whereabouts(place)}\n${task}` };
+    },
+    status: (time) => `${plural(motion.reached[Math.floor(time)], "stop")} reached`,
+    goals: (time) =>
+      agents
+        .map((agent, key) => ({ key, colour: agent.colour, room: stopOf(agent, time) }))
+        .filter(({ room }) => room !== undefined),
+  };
+}
+
+// `links`: each has two `ends`, a `length`, a `limit` or null, and `runs`. In a run, so many set out
+// in each turn after the first, up to the end. Everybody is in one room or on one link.
+function evacuation() {
+  const { links, exits, homes, total } = motion;
+  const MOST_GROUPS = 200; // On one link. Beyond it, only their sum is shown.
+  const colour = "#1c7ed6";
+  const setOutBy = ({ runs }, turn) => sum(runs, ([first, end, rate]) => rate * clamp(turn - first, 0, end - first));
+  const setOutIn = (link, turn) => setOutBy(link, turn) - setOutBy(link, turn - 1);
+  const arrivedBy = (link, time) => setOutBy(link, Math.floor(time) - link.length + 1);
+  const peopleOn = (link, time) => setOutBy(link, Math.ceil(time)) - arrivedBy(link, time);
+  const terms = ({ length, limit }) => [plural(length, "turn"), limit === null ? "no limit" : `limit ${limit}`];
+  function groupAt([number, turn], time) {
+    const link = links[number];
+    const place = placeOn(link.ends, (time - turn + 1) / link.length);
+    return { ...place, key: [number, turn], name: setOutIn(link, turn), colour };
+  }
+  function groupsOn(link, number, time) {
+    const first = Math.floor(time) - link.length + 2;
+    const length = link.length > MOST_GROUPS ? 0 : Math.ceil(time) - first + 1;
+    return Array.from({ length }, (_, later) => groupAt([number, first + later], time)).filter(({ name }) => name);
+  }
+  function counts(time) {
+    const people = new Map([...exits.map((room) => [room, 0]), ...homes]);
+    const change = (room, count) => people.set(room, (people.get(room) ?? 0) + count);
+    for (const link of links) {
+      change(link.ends[0], -setOutBy(link, Math.ceil(time)));
+      change(link.ends[1], arrivedBy(link, time));
+    }
+    const all = [...people].map(([room, count]) => ({ room, count, word: exits.includes(room) ? "out" : "waiting" }));
+    return all.filter(({ count, word }) => count || word === "out");
+  }
+  return {
+    counts,
+    // Groups that would overlap on their link are dots, beside one mover that stands for them all.
+    movers: (time, width) =>
+      links.flatMap((link, number) => {
+        const [a, b] = link.ends.map(pointOf);
+        const [groups, people] = [groupsOn(link, number, time), peopleOn(link, time)];
+        const doFit = link.length === 1 || link.length * width <= Math.hypot(a[0] - b[0], a[1] - b[1]);
+        if (doFit && link.length <= MOST_GROUPS) return groups;
+        const all = { ...placeOn(link.ends, 0.6), key: [number], name: people, colour };
+        return [...groups.map((group) => ({ ...group, name: "" })), ...(people ? [all] : [])];
+      }),
+    follow(key, time) {
+      const link = links[key[0]];
+      const about = `From ${link.ends.map(nameOf).join(" to ")}: ${terms(link).join(", ")}. ${setOutBy(link, Infinity)} take it in all.`;
+      if (key.length === 1) {
+        return { ...placeOn(link.ends, 0.6), colour, trail: link.ends, words: `${peopleOn(link, time)} on this link\n${about}` };
+      }
+      const group = groupAt(key, time);
+      const where = group.along === 1 ? `which reached ${nameOf(group.to)} in turn ${key[1] + link.length - 1}` : whereabouts(group);
+      const words = `A group of ${group.name}, ${group.along ? where : `which sets out in turn ${key[1]}`}\n${about}`;
+      return { ...group, trail: link.ends, words };
+    },
+    status(time) {
+      const counted = (kind) => sum(counts(time), ({ count, word }) => count * (word === kind));
+      const walking = sum(links, (link) => peopleOn(link, time));
+      return `${counted("out")} of ${total} people out, ${walking} on links, ${counted("waiting")} waiting`;
+    },
+    links: (time) =>
+      links.map((link, number) => ({
+        key: [number],
+        ends: link.ends,
+        terms: terms(link),
+        isFull: setOutIn(link, Math.ceil(time)) === link.limit,
+      })),
+  };
+}
+
+const nothing = () => [];
+const model = {
+  counts: nothing,
+  goals: nothing,
+  links: nothing,
+  faults: nothing,
+  ...{ ants: schedule, replay, agents: plan, fleet, people: evacuation }[motion.kind](),
+};

@@ -1,0 +1,223 @@
+"""What a page shows on each turn is what the result says. Places are read off the picture."""
+
+import re
+import runpy
+from collections import Counter
+from math import dist, inf
+
+import pytest
+from helpers import ROOT
+from playwright.sync_api import expect
+
+from gridroute import Fleet, Graph, Grid, InvalidInputError, draw, evacuate, route_ants
+from gridroute.formats import check_moves, read_farm
+
+FARM_FILE = ROOT / "examples/maps/farm.txt"
+READ = """async (turn) => {
+  const slider = document.getElementById("turn");
+  slider.value = turn;
+  slider.dispatchEvent(new Event("input"));
+  const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+  const numbers = (it, ...names) =>
+    names.flatMap((name) => it.getAttribute(name)?.match(/-?[0-9.]+/g).map(Number) ?? []);
+  const placed = (it) => [it.textContent, numbers(it, "transform")];
+  return {
+    status: document.getElementById("status").value,
+    rooms: all("svg > circle", (it) => [it.textContent, numbers(it, "cx", "cy")]),
+    movers: all("#movers > g", (it) => [...placed(it), !!it.querySelector(".blame")]),
+    goals: all("#goals circle", (it) => numbers(it, "cx", "cy")),
+    counts: all("#counts > g", placed),
+    full: all("#links .full path:first-child", (it) => numbers(it, "d")),
+    arrows: all("#faults path:first-child", (it) => numbers(it, "d").slice(0, 4)),
+  };
+}"""
+
+
+def cell_at(point):
+    """These grids are small, so a cell is 32 wide."""
+    return (point[1] - 16) / 32, (point[0] - 16) / 32
+
+
+def room_at(shown, point):
+    return min(shown["rooms"], key=lambda room: dist(room[1], point))[0].removeprefix("exit ")
+
+
+def test_a_fleet(visit, rng):
+    grid = Grid.from_text(["D....s", "..#...", "D....s"])
+    cells = [(r, c) for r in range(3) for c in range(6) if (r, c) != (1, 2)]
+    fleet = Fleet(grid, rng.sample(cells, 5), record=True)
+    stops, frames, reached = [[] for _ in range(5)], [], 0
+    for turn in range(26):
+        for agent in range(5):
+            if rng.random() < (0.05 if stops[agent] else 0.5):
+                stops[agent] = rng.choices(cells, k=rng.randrange(3))
+                fleet.assign(agent, *stops[agent])
+        frames.append((fleet.positions, [its[0] for its in stops if its], reached))
+        for agent, stop in fleet.step() if turn < 25 else ():
+            assert stops[agent].pop(0) == stop
+            reached += 1
+    page = visit(draw.html(grid, fleet))
+    for turn, (positions, goals, reached) in enumerate(frames):
+        shown = page.evaluate(READ, turn)
+        assert [(int(name), cell_at(at)) for name, at, _ in shown["movers"]] == list(
+            enumerate(positions)
+        )
+        assert list(map(cell_at, shown["goals"])) == goals
+        assert shown["status"].startswith(f"Turn {turn} of 25: {reached} stop")
+    assert reached > 5
+
+
+def test_the_desks_are_drawn_and_recording_is_a_choice(visit):
+    grid = Grid.from_text("D.s")
+    fleet = Fleet(grid, [(0, 1)], record=True)
+    fleet.assign(0, (0, 0))
+    expect(visit(draw.html(grid, fleet)).locator("svg").get_by_text("D")).to_be_visible()
+    with pytest.raises(InvalidInputError, match="record=True"):
+        draw.html(grid, Fleet(grid, [(0, 1)]))
+
+
+def head_counts(evacuation, people, length_of):
+    """For each turn: the people in each room and on each link, and those who have just set out."""
+    rooms, walking = Counter(people), []
+    yield +rooms, Counter(), {}
+    for turn, moves in enumerate(evacuation.moves(), 1):
+        for a, b, count in moves:
+            rooms[a] -= count
+            walking.append((turn + length_of(a, b) - 1, a, b, count))
+        on_links = Counter()
+        for arrival, a, b, count in walking:
+            rooms[b] += count * (arrival == turn)
+            on_links[a, b] += count * (arrival > turn)
+        yield +rooms, +on_links, {(a, b): count for a, b, count in moves}
+
+
+def test_an_evacuation_of_a_building(visit, rng):
+    rooms = list("abcdefg")
+    pairs = {(rng.choice(rooms[:at]), rooms[at]) for at in [*range(1, 7), 4, 6]}
+    lengths = {pair: rng.choice([1, 2, 3, 12]) for pair in sorted(pairs)}
+    limits = {pair: rng.choice([1, 2, 3, 99, inf]) for pair in lengths}
+    graph, people = (
+        Graph.from_edges(lengths),
+        {room: rng.randint(1, 9) for room in rng.sample(rooms, 5)},
+    )
+    evacuation, total = evacuate(graph, people, ["a"], capacity=limits), sum(people.values())
+    page = visit(draw.html(graph, evacuation))
+    frames = head_counts(evacuation, people, lambda *link: lengths[tuple(sorted(link))])
+    for turn, (inside, on_links, set_out) in enumerate(frames):
+        shown, out = page.evaluate(READ, turn), inside.pop("a", 0)
+        assert sorted(text for text, _ in shown["counts"]) == sorted(
+            [f"{out} out", *(f"{it} waiting" for it in inside.values())]
+        )
+        places = {name.removeprefix("exit "): at for name, at in shown["rooms"]}
+        groups = [(int(name), at) for name, at, _ in shown["movers"] if name]
+        assert sum(size for size, _ in groups) == on_links.total()
+        for link, count in on_links.items():  # One link may be drawn along another.
+            a, b = map(places.get, link)
+            on_it = (size for size, at in groups if dist(a, at) + dist(at, b) < dist(a, b) + 0.01)
+            assert sum(on_it) >= count
+        full = {(room_at(shown, it[:2]), room_at(shown, it[2:])) for it in shown["full"]}
+        assert full == {it for it in set_out if set_out[it] == limits[tuple(sorted(it))]}
+        figures = list(map(int, re.findall(r"\d+", shown["status"])))[2:]
+        assert figures == [out, total, on_links.total(), inside.total()]
+        assert out + on_links.total() + inside.total() == total
+
+
+def test_an_evacuation_of_a_grid(visit, rng):
+    grid = Grid.from_text(["....", ".#..", "...."])
+    people = {
+        cell: rng.randint(1, 9) for cell in rng.sample([(0, 1), (0, 3), (1, 2), (2, 2), (2, 3)], 3)
+    }
+    evacuation = evacuate(grid, people, [(0, 0)], capacity=2)
+    page = visit(draw.html(grid, evacuation))
+    for turn, (inside, _, set_out) in enumerate(head_counts(evacuation, people, lambda *link: 1)):
+        shown = page.evaluate(READ, turn)
+        assert {cell_at(at): int(text) for text, at in shown["counts"]} == {(0, 0): 0, **inside}
+        full = {(cell_at(it[:2]), cell_at(it[2:])) for it in shown["full"]}
+        assert full == {link for link, count in set_out.items() if count == 2}
+
+
+def test_the_school_shows_its_bottleneck_and_its_fire_escape(visit):
+    example = runpy.run_path(ROOT / "examples/school.py")
+    page = visit(draw.html(example["school"], example["today"]), {"width": 1366, "height": 650})
+    shown = page.evaluate(READ, 25)
+    assert ("lobby", "street") in {
+        (room_at(shown, it[:2]), room_at(shown, it[2:])) for it in shown["full"]
+    }
+    terms = page.locator("#terms text").all_text_contents()
+    assert len(terms) == len(example["today"].by_link)
+    assert "40 turnslimit 1, full" in terms
+    page.mouse.click(
+        *page.locator("#movers rect").first.evaluate(
+            "it => [it.getScreenCTM().e, it.getScreenCTM().f]"
+        )
+    )
+    expect(page.locator("#about")).to_contain_text(re.compile("on this link|on the way from"))
+
+
+def checked(visit, run, tmp_path, turns):
+    text = "\n".join(" ".join(f"L{ant}-{room}" for ant, room in turn) for turn in turns)
+    _, verdict, _ = run("check", FARM_FILE, "-", "--html", tmp_path / "own.html", stdin=text)
+    page = visit((tmp_path / "own.html").read_text())
+    expect(page.get_by_role("alert")).to_have_text(verdict)
+    return page, check_moves(read_farm(FARM_FILE), text)
+
+
+def test_faulty_transcripts(visit, run, tmp_path, rng):
+    farm = read_farm(FARM_FILE)
+    for _ in range(4):
+        turns = [list(turn) for turn in route_ants(farm).moves()]
+        spoilt, move = rng.choice(turns), (rng.randint(1, 6), rng.choice(list(farm.rooms)))
+        at = rng.randrange(len(spoilt))
+        spoilt[at : at + rng.randrange(2)] = [move]
+        page, verdict = checked(visit, run, tmp_path, turns)
+        where = dict.fromkeys(range(1, 7), farm.start)
+        for turn, moves in enumerate(turns[: verdict.turns], 1):
+            made = []
+            for ant, room in moves:
+                made.append((ant, where[ant], room))
+                where[ant] = room
+            shown = page.evaluate(READ, turn)
+            blamed = {int(name) for name, _, is_blamed in shown["movers"] if is_blamed}
+            assert (
+                (verdict.ant in blamed)
+                == bool(blamed)
+                == (turn == verdict.turns and not verdict.legal)
+            )
+            ends = farm.start, farm.end
+            assert {int(name): room_at(shown, at) for name, at, _ in shown["movers"]} == {
+                ant: room for ant, room in where.items() if room not in ends or ant in blamed
+            }
+            counts = Counter(where.values())
+            assert [text for text, _ in shown["counts"]] == [
+                f"{counts[ends[0]]} waiting",
+                f"{counts[ends[1]]} arrived",
+            ]
+            arrows = [(room_at(shown, it[:2]), room_at(shown, it[2:])) for it in shown["arrows"]]
+            assert sorted(arrows) == sorted((a, b) for ant, a, b in made if ant in blamed)
+
+
+def test_two_ants_in_one_room(visit, run, tmp_path):
+    turns = [
+        [(1, "oak"), (2, "moss")],
+        [(1, "elm"), (2, "fern"), (3, "oak"), (4, "moss")],
+        [(1, "gate"), (2, "gate"), (3, "elm"), (4, "reed")],
+    ]
+    page, _ = checked(visit, run, tmp_path, turns)
+    page.get_by_role("button", name="Go to the fault").click()
+    expect(page.locator("output")).to_contain_text("Turn 3 of 3")
+    shown = page.evaluate(READ, 3)
+    ants = {name: (room_at(shown, at), is_blamed) for name, at, is_blamed in shown["movers"]}
+    assert ants == {
+        "1": ("gate", True),
+        "2": ("gate", True),
+        "3": ("elm", False),
+        "4": ("reed", False),
+    }
+
+
+def test_two_moves_of_one_ant(visit, run, tmp_path):
+    page, _ = checked(visit, run, tmp_path, [[(1, "oak"), (1, "elm")]])
+    shown = page.evaluate(READ, 1)
+    arrows = [(room_at(shown, it[:2]), room_at(shown, it[2:])) for it in shown["arrows"]]
+    assert arrows == [("nest", "oak"), ("oak", "elm")]
+    expect(page.locator("#verdict")).to_contain_text("L1-oak L1-elm")
