@@ -4,7 +4,6 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
-from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D, Turning
 from ._world import Cell, Graph, Grid, Path, Volume
 from ._world import path as _path
 
@@ -51,7 +50,7 @@ __all__ = [
     "solve_puzzle",
 ]
 
-# Each question is loaded on first use, since a program asks few of them.
+# The rules and the questions are loaded on first use, since a program needs few of them.
 _HOMES = {
     "._agents": ("Fleet", "Plan", "find_conflict", "route_agents"),
     "._evacuation": ("Evacuation", "evacuate"),
@@ -67,6 +66,8 @@ _HOMES = {
     "._queries.matrices": ("distance_matrix",),
     "._index.prepared": ("prepare",),
     "._queries.routes": ("Search", "find_nearest", "find_path"),
+    "._rules": ("Edge", "Hex", "MoveRule", "Slide", "Step", "Step3D"),
+    "._rules.turning": ("Turning",),
 }
 
 if TYPE_CHECKING:
@@ -84,6 +85,8 @@ if TYPE_CHECKING:
     from ._queries.matrices import distance_matrix
     from ._queries.regions import Regions
     from ._queries.routes import Search, find_nearest, find_path
+    from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
+    from ._rules.turning import Turning
 else:
 
     def __getattr__(name: str) -> object:

@@ -17,8 +17,9 @@ from .._engine.kernels import Trip, graph
 from .._engine.kernels.terrain import corners, usual_cost
 from .._engine.query import NO_PENALTIES
 from .._errors import InvalidInputError, show
-from .._rules import GridRule, MoveRule, Turning, World
+from .._rules import GridRule, MoveRule, World
 from .._rules.base import unprepared
+from .._rules.turning import Turning
 from .._space import DECLINED, Declined, GraphSpace, NumberedSpace, Space, StepSpace, space_of
 from .._space.compile import CompiledRule, route_space_of, rule_of
 from .._world import Cell, Grid, Path, S

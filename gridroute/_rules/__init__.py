@@ -7,7 +7,6 @@ from .hex import Hex
 from .slide import Slide
 from .step import Step
 from .step3d import Step3D
-from .turning import Turning
 
 __all__ = [
     "Edge",
@@ -19,6 +18,5 @@ __all__ = [
     "Slide",
     "Step",
     "Step3D",
-    "Turning",
     "World",
 ]

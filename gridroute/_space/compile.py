@@ -12,7 +12,7 @@ from typing import Any
 
 from .._arguments import check_flag
 from .._errors import InvalidInputError, show
-from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D, Turning
+from .._rules import Edge, GridRule, Hex, MoveRule, Slide, Step, Step3D
 from .._rules.base import (
     BuiltInRule,
     FunctionRule,
@@ -28,7 +28,7 @@ from .._rules.move_sets import Edges, MoveSet, Slides, Steps
 from .._rules.slide import Slider
 from .._rules.steering import Facing
 from .._rules.stepper import Stepper, cells_within
-from .._rules.turning import plain_rule_of, steering_of
+from .._rules.turning import Turning, plain_rule_of, steering_of
 from .._world import Graph, Grid, Lattice, S, Volume, lattice_of, numbered_graph, tables_of
 from .._world.caches import spaces_of
 from .base import Space

@@ -11,9 +11,9 @@ from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
 from .._queries.field_result import DistanceField
-from .._rules import Edge, GridRule, MoveRule, Step3D, Turning
+from .._rules import Edge, GridRule, MoveRule, Step3D
 from .._rules.base import unprepared
-from .._rules.turning import plain_rule_of
+from .._rules.turning import Turning, plain_rule_of
 from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows
 
