@@ -26,25 +26,37 @@ PACKAGES = [
 
 # The races of these sections are too fine for the performance page, and stand with the facts.
 DETAILS = ["Other options", "Overheads", "In a game"]
-# What the chart shows: for each label, a work and a peer of the tables.
-CHART = {
-    "Rook moves": ("minimum_moves, 100x100, 10% walls", "textbook BFS"),
-    "Ant farm": ("route_ants, big maps", "networkx min-cost flow"),
-    "Game and city maps, 8-way ": ("8-way, game and city maps", "python-pathfinding"),
-    "Game and city maps, 8-way": ("8-way, game and city maps", "w9-pathfinding"),
-    "Game and city maps, 4-way": ("4-way, game and city maps", "pyastar2d"),
-    "Small game map, 4-way": ("4-way, brc202d", "pyastar2d"),
-    "Small game map, 4-way, prepared": ("Prepared brc202d, 4-way", "pyastar2d"),
-    "Maze, 8-way": ("8-way, maze512-1-0", "w9-pathfinding"),
-    "Maze, 8-way, prepared": ("Prepared maze512-1-0, 8-way", "w9-pathfinding"),
-    "Terrain of 512², 4-way": ("512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
-    "Terrain of 256², 4-way, prepared": ("Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
-    "Road-like graph": ("A road-like graph of 100,000 nodes", "SciPy"),
-    "Roads, prepared": ("Prepared: California's roads", "SciPy"),
-    "Raster from NumPy": ("1000x1000 smooth terrain, field", "scikit-image MCP_Geometric"),
-    "Volume, 26 neighbours": ("A cube of 128, costs 1 to 5, 26 neighbours", "dijkstra3d"),
-    "30 monsters": ("80x50 dungeon, 30 monsters, the others as walls", "tcod AStar"),
-    "400 agents": ("random-32-32-10, 400 agents", "pymapf"),
+# What the first table and the chart show: for each label, a work and a peer of the other tables.
+HEADLINES = [
+    ("A rook's moves", "minimum_moves, 100x100, 10% walls", "textbook BFS"),
+    ("Big lem-in farms", "route_ants, big maps", "networkx min-cost flow"),
+    ("Game and city maps, 8-way", "8-way, game and city maps", "python-pathfinding"),
+    ("Game and city maps, 8-way", "8-way, game and city maps", "w9-pathfinding"),
+    ("Game and city maps, 4-way", "4-way, game and city maps", "pyastar2d"),
+    ("Ragged game map, 4-way", "4-way, brc202d", "pyastar2d"),
+    ("Ragged game map, prepared", "Prepared brc202d, 4-way", "pyastar2d"),
+    ("Maze, 8-way", "8-way, maze512-1-0", "w9-pathfinding"),
+    ("Maze, prepared", "Prepared maze512-1-0, 8-way", "w9-pathfinding"),
+    ("Terrain, 512x512", "512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
+    ("Terrain, 256x256, prepared", "Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
+    ("Road-like graph", "A road-like graph of 100,000 nodes", "SciPy"),
+    ("Roads, prepared", "Prepared: California's roads", "SciPy"),
+    ("Ten best routes on roads", "California, 10 paths", "SciPy's yen"),
+    ("City map that changes", "Berlin_0_512, a tick", "SciPy's label and tcod dijkstra2d"),
+    ("Small dungeon that changes", "80x50 dungeon, a tick", "SciPy's label and tcod dijkstra2d"),
+    ("Turning on a game map", "den520d, a turn at 5, four headings", "hand-written A*"),
+    ("Any angle on a city map", "Berlin_0_512", "w9-pathfinding, 8-way"),
+    ("Field over a NumPy raster", "1000x1000 smooth terrain, field", "scikit-image MCP_Geometric"),
+    ("Volume, 26 neighbours", "A cube of 128, costs 1 to 5, 26 neighbours", "dijkstra3d"),
+    ("30 monsters, one by one", "80x50 dungeon, 30 monsters, the others as walls", "tcod AStar"),
+    ("400 agents", "random-32-32-10, 400 agents", "pymapf"),
+]
+SHORT_NAMES = {
+    "networkx min-cost flow": "networkx",
+    "SciPy's yen": "SciPy",
+    "SciPy's label and tcod dijkstra2d": "SciPy and tcod",
+    "scikit-image MCP_Geometric": "scikit-image",
+    "tcod AStar": "tcod",
 }
 
 
@@ -110,7 +122,21 @@ def write(sections, titles, queries, folder):
         texts = dict(section.strip().split("\n\n", 1) for section in before) | texts
         file.write_text(page({title: texts.get(title) for title in titles}, level), "utf-8")
     (folder / "machine.md").write_text(machine(queries), "utf-8")
-    chart((folder / "jobs.md").read_text("utf-8"), folder / "speed.svg")
+    summarise(folder)
+
+
+def summarise(folder):
+    """Write the first table and the chart, from the figures that stand in the other tables."""
+    text, rows = (folder / "jobs.md").read_text("utf-8"), []
+    for label, work, peer in HEADLINES:
+        pattern = rf"^\| {re.escape(work)} \|.*\*\*([\d.,]+)\*\* {re.escape(peer)}(,| \|)"
+        if found := re.search(pattern, text, re.MULTILINE):
+            rows.append((label, SHORT_NAMES.get(peer, peer), found[1]))
+    lines = [f"| {label} | {peer} | **{ratio}** |\n" for label, peer, ratio in rows]
+    table = "| Work | Peer | Times as fast |\n|---|---|--:|\n" + "".join(lines)
+    (folder / "summary.md").write_text(table, "utf-8")
+    ratios = {f"{label} / {peer}": float(ratio.replace(",", "")) for label, peer, ratio in rows}
+    chart(ratios, folder / "speed.svg")
 
 
 def machine(queries):
@@ -122,12 +148,7 @@ def machine(queries):
     )
 
 
-def chart(text, file):
-    ratios = {}
-    for label, (work, peer) in CHART.items():
-        pattern = rf"^\| {re.escape(work)} \|.*\*\*([\d.,]+)\*\* {re.escape(peer)}(,| \|)"
-        if found := re.search(pattern, text, re.MULTILINE):
-            ratios[f"{label.strip()} / {peer}"] = float(found[1].replace(",", ""))
+def chart(ratios, file):
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 10})
     figure, axes = pyplot.subplots(figsize=(8, 0.9 + 0.27 * len(ratios)), layout="constrained")
     colours = ["#2a78b5" if ratio >= 1 else "#d9622b" for ratio in ratios.values()]

@@ -24,7 +24,7 @@ html_search_scorer = str(pathlib.Path(__file__).parent / "_ext/scorer.js")
 html_show_copyright = False
 myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
-copybutton_prompt_text = r">>> |\.\.\. |\$ "
+copybutton_prompt_text = r">>> |\.\.\.(?: |$)|\$ "
 copybutton_prompt_is_regexp = True
 
 # The annotations are overloads and private aliases, which read worse than the docstrings do.

@@ -1,4 +1,4 @@
-"""Shortest routes on grids and graphs: always optimal, fast, and pure Python."""
+"""Shortest routes on grids and graphs: optimal, fast, and pure Python."""
 
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any

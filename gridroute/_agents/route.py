@@ -78,7 +78,7 @@ def route_agents(
         improve: Then spend up to this many more seconds on lowering the sum of costs.
         progress: Called as ``progress(sum_of_costs, lower_bound)`` for the first plan, and
             whenever ``improve`` lowers the cost.
-        interchangeable: Let any agent take any goal. It excludes ``optimal``.
+        interchangeable: Let any agent take any goal. It cannot be combined with ``optimal``.
 
     Returns:
         The plan, or ``None`` if it is proved that there is none.

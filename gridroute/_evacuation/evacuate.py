@@ -48,9 +48,9 @@ def evacuate(
             must be a whole number from 1.
         people: How many begin in each room. Those at an exit are out at once.
         exits: The rooms that count as outside. Any will do, and each takes any number.
-        capacity: How many may set out along a link in a turn, each way. In a mapping from
-            ``(room, next_room)``, a pair also serves its reverse unless that is given, a missing
-            link has 1, and 0 closes it.
+        capacity: How many may set out along a link in a turn, each way. Give one number, or a
+            mapping from ``(room, next_room)``. An entry also holds for the opposite direction,
+            unless that has its own. A link without an entry has 1, and 0 closes a link.
         holds: How many may be in a room at the end of a turn; in a mapping, a missing room has no
             limit. People who have not yet set out, or are on a link, count in no room.
 
@@ -60,8 +60,8 @@ def evacuate(
     Raises:
         InvalidInputError: A room is not in the world, a count is negative or not whole, a pair in
             ``capacity`` is no link, or a move's cost is not a whole number from 1.
-        SearchLimitError: There are several homes, and links times turns is over the
-            :doc:`limit </limits>`.
+        SearchLimitError: People begin in several rooms, and the number of links times the number
+            of turns is over the :doc:`limit </limits>`.
 
     Example:
         >>> from gridroute import Grid, evacuate

@@ -65,8 +65,8 @@ def prepare(
 ) -> MoveRule[Any]:
     """Index a world once, so that each later route takes a fraction of the time.
 
-    It takes seconds, and pays after hundreds of queries on mazes, clutter, terrain and roads.
-    :doc:`/prepared` says when it does not.
+    It takes from a second to a minute. That pays after hundreds of queries on roads and mazes, and
+    after thousands on terrain. :doc:`/prepared` says when it does not.
 
     Args:
         world: A :class:`Grid`, a :class:`Graph`, or a built-in rule with any options. A
@@ -74,7 +74,8 @@ def prepare(
         max_memory: The most bytes that the index may take, or ``None`` for no bound.
         progress: Called as ``progress(done, total)`` as the work goes on.
         reuse: What this returned for an earlier version of the world, or ``None``. A copy of its
-            index is repaired, if that is quicker. Of equal routes, another may then be picked.
+            index is repaired, if that is quicker. It gives the same costs as a new index, but may
+            pick another of several equal routes.
         cache: A file. If it holds the index of exactly this world and rule, that is loaded.
             Otherwise the new index is written to it.
 

@@ -56,7 +56,7 @@ def all_paths(
         shortest: Yield only the cheapest paths.
         max_cost: Yield only paths that cost at most this much.
         limit: The most states to expand over the whole iteration; as for :func:`find_path`.
-        ordered: Yield them in order of cost. The work then follows the number that you take.
+        ordered: Yield them in order of cost. The time then depends on how many you take.
 
     Yields:
         Each :class:`Path`.

@@ -77,8 +77,8 @@ def find_paths(
 ) -> list[Path[Any] | None]:
     """Answer many queries, and return what :func:`find_path` would for each, in order.
 
-    Eight or more pairs with the same goal may share one search. Of routes that cost the same, they
-    may then get another than :func:`find_path` gives.
+    Eight or more pairs with the same goal may share one search. Where several routes cost the same,
+    they may then get a different one from that of :func:`find_path`.
 
     Args:
         rule: The world. It must pickle if the executor uses other processes, and it travels
@@ -87,7 +87,7 @@ def find_paths(
         executor: Any ``concurrent.futures.Executor``, a ``multiprocessing.Pool`` or a Dask
             ``Client``. It is left open. By default the work is done here.
         progress: Called as ``progress(done, total)``, in this thread, after each chunk.
-        avoid: As for :func:`find_path`. Each pair is exempt from it at its own start and goal.
+        avoid: As for :func:`find_path`. A pair never avoids its own start and goal.
 
     Returns:
         A :class:`Path` for each pair, or ``None`` where there is no route.

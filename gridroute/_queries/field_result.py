@@ -132,8 +132,10 @@ class DistanceField(Mapping[S, float], KeysSuffice):
 
         Args:
             state: Where the mover is.
-            avoid: As for :func:`find_path`, for this one move: so a mover can step round others,
-                or wait for them. Sources are exempt, unless another undercuts their seed.
+            avoid: States to keep off, or their extra costs, as for :func:`find_path`. They hold
+                for this one move, so that a mover can step round others or wait for them. A source
+                is never avoided, because it is where the mover is going. In a seeded field, a
+                source from which it pays to walk on to a better one counts as any other state.
 
         Returns:
             The next state. It is the state itself if no move leads to a lower value, as at a
@@ -170,7 +172,7 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         return best
 
     def source_of(self, state: S) -> S | None:
-        """Return the source that serves a state.
+        """Return the source whose route gives a state its cost: usually the nearest.
 
         Args:
             state: Any state of the world.

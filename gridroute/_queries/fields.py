@@ -66,18 +66,19 @@ def distance_field(
     Args:
         rule: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.
         sources: A list of states, or one state. A source on a wall reaches nothing.
-        max_cost: Leave out states that cost more: a unit's movement range. The time taken then
-            follows the range, not the size of the world.
+        max_cost: Leave out states that cost more: a unit's movement range. The time then
+            depends on the size of that range, and not of the world.
         limit: As for :func:`find_path`.
         reverse: Find the cost of getting *to* the nearest source instead.
-        seeded: The sources are a mapping, from each to the value that it begins with, which may be
-            negative. A state's value is then the least of a seed plus a route, and ``max_cost``
-            bounds that. The cost of a path leaves the seed out. On a grid the seeds may be a NumPy
-            array of its shape, in which infinite and masked cells are no sources.
-        avoid: As for :func:`find_path`; the sources are exempt. A reverse field has the cost from
-            an avoided state, but leads nothing through it.
-        within: Every open cell within so many steps of a source is one too, as for
-            :func:`find_path`. The source itself may then be a wall.
+        seeded: Let each source begin at a value of its own, its seed, in place of 0. ``sources``
+            is then a mapping to the seeds, which may be negative. A state's value is the lowest
+            sum of a seed and the cost of a route from that source, and ``max_cost`` bounds that
+            sum. The cost of a path does not include the seed. On a grid the seeds may be a NumPy
+            array of its shape, in which infinite and masked cells are not sources.
+        avoid: As for :func:`find_path`. A source is never avoided. A reverse field still gives the
+            cost of setting out from an avoided state, but no other state's route enters it.
+        within: Also treat as a source every open cell that is at most so many steps from one,
+            counted as for :func:`find_path`. The source itself may then be a wall.
         reuse: The field of an earlier version of the world, or ``None``. The answer is the same,
             but on a large grid with few cells changed it comes much sooner.
 
@@ -99,6 +100,13 @@ def distance_field(
         {(0, 0): 0, (0, 1): 1, (0, 2): 2}
         >>> field.path_to((0, 2)).labels
         ('R', 'R')
+
+        In a reverse field, any number of movers can find their next step towards a target.
+
+        >>> from gridroute import Grid, distance_field
+        >>> to_hero = distance_field(Grid.from_text("....."), [(0, 0)], reverse=True)
+        >>> to_hero.next_step((0, 3))
+        (0, 2)
     """
     space, reverse = route_space_of(rule), check_flag("reverse", reverse)
     budget = budget_for(space, limit)

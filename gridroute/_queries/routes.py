@@ -81,26 +81,29 @@ def find_path(
             ``(state, cost)`` for each move, which stand for one.
         start: The first state.
         goal: The last state.
-        heuristic: A cost from a state to the goal that is never too high. It may be
-            inconsistent. The built-in rules are fastest without one.
+        heuristic: For A*, a function that estimates the cost from a state to the goal. It must
+            be admissible (never too high), but need not be consistent. The built-in
+            rules are fastest without one.
         max_cost: Consider only paths that cost at most this much.
         limit: The most states to expand, or ``None`` for no limit. ``"auto"`` sets none for the
             built-in rules, and stops any other rule once it holds two million states.
-            With a number, whether the search gives up never depends on earlier calls.
+            A search with a numeric limit ignores what earlier calls have learnt about the world,
+            so the same call always gives up, or always does not.
         partial: If the goal is out of reach, return the path to the reachable state closest to
             it, with :attr:`Path.partial` set. Closeness is the heuristic, else the rule's own
             ``estimate``, else the distance across a grid without walls.
         fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
         avoid: States where no move may end; or a mapping from states to an extra cost of 0 or
             more for entering them, which counts in the path's cost. The start and the goal are
-            exempt.
-        within: End at any open cell that is at most so many of the rule's steps from the goal on
-            an empty board, without portals or links. The goal may then be a wall. The cells around
-            it are not exempt from ``avoid``, and a heuristic serves only ``partial``.
-        via: Stops to pass through, in this order. The path may then visit a state twice. They are
-            exempt from ``avoid``, and ``max_cost`` and ``limit`` hold for the whole route. It goes
-            with none of ``heuristic``, ``partial``, ``fewest_turns`` and ``within``.
-        reorder: Visit the stops, of which there may be 16, in the cheapest order.
+            never avoided.
+        within: End at any open cell that is at most so many steps from the goal. With 1, that is
+            beside it, and the goal may be a wall. Steps are the rule's own, counted as if there
+            were no walls, portals or links. ``avoid`` still applies to those cells. A
+            ``heuristic`` is then used only to measure closeness for ``partial``.
+        via: Stops to pass through, in this order. The path may then visit a state twice. A stop is
+            never avoided, and ``max_cost`` and ``limit`` hold for the whole route. It cannot be
+            combined with ``heuristic``, ``partial``, ``fewest_turns`` or ``within``.
+        reorder: Visit the stops in the cheapest order. There may be up to 16.
 
     Returns:
         The path, or ``None`` if there is none within ``max_cost``. A start or goal on a wall
@@ -172,7 +175,7 @@ def find_nearest(
         limit: The most states to expand; as for :func:`find_path`.
         partial: If no goal is within reach, return the path to the state closest to one.
         fewest_turns: Among the cheapest paths, return one with the fewest changes of direction.
-        avoid: As for :func:`find_path`. Every goal is exempt.
+        avoid: As for :func:`find_path`. No goal is ever avoided.
         within: As for :func:`find_path`, from any of the goals.
 
     Returns:

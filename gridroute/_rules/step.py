@@ -83,11 +83,12 @@ class Step(NeighbourRule):
             ``UUR``. A mapping from offsets to numbers gives each a factor on that cost.
             In place of a number, a table of the grid's shape, as rows or an array, gives a factor
             of 0 or more for each cell that the move leaves. ``None`` or infinity bars it there.
-        links: A cost of 0 or more for the move from one cell to another, as ``{(a, b): cost}``, or
-            ``None`` for no such move. It holds one way, while both cells are open, and whatever
-            the fences. It keeps the label of the move that it replaces; else it is like ``to 3,4``.
-        charge: What the factor of a move multiplies: the cost of the cell that it enters, or with
-            ``"mean"``, the mean of the two cells, as in GIS.
+        links: Single moves with costs of their own, as ``{(a, b): cost}``. Each sets the cost of
+            going from a to b, or with ``None`` removes that move. It holds one way only, crosses
+            fences, and is ignored if either cell is a wall. A link keeps the label of the step
+            that it replaces. Any other has a label like ``to 3,4``.
+        charge: Which terrain a move pays for. By default it is the cell that the move enters.
+            With ``"mean"`` it is the mean of both cells, as in GIS.
 
     Raises:
         InvalidInputError: An option is malformed or names a cell off the board, or ``offsets`` come

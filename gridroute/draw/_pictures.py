@@ -65,7 +65,7 @@ def svg(
     Args:
         world: A :class:`~gridroute.Grid`, a :class:`~gridroute.Farm` or a
             :class:`~gridroute.Graph`; or a built-in rule on one, so that :class:`~gridroute.Hex`
-            gives hexagons. Dearer cells of a grid are darker. A :class:`~gridroute.Volume` is
+            gives hexagons. Costly cells of a grid are darker. A :class:`~gridroute.Volume` is
             drawn with its layers side by side.
         paths: Paths to draw, each from a ring to a dot. They may come from
             :func:`~gridroute.any_angle_path`, or be the corners from

@@ -143,7 +143,7 @@ def test_pictures_that_are_refused(monkeypatch):
     with pytest.raises(InvalidInputError, match="dark is a wall"):
         read(PICTURES[0], walls="1")
     monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(ParseError, match=r"gridroute\[images\]"):
+    with pytest.raises(ParseError, match="pip install pillow"):
         read(PICTURES[0])
 
 

@@ -52,7 +52,9 @@ def driver(request):
 
 
 def text_of(driver, selector):
-    return driver.find_element(By.CSS_SELECTOR, selector).get_property("textContent")
+    return driver.execute_script(
+        "return document.querySelector(arguments[0]).textContent", selector
+    )
 
 
 def test_the_player(driver, tmp_path):
@@ -64,8 +66,12 @@ def test_the_player(driver, tmp_path):
         driver.find_element(By.ID, "forward").click()
         assert text_of(driver, "output") == "Turn 1 of 4: 0 of 3 people out, 2 on links, 1 waiting"
         assert text_of(driver, "#counts .waiting") == "1 waiting"
-        mover = driver.find_element(By.CSS_SELECTOR, "#movers rect")
-        webdriver.ActionChains(driver).click(mover).perform()
+        middle = (
+            "const it = document.querySelector('#movers rect').getScreenCTM(); return [it.e, it.f]"
+        )
+        actions = webdriver.ActionChains(driver).w3c_actions
+        actions.pointer_action.move_to_location(*map(round, driver.execute_script(middle))).click()
+        actions.perform()
         assert text_of(driver, "#about").startswith("A group of 2, on the way from a to b")
         driver.find_element(By.ID, "play").click()
         WebDriverWait(driver, 20).until(lambda _: "3 of 3 people out" in text_of(driver, "output"))
@@ -81,4 +87,4 @@ def test_the_playground(driver, manual):
         cell = driver.find_element(By.CSS_SELECTOR, '[data-cell="0,1"]')
         webdriver.ActionChains(driver).click(cell).perform()
         assert '"S#...#......"' in text_of(driver, "#program")
-        WebDriverWait(driver, 20).until(lambda _: "moves: D" in text_of(driver, "#answer"))
+        WebDriverWait(driver, 20).until(lambda _: ": D" in text_of(driver, "#answer"))

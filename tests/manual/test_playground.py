@@ -2,6 +2,11 @@
 
 import contextlib
 import io
+import re
+from ast import literal_eval
+from itertools import product
+from math import ceil, floor
+from statistics import fmean
 
 import pytest
 from playwright.sync_api import expect
@@ -25,11 +30,13 @@ def visit(site, browser):
     trouble = []
     with serving(site) as address, contextlib.ExitStack() as pages:
 
-        def visit(size=DESKTOP):
-            page = pages.enter_context(browser.new_page(viewport=size, has_touch=size is PHONE))
+        def visit(size=DESKTOP, query=""):
+            page = pages.enter_context(
+                browser.new_page(viewport=size, has_touch=size is not DESKTOP)
+            )
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("request", lambda it: it.url.startswith(address) or trouble.append(it.url))
-            page.goto(f"{address}/playground.html")
+            page.goto(f"{address}/playground.html{query}")
             page.locator("#board").scroll_into_view_if_needed()
             return page
 
@@ -46,14 +53,25 @@ def shown(page):
     """Run the page's program here, check that the page shows its route, and return its names."""
     expect(page.locator("#sandbox")).to_have_attribute("data-state", "done", timeout=LOADING)
     names = {}
-    with contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
         exec(page.locator("#program").text_content(), names)
-    path, dots = names["path"], page.locator("#route circle").all()
-    expect(page.locator("#answer")).to_contain_text(" ".join(path.labels) if path else "No route")
-    for cell, dot in zip(path.states if path else [], dots, strict=True):
-        box = dot.bounding_box()
-        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        assert middle == pytest.approx(centre(page, *cell), abs=1)
+    path, (printed, *cuts) = names["path"], output.getvalue().splitlines()
+    if path is None:
+        expect(page.locator("#answer.failed")).to_contain_text(printed, ignore_case=True)
+    elif "rule" in names:
+        expect(page.locator("#answer")).to_contain_text(f": {' '.join(literal_eval(printed))}.")
+    else:
+        points = (f"({row:g}, {column:g})" for row, column in literal_eval(printed))
+        expect(page.locator("#answer")).to_contain_text(" ".join(points))
+    marks = {"#route circle": path and path.states, "#cuts path": cuts and literal_eval(cuts[0])}
+    for selector, states in marks.items():
+        for state, mark in zip(states or [], page.locator(selector).all(), strict=True):
+            around = [
+                centre(page, *cell) for cell in product(*({floor(it), ceil(it)} for it in state))
+            ]
+            box = mark.bounding_box()
+            middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            assert middle == pytest.approx(list(map(fmean, zip(*around, strict=True))), abs=1)
     return names
 
 
@@ -104,13 +122,120 @@ def test_the_keyboard_alone(visit):
     page = visit()
     page.get_by_label("Step", exact=True).focus()
     down, right = "ArrowDown", "ArrowRight"
-    for key in right, "Tab", "Enter", "Tab", "ArrowUp", down, "s", right, " ", right, "G":
+    for key in (
+        right,
+        right,
+        *["Tab"] * 3,
+        "Enter",
+        "Tab",
+        "ArrowUp",
+        down,
+        "s",
+        right,
+        " ",
+        right,
+        "G",
+    ):
         page.keyboard.press(key)
     names = shown(page)
     assert (names["path"].states[0], names["path"].states[-1]) == ((1, 0), (1, 2))
     assert (type(names["rule"]), names["path"].moves) == (Slide, 3)
     expect(page.locator("#whereabouts")).to_have_text("Row 1, column 2: goal")
     expect(page.locator("#cursor")).to_be_visible()
+
+
+def link(rule, *rows):
+    return f"?rule={rule}&board=" + "-".join(row.ljust(12, ".") for row in [*rows, *[""] * 8][:8])
+
+
+def test_the_code_prints_the_route_for_every_rule_and_mode(visit):
+    page, programs = (
+        visit(query=link("step", "S.mm.x", "..mm.x", ".....x", "x", "xxxx.xxxxxxx", "x...G")),
+        set(),
+    )
+    for rule in "Step", "Diagonals", "Rook", "Ice", "Hexagons", "Any angle":
+        page.get_by_label(rule, exact=True).check()
+        boxes = [page.get_by_label(it, exact=True) for it in ("Pay for turns", "Chokepoints")]
+        boxes = [box for box in boxes if box.is_enabled()]
+        for choices in product([True, False], repeat=len(boxes)):
+            for box, is_on in zip(boxes, choices, strict=True):
+                box.set_checked(is_on)
+            shown(page)
+            programs.add(page.locator("#program").text_content())
+    assert len(programs) == 17
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        (link("ice", "Sx", "xx", "..G"), "Walls shut the start off from the goal.$"),
+        (link("line", "Sx", "x.G"), "touch at a corner"),
+        (link("ice", "S.G"), "no wall or edge stops it"),
+        (link("ice", "S", "..G"), "no slide crosses it"),
+    ],
+)
+def test_no_route_has_its_true_cause(visit, query, cause):
+    page = visit(query=query)
+    assert shown(page)["path"] is None
+    expect(page.locator("#answer")).to_contain_text(re.compile(cause))
+
+
+def test_the_board_lives_in_the_address(visit):
+    page = visit()
+    for label in "Diagonals", "Pay for turns", "Draw mud":
+        page.get_by_label(label, exact=True).check()
+    drag_by_mouse(page, (0, 1), (0, 3))
+    program = page.locator("#program").text_content()
+    assert '"S~~~.#......"' in program
+    page.reload()
+    assert page.locator("#program").text_content() == program
+    page.locator("article").get_by_role("link", name="tutorial").click()
+    page.go_back()
+    assert page.locator("#program").text_content() == program
+    assert (
+        visit(query=page.url[page.url.index("?") :]).locator("#program").text_content() == program
+    )
+    expect(visit(query="?board=S..G").locator("#whereabouts")).to_contain_text("damaged")
+
+
+def test_a_click_moves_the_cursor_and_a_refusal_says_why(visit):
+    page = visit()
+    page.mouse.click(*centre(page, 0, 2))
+    expect(page.locator("#whereabouts")).to_have_text("Row 0, column 2: wall")
+    page.keyboard.press("s")
+    expect(page.locator("#whereabouts")).to_contain_text("Erase the wall first")
+    for key in "ArrowLeft", "ArrowLeft", " ":
+        page.keyboard.press(key)
+    expect(page.locator("#whereabouts")).to_contain_text("The start is in the way")
+
+
+def test_a_phone_held_sideways(visit):
+    page = visit({"width": 720, "height": 390})
+    box = page.locator("#board").bounding_box()
+    assert box["height"] < 390 - 100
+    assert page.evaluate("document.documentElement.scrollWidth") <= 720
+    before, device = page.evaluate("scrollY"), page.context.new_cdp_session(page)
+    for kind, heights in (
+        ("touchStart", [300]),
+        ("touchMove", [250]),
+        ("touchMove", [150]),
+        ("touchEnd", []),
+    ):
+        points = [{"x": box["x"] + box["width"] + 60, "y": it} for it in heights]
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    page.wait_for_function(f"scrollY > {before}")
+
+
+def test_a_load_that_hangs_ends_in_a_message(site, browser):
+    with serving(site) as address, browser.new_page() as page:
+        page.route(
+            "**/worker.js*", lambda route: route.fulfill(content_type="text/javascript", body="")
+        )
+        page.clock.install()
+        page.goto(f"{address}/playground.html")
+        expect(page.locator("#answer")).to_contain_text("Loading")
+        page.clock.fast_forward(61_000)
+        expect(page.locator("#answer")).to_contain_text("Nothing has come after 60 seconds")
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,24 @@
 
 const HEXAGON_RADIUS = 1 / Math.sqrt(3);
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const MEANINGS = { ".": "open", "#": "wall", S: "start", G: "goal" };
+const MEANINGS = { ".": "open", "#": "wall", "~": "mud", S: "start", G: "goal" };
 
 class Board {
-  // `rows` are strings of . # S G. `changed()` follows each edit, and `say(text)` the cursor.
-  constructor(svg, rows, changed, say) {
-    Object.assign(this, { svg, changed, say });
+  // `rows` are strings of . # ~ S G. `changed()` follows each edit, and `settled()` the last of a
+  // stroke. `say(text)` tells where the cursor is, or why an edit is refused.
+  constructor(svg, rows, { changed, settled, say }) {
+    Object.assign(this, { svg, changed, settled, say });
+    this.paint = "#"; // What an open cell becomes.
     this.cells = rows.map((row) => [...row]);
     this.cursor = this.find("S");
     this.brush = null; // What the pointer leaves in the cells that it is dragged over.
     this.setHexagons(false);
     svg.addEventListener("pointerdown", (event) => this.press(event));
     svg.addEventListener("pointermove", (event) => this.drag(event));
-    svg.addEventListener("lostpointercapture", () => (this.brush = null));
+    svg.addEventListener("lostpointercapture", () => {
+      this.brush = null;
+      this.settled();
+    });
     svg.addEventListener("keydown", (event) => this.type(event));
   }
 
@@ -34,14 +39,24 @@ class Board {
 
   // Editing
 
-  // Nothing covers the start or the goal, and neither of them covers a wall.
   put(cell, letter) {
     const before = this.at(cell);
-    const isEnd = "SG".includes(letter);
-    if (before === letter || !(isEnd ? "." : ".#").includes(before)) return;
-    if (isEnd) this.write(this.find(letter), ".");
-    this.write(cell, letter);
-    this.changed();
+    const refusal = before !== letter && this.refusal(before, letter);
+    this.cursor = cell;
+    this.place(this.markers.cursor, cell);
+    if (before !== letter && !refusal) {
+      if ("SG".includes(letter)) this.write(this.find(letter), ".");
+      this.write(cell, letter);
+      this.changed();
+    }
+    this.say(refusal || `Row ${cell[0]}, column ${cell[1]}: ${MEANINGS[this.at(cell)]}`);
+  }
+
+  // Nothing covers the start or the goal, and they cover nothing.
+  refusal(before, letter) {
+    if ("SG".includes(before)) return `The ${MEANINGS[before]} is in the way. Move it first.`;
+    const isBlocked = "SG".includes(letter) && before !== ".";
+    return isBlocked && `The ${MEANINGS[letter]} needs open ground. Erase the ${MEANINGS[before]} first.`;
   }
 
   write([row, column], letter) {
@@ -52,13 +67,18 @@ class Board {
 
   clear() {
     this.cells.forEach((letters, row) =>
-      letters.forEach((letter, column) => letter === "#" && this.write([row, column], ".")),
+      letters.forEach((letter, column) => "#~".includes(letter) && this.write([row, column], ".")),
     );
     this.changed();
+    this.settled();
   }
 
   brushFor(cell) {
-    return { ".": "#", "#": "." }[this.at(cell)] ?? this.at(cell);
+    return "SG".includes(this.at(cell)) ? this.at(cell) : this.flipped(cell);
+  }
+
+  flipped(cell) {
+    return this.at(cell) === this.paint ? "." : this.paint;
   }
 
   cellAt(x, y) {
@@ -68,6 +88,7 @@ class Board {
   press(event) {
     const cell = this.cellAt(event.clientX, event.clientY);
     if (!cell || event.button || !event.isPrimary) return;
+    this.svg.focus({ preventScroll: true });
     this.svg.setPointerCapture(event.pointerId);
     this.brush = this.brushFor(cell);
     this.pointer = [event.clientX, event.clientY];
@@ -90,20 +111,21 @@ class Board {
   type(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const letter = event.key.toUpperCase();
+    const isFlip = event.key === " " || event.key === "Enter";
     if (event.key in ARROWS) {
       const next = this.cursor.map((index, axis) => index + ARROWS[event.key][axis]);
-      if (this.at(next)) this.cursor = next;
-    } else if (letter === "S" || letter === "G") {
-      this.put(this.cursor, letter);
-    } else if (event.key === " " || event.key === "Enter") {
-      this.put(this.cursor, this.brushFor(this.cursor));
+      if (this.at(next)) this.put(next, this.at(next));
+      else this.say("That is the edge of the board.");
+    } else if (isFlip || letter === "S" || letter === "G") {
+      if (!event.repeat) {
+        this.put(this.cursor, isFlip ? this.flipped(this.cursor) : letter);
+        this.settled();
+      }
     } else {
       return;
     }
     event.preventDefault();
     event.stopPropagation(); // Sphinx has keys of its own.
-    this.place(this.markers.cursor, this.cursor);
-    this.say(`Row ${this.cursor[0]}, column ${this.cursor[1]}: ${MEANINGS[this.at(this.cursor)]}`);
   }
 
   // Drawing
@@ -145,6 +167,7 @@ class Board {
       }),
     );
     this.route = this.add("g", { id: "route" });
+    this.cuts = this.add("g", { id: "cuts" });
     this.markers = { S: this.addEnd("S"), G: this.addEnd("G") };
     this.markers.cursor = this.place(this.add("polygon", { points, id: "cursor" }), this.cursor);
   }
@@ -156,10 +179,12 @@ class Board {
     return this.place(marker, this.find(letter));
   }
 
-  showRoute(states) {
+  showRoute(states, chokepoints) {
     const centres = states.map((cell) => this.centre(cell));
     this.route.replaceChildren();
     this.add("polyline", { points: centres.join(" ") }, this.route);
     for (const [cx, cy] of centres) this.add("circle", { cx, cy, r: 0.13 }, this.route);
+    this.cuts.replaceChildren();
+    for (const cell of chokepoints) this.place(this.add("path", { d: "M-.3 -.3l.6 .6m0 -.6l-.6 .6" }, this.cuts), cell);
   }
 }

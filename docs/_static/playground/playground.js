@@ -1,4 +1,4 @@
-// Writes the program for the board, has the worker run that very text, and shows the answer.
+// Keeps the board and the choices in the address, has the worker run the program, and shows the answer.
 "use strict";
 
 const FIRST_MAP = [
@@ -11,65 +11,81 @@ const FIRST_MAP = [
   ".#....#..##.",
   "....#.....#G",
 ];
-const RULES = {
-  step: { name: "Step", call: "Step(grid)" },
-  rook: { name: "Slide", call: "Slide(grid)" },
-  ice: { name: "Slide", call: 'Slide(grid, stop="wall")' },
-  hexagons: { name: "Hex", call: 'Hex(grid, layout="odd-r")' },
-};
+const PATIENCE = 60; // Seconds.
 const WORKER_URL = new URL("worker.js", document.currentScript.src);
 
 const element = (id) => document.getElementById(id);
-const chosenRule = () => document.querySelector("#sandbox [name=rule]:checked").value;
+const sandbox = element("sandbox");
+const controls = sandbox.elements;
+const say = (text) => (element("whereabouts").textContent = text);
 
-function program() {
-  const { name, call } = RULES[chosenRule()];
-  return `from gridroute import Grid, ${name}, find_path
-
-grid = Grid.from_text([
-${board.rows.map((row) => `    "${row}",`).join("\n")}
-])
-rule = ${call}
-start, goal = grid.find("S"), grid.find("G")
-path = find_path(rule, start, goal)
-print(path.labels if path else "no route")
-`;
+function choices() {
+  const isOn = (box) => box.checked && !box.disabled;
+  return { rule: controls.rule.value, turns: isOn(controls.turns), chokepoints: isOn(controls.chokepoints) };
 }
 
-function describe(answer) {
-  if (answer) {
-    const moves = answer.labels.length;
-    return `${moves} ${moves === 1 ? "move" : "moves"}: ${answer.labels.join(" ")}`;
+// The address
+
+// Rows are joined by hyphens, with x for a wall and m for mud, so that nothing needs escaping.
+function save() {
+  const query = new URLSearchParams({ rule: controls.rule.value });
+  for (const name of ["turns", "chokepoints"]) if (controls[name].checked) query.set(name, "on");
+  query.set("board", board.rows.join("-").replaceAll("#", "x").replaceAll("~", "m"));
+  history.replaceState(null, "", `?${query}`);
+}
+
+// Set the controls from the address, and return its board.
+function restore() {
+  const query = new URLSearchParams(location.search);
+  controls.rule.value = query.get("rule");
+  for (const name of ["turns", "chokepoints"]) controls[name].checked = query.has(name);
+  const text = query.get("board");
+  if (text === null) return FIRST_MAP;
+  const hasOne = (letter) => text.split(letter).length === 2;
+  if (/^([.xmSG]{12}-){8}$/.test(`${text}-`) && hasOne("S") && hasOne("G")) {
+    return text.replaceAll("x", "#").replaceAll("m", "~").split("-");
   }
-  return chosenRule() === "ice" ? "No route. On ice, only a wall or the edge stops you." : "No route.";
+  say("The board in this link is damaged or cut short, so this is the first board.");
+  return FIRST_MAP;
+}
+
+// The answer
+
+function announce(text, isBadNews) {
+  element("answer").className = isBadNews ? "failed" : "";
+  element("answer").textContent = text;
 }
 
 function fail(cause) {
-  element("answer").className = "failed";
-  element("answer").textContent = `Python could not load, so there is no route to show. ${cause}`;
-  element("sandbox").dataset.state = "failed";
-  board.showRoute([]);
+  clearTimeout(watch);
+  announce(`Python could not load, so there is no route to show. ${cause}`, true);
+  sandbox.dataset.state = "failed";
+  board.showRoute([], []);
 }
 
 // One program runs at a time. If the board has changed meanwhile, its answer is dropped.
 let running = null;
+let watch = null;
 
 function update() {
-  element("program").textContent = program();
-  if (running !== null || element("sandbox").dataset.state === "failed") return;
-  running = program();
-  element("sandbox").dataset.state = "busy";
-  worker.postMessage(running);
+  const program = programFor(board.rows, choices());
+  element("program").textContent = program;
+  if (running !== null || sandbox.dataset.state === "failed") return;
+  running = program;
+  sandbox.dataset.state = "busy";
+  worker.postMessage(program);
 }
 
 function receive({ data: { answer, error } }) {
   if (error !== undefined) return fail(`The cause: ${error}`);
-  const isCurrent = running === program();
+  clearTimeout(watch);
+  const isCurrent = running === programFor(board.rows, choices());
   running = null;
+  sandbox.dataset.state = "busy"; // It may have been given up for lost.
   if (!isCurrent) return update();
-  element("answer").textContent = describe(answer);
-  element("sandbox").dataset.state = "done";
-  board.showRoute(answer?.states ?? []);
+  announce(describe(answer, board.rows, choices()), !answer.path);
+  sandbox.dataset.state = "done";
+  board.showRoute(answer.path?.states ?? [], answer.cuts ?? []);
 }
 
 function startWorker() {
@@ -77,22 +93,31 @@ function startWorker() {
     return fail("Browsers refuse it to a page opened as a file. Serve the folder: python -m http.server");
   }
   if (!window.WebAssembly || !window.Worker) return fail("This browser has no WebAssembly.");
-  element("answer").textContent = "Loading Python, about 13 MB. You can draw meanwhile.";
-  WORKER_URL.searchParams.set("wheel", element("sandbox").dataset.wheel);
+  announce("Loading Python, about 13 MB. You can draw meanwhile.");
+  const tooLate = `Nothing has come after ${PATIENCE} seconds. Check your connection, and reload: the board is kept.`;
+  watch = setTimeout(() => fail(tooLate), 1000 * PATIENCE);
+  WORKER_URL.searchParams.set("wheel", sandbox.dataset.wheel);
   const worker = new Worker(WORKER_URL, { type: "module" });
   worker.onmessage = receive;
   worker.onerror = (event) => fail(`The cause: ${event.message ?? "worker.js did not start"}`);
   return worker;
 }
 
-function changeRule() {
-  board.setHexagons(chosenRule() === "hexagons");
+function applyChoices() {
+  const { canTurn, isLine } = RULES[controls.rule.value];
+  controls.turns.disabled = !canTurn;
+  controls.chokepoints.disabled = Boolean(isLine);
+  board.paint = controls.brush.value;
+  board.setHexagons(controls.rule.value === "hexagons");
   update();
 }
 
-const say = (text) => (element("whereabouts").textContent = text);
-const board = new Board(element("board"), FIRST_MAP, update, say);
+const board = new Board(element("board"), restore(), { changed: update, settled: save, say });
 const worker = startWorker();
 element("clear").addEventListener("click", () => board.clear());
-element("sandbox").addEventListener("change", changeRule);
-addEventListener("pageshow", changeRule); // By then a reloaded page has its old choice back.
+sandbox.addEventListener("submit", (event) => event.preventDefault());
+sandbox.addEventListener("change", () => {
+  applyChoices();
+  save();
+});
+applyChoices();

@@ -76,6 +76,7 @@ let dragged = 0;
 picture.onpointerdown = (event) => {
   if (!pointers.size) dragged = 0;
   pointers.set(event.pointerId, event);
+  picture.setPointerCapture(event.pointerId); // The mark under a finger is replaced in every frame.
 };
 
 addEventListener("pointermove", (event) => {

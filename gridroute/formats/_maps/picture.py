@@ -65,7 +65,7 @@ def _decoded(content: bytes, is_tiff: bool) -> tuple[Image, dict[int, Any]]:
         from PIL import Image, ImageOps, UnidentifiedImageError
     except ImportError:
         raise ParseError(
-            "this is a picture, and reading one needs Pillow: pip install 'gridroute[images]'", 1
+            "this is a picture, and reading one needs Pillow: pip install pillow", 1
         ) from None
     limit = min(MAX_CELLS, 2 * (Image.MAX_IMAGE_PIXELS or MAX_CELLS))
     try:
