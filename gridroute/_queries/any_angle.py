@@ -63,7 +63,7 @@ def any_angle_path(
         return None
     states = first, *[(corner.y - 0.5, corner.x - 0.5) for corner in corners], last
     cost = fsum(starmap(dist, pairwise(states))) * tables.lattice.cheapest
-    labels = tuple(f"to {row:.15g},{column:.15g}" for row, column in states[1:])
+    labels = tuple(f"to {row},{column}" for row, column in states[1:])
     return path_on(space.backdrop, states, cost, labels)
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .turning import VehicleSpace
 
 # With more goals than this, the least estimate to any of them takes longer than it saves.
-_MAX_ESTIMATED_GOALS = 16
+MAX_ESTIMATED_GOALS = 16
 _NO_GOAL: Any = object()
 
 
@@ -133,7 +133,7 @@ class Space(HasLazy, Generic[S]):
         """The best estimate on offer of the cost to the nearest goal."""
         if given is not None:
             return _checked_estimate(given)
-        if not goals or len(goals) > _MAX_ESTIMATED_GOALS:
+        if not goals or len(goals) > MAX_ESTIMATED_GOALS:
             return None
         if self.own_estimate:
             return _nearest_by(self.own_estimate, goals)

@@ -10,6 +10,7 @@ import pytest
 from helpers import close, sketch
 from worlds import (
     COSTS,
+    MAGNITUDES,
     open_cells,
     random_avoid,
     random_costs,
@@ -179,10 +180,12 @@ def has_parallel_moves(world, places):
     return any(len(dict(moves := list(world.moves(it)))) < len(moves) for it in places)
 
 
-def vehicles(rng, count, graphs=0.2):
+def vehicles(rng, count, graphs=0.2, costs=None):
     while count:
         is_graph = rng.random() < graphs
-        world, plain, places = random_graph_world(rng) if is_graph else random_grid_world(rng, 5)
+        world, plain, places = (
+            random_graph_world(rng) if is_graph else random_grid_world(rng, 5, costs)
+        )
         if not isinstance(world, Slide) and not has_parallel_moves(world, places):
             loops = [(a, a, cost) for a in places for b, cost in world.moves(a) if a == b]
             plain.add_weighted_edges_from(loops)  # A road that ends in a loop is a place to turn.
@@ -216,6 +219,13 @@ def test_paths(rng):
             searched(rule, *ends, avoid=avoid, max_cost=max_cost),
         ):
             oracle.check(path, expected, start, goals, avoid, exempt)
+
+
+def test_costs_of_any_magnitude_and_many_goals(rng):
+    for rule, oracle, places in vehicles(rng, 60, 0, rng.choice(MAGNITUDES)):
+        start, *goals = (oracle.end(rng, places) for _ in range(rng.choice([2, 60])))
+        path = find_nearest(rule, given(rule, start), [given(rule, goal) for goal in goals])
+        oracle.check(path, min(oracle.costs(start, goals)), start, goals)
 
 
 def test_each_kernel_on_plain_grids(rng):

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..._costs import ROUNDING, cheaper
 from ..._space import DECLINED, Declined
+from ..._space.base import MAX_ESTIMATED_GOALS
 from ..._space.turning import SteeringSpace
 from ..._world import Path
 from ..best_first import ancestry
@@ -113,7 +114,8 @@ class _Heuristic:
     def __init__(self, space: SteeringSpace, goals: list[int]) -> None:
         board, steering = space.board(), space.steering
         self._cell, cells = board.lattice.cell, board.lattice.cells(goals)
-        self._estimate, self._goal = board.heuristic_to(cells), cells[0]
+        self._estimate = board.heuristic_to(cells) if len(cells) <= MAX_ESTIMATED_GOALS else None
+        self._goal = cells[0]
         moves = board.neighbourhood.out
         directions = [None, *[_direction(*move.offset) for move in moves[0]]]
         turns = [
@@ -131,7 +133,7 @@ class _Heuristic:
         """The estimate for each heading at a place."""
         cell = self._cell(place)
         direction = _direction(self._goal[0] - cell[0], self._goal[1] - cell[1])
-        estimate = self._estimate(cell)
+        estimate = self._estimate(cell) if self._estimate else 0
         return [estimate + turn for turn in self._turns.get(direction, self._elsewhere)]
 
 
