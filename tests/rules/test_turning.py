@@ -371,6 +371,12 @@ def test_two_moves_to_one_cell_have_their_own_headings():
         assert (path.cost, path.labels) == (1, (label,))
 
 
+def test_a_vehicle_that_cannot_reverse_comes_back_through_its_start():
+    rule = Turning(sketch("...../###.."), turn_cost={90: 1})
+    path = find_path(rule, rule.facing((0, 1), "R"), (0, 0))
+    assert (path.cost, path.moves) == (13, 9)
+
+
 def test_the_other_options():
     rule = Turning(sketch("....#./....#./....#."), turn_cost=2, straight=(2, None))
     assert find_path(rule, (0, 0), (2, 5), partial=True).states[-1] == (2, 3)
