@@ -33,6 +33,8 @@ def add_commands(add_parser: AddParser) -> None:
     add_map_options(parser)
     add("--json", action="store_true", help="print JSON instead")
     add("--html", metavar="FILE", help="also save an animation")
+    # Scripts may use this abbreviation, which argparse alone would now find ambiguous.
+    add("--i", dest="improve", type=float, default=argparse.SUPPRESS, help=argparse.SUPPRESS)
 
 
 def _agents(options: argparse.Namespace) -> int:

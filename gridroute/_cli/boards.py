@@ -32,6 +32,7 @@ from .common import (
 )
 from .ends import cells_named, ends_of, stops_of
 
+_RULES = "step", "rook", "ice", "hex"
 _RULE_OPTIONS = {
     "diagonals": ["step"],
     "diagonal_cost": ["step"],
@@ -52,7 +53,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--to", dest="goal", metavar="R,C", help="row,column or a character; default: G, E, F or B")
     add("--via", action="append", metavar="R,C", help="a cell or letter to pass; may be repeated")
     add("--reorder", action="store_true", help="pass those stops in the cheapest order")
-    add("--rule", choices=["step", "rook", "ice", "hex"], default="step", help="default: step")
+    add("--rule", choices=_RULES, default="step", help="default: step")
     add("--diagonals", choices=list(OPEN_SIDES), help="for steps; default: never")
     add("--diagonal-cost", type=float, metavar="FACTOR", help="for steps; default: 1.414...")
     add(
@@ -70,6 +71,9 @@ def add_commands(add_parser: AddParser) -> None:
     add("--any-angle", action="store_true", help="the shortest line, in place of a rule's moves")
     add("--json", action="store_true", help="print JSON instead")
     add("--svg", metavar="FILE", help="also save a picture")
+    # Scripts may use these abbreviations, which argparse alone would now find ambiguous.
+    add("--t", dest="goal", help=argparse.SUPPRESS)
+    add("--r", dest="rule", choices=_RULES, default="step", help=argparse.SUPPRESS)
 
 
 def _castle(options: argparse.Namespace) -> int:

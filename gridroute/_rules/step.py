@@ -206,7 +206,8 @@ def _checked_offsets(given: Any, shape: tuple[int, int]) -> Iterable[tuple[int, 
     if values and all(map(is_number, values)):
         factors = (check_factor("the factor of an offset", value) for value in values)
         return FrozenMap(dict(zip(pairs, factors, strict=True)))
-    if any(map(is_meant_as_table, values)):
+    is_of_offsets = shape[1] != 2 and all(_names_offsets(value, pairs) for value in values)
+    if any(map(is_meant_as_table, values)) and not is_of_offsets:
         tables: dict[int, FactorTable] = {}  # Offsets that are given one table share its copy.
         for offset, value in zip(pairs, values, strict=True):
             tables[id(value)] = tables.get(id(value)) or checked_table(value, offset, shape)
@@ -217,3 +218,11 @@ def _checked_offsets(given: Any, shape: tuple[int, int]) -> Iterable[tuple[int, 
             "shape; make them so, or pass a list"
         )
     return tuple(dict.fromkeys(pairs))
+
+
+def _names_offsets(value: Any, offsets: list[Cell]) -> bool:
+    """Whether a value is one of the offsets or a list of them, as in a mapping to the turns."""
+    try:
+        return tuple(value) in offsets or all(tuple(item) in offsets for item in value)
+    except (TypeError, ValueError):
+        return False

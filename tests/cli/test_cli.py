@@ -58,6 +58,7 @@ def test_castle_with_no_route(run):
         ("kSG.", "--via 0,3 --via k", 7, "R R L L L R R"),
         ("kSGk", "--via k --reorder", 5, "L R R R L"),
         ("S..G", "--rule rook", 1, "R"),
+        ("S..G", "--r rook --t 0,2", 1, "R"),
         ("S.\nG.", "--rule hex --layout even-r", 1, "DL"),
         ("S~G", "--legend ~=2.5", 3.5, "R R"),
     ],

@@ -44,6 +44,11 @@ def test_every_form_is_read_at_the_cell_that_is_left(table):
     assert find_path(replace(rule, grid=sketch(".2./...")), (0, 0), (0, 2)).cost == 7
 
 
+@pytest.mark.parametrize("turns", [((1, 0), (0, 1)), np.array([1, 0])])
+def test_a_mapping_to_other_offsets_still_counts_by_its_keys(turns):
+    assert Step(GRID, offsets=dict.fromkeys([(0, 1), (1, 0)], turns)).offsets == ((0, 1), (1, 0))
+
+
 def test_a_table_is_copied():
     east = np.full((2, 3), 1.5)
     rule = Step(GRID, offsets={(0, 1): east})
