@@ -191,7 +191,7 @@ class Fleet(Generic[S]):
         """
         now, stops, depths = self._now, self._stops, self._depths
         tables = [self._table(agent) for agent in range(len(now))]
-        goals = [its[0] if its else NOBODY for its in stops]
+        goals = _goals(stops)
         adjacency = self._adjacency
         problem = Problem(adjacency.out, adjacency.into, adjacency.two_way, [], goals, tables)
         if depths:
@@ -251,11 +251,16 @@ class Fleet(Generic[S]):
         return -depths[here] if is_leaving else 0, -age
 
 
+def _goals(stops: Iterable[Sequence[int]]) -> list[int]:
+    """The next stop of each agent."""
+    return [its[0] if its else NOBODY for its in stops]
+
+
 def recording_of(fleet: Fleet[Any]) -> Recording:
     """What a fleet has recorded."""
     if fleet._history is None:
         raise InvalidInputError("this fleet has recorded nothing; make it with record=True")
-    present = _Frame(fleet._now, [its[0] if its else NOBODY for its in fleet._stops], 0)
+    present = _Frame(fleet._now, _goals(fleet._stops), 0)
     positions, stops, reached = zip(*fleet._history, present, strict=True)
     states = fleet._adjacency.states
     return Recording(

@@ -15,8 +15,10 @@ from .query import NO_PENALTIES, FieldQuery, PathQuery, Query
 
 
 def steered_path_query(query: PathQuery[Any]) -> PathQuery[Any]:
-    """The query from the start's state to the end states of the goals."""
-    vehicle = _vehicle_of(query)
+    """The query from the start's state to the goals' end states; without a vehicle, as it is."""
+    vehicle = query.space.vehicle
+    if vehicle is None:
+        return query
     steering, goals = vehicle.steering, query.goals
 
     def is_goal(state: int) -> object:

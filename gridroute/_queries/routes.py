@@ -128,7 +128,7 @@ def find_path(
         if stops is not None:
             return _path_via(query, stops, goal, bool(reorder))
     try:
-        path = cheapest_path(steered_path_query(query) if space.vehicle else query)
+        path = cheapest_path(steered_path_query(query))
     except SearchLimitError:
         space.judge_missed_goal(goal)
         raise
@@ -198,7 +198,7 @@ def find_nearest(
     query = _query(
         space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
     )
-    return cheapest_path(steered_path_query(query) if space.vehicle else query)
+    return cheapest_path(steered_path_query(query))
 
 
 class Search(Generic[S]):
@@ -254,7 +254,7 @@ class Search(Generic[S]):
         query = _query(
             space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
         )
-        query = steered_path_query(query) if space.vehicle else query
+        query = steered_path_query(query)
         self._steering = space.vehicle.steering if space.vehicle else None
         self._search: PathSearch[Any] = PathSearch(query, pausing=True)
         self._steps = self._search.steps()

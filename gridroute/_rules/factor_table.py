@@ -10,11 +10,10 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from .._arguments import as_number, is_number, is_table
+from .._arguments import as_number, is_array, is_number, is_table
 from .._costs import least_exact
 from .._errors import InvalidInputError, show
 from .._world import Cell
-from .._world.caches import HasLazy, lazy
 from .._world.lattice import MAX_COST, Costs, layout_of, padded
 from .._world.readers import arrays
 from .._world.readers.numbers import matrix_rows
@@ -24,7 +23,7 @@ _MAX_FACTOR = MAX_COST**0.5
 
 
 @dataclass(frozen=True, repr=False)
-class FactorTable(HasLazy):
+class FactorTable:
     """The factors of one move, laid out as the costs of a lattice. It iterates as rows.
 
     Attributes:
@@ -38,10 +37,6 @@ class FactorTable(HasLazy):
     samples: tuple[float, ...]
 
     def __hash__(self) -> int:
-        return self._hash
-
-    @lazy
-    def _hash(self) -> int:
         return hash((self.shape, self.samples))
 
     def __repr__(self) -> str:
@@ -62,8 +57,8 @@ class FactorTable(HasLazy):
 def is_meant_as_table(value: Any) -> bool:
     """Whether a value of ``offsets`` is an array, a data frame or rows, of whatever shape."""
     if isinstance(value, list | tuple):
-        return any(isinstance(row, list | tuple) or getattr(row, "ndim", 0) for row in value)
-    return isinstance(value, FactorTable) or is_table(value) or getattr(value, "ndim", 0) > 0
+        return any(isinstance(row, list | tuple) or is_array(row) for row in value)
+    return isinstance(value, FactorTable) or is_table(value) or is_array(value)
 
 
 def checked_table(given: Any, offset: Cell, shape: tuple[int, int]) -> FactorTable:
@@ -97,8 +92,7 @@ def _from_array(given: Any) -> FactorTable | None:
     if most < _BARRED_BYTE and fraction.is_integer():
         small = arrays.padded_array(numpy.minimum(values, _BARRED_BYTE), "u1")
         return FactorTable(values.shape, small.tobytes(), (int(least), int(most)))
-    doubles = array("d")
-    doubles.frombytes(arrays.padded_array(values, "f8").view("u1").data)
+    doubles = arrays.as_doubles(arrays.padded_array(values, "f8"))
     return FactorTable(values.shape, doubles, (least, most, fraction))
 
 

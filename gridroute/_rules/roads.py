@@ -115,9 +115,15 @@ def _ways_from(stepper: Stepper, headings: dict[str, int], index: int) -> list[W
     return [(headings.get(label, NO_HEADING), end, cost) for label, end, cost in moves]
 
 
+def direction_of(rows: int, columns: int) -> tuple[int, int]:
+    """An offset in its lowest terms, which all leaps in one direction share."""
+    common = gcd(rows, columns) or 1
+    return rows // common, columns // common
+
+
 def _bearing(rows: int, columns: int) -> float:
-    common = gcd(rows, columns)  # So that leaps in one direction get exactly one bearing.
-    return degrees(atan2(-rows // common, columns // common))
+    rows, columns = direction_of(rows, columns)
+    return degrees(atan2(-rows, columns))
 
 
 def angle_between(bearing: float, other: float) -> float:

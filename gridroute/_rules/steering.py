@@ -46,9 +46,9 @@ class Parts(NamedTuple):
     """The parts of a state."""
 
     place: int
-    heading: int = NO_HEADING
-    run: int = 0
-    origin: int = NOWHERE
+    heading: int
+    run: int
+    origin: int
 
 
 def price_of(angle: float, turn_cost: float | Mapping[float, float]) -> float:

@@ -8,8 +8,8 @@ from .._world.lattice import Costs
 from .move_table import ByNumber, Masks, pairs
 from .numbered import NumberedSpace
 
-# What a move adds to the state, and the least that it costs. In full it costs its price, plus its
-# factor times the terrain at its offset from the place. Those three follow, the last first.
+# A move, as (what it adds to the state, the least that it costs, offset, factor, price).
+# It costs ``price + factor * costs[place + offset]``.
 Entry: TypeAlias = tuple[int, float, int, float, float]
 
 _ROWS_KEPT = 2**17
@@ -36,11 +36,12 @@ class HeadingTable:
         self._steering, self._reverse, self._size = steering, reverse, plain.size
         self.rows: dict[int, Row] = {}
         self._irregular_rows: dict[int, Row] = {}
-        self.costs: Costs = bytes(plain.size) if plain.as_steps() is None else b""
+        board = plain.as_steps()
+        self.costs: Costs = board.lattice.costs if board else bytes(plain.size)
         self._masks: Masks | None = None
         self.stride = 1
-        if board := plain.as_steps():
-            self.costs, self._cheapest = board.lattice.costs, board.lattice.cheapest
+        if board:
+            self._cheapest = board.lattice.cheapest
             self._factors = [0, *[move.factor for move in board.neighbourhood.out[0]]]
             # In reverse, the moves into a cell also depend on what is irregular beside it.
             has_more = steering.turns or (reverse and (board.stepper.portals or board.link_costs))

@@ -107,12 +107,6 @@ class SteeringSpace(NumberedSpace[int]):
         """Most numbers are no state's, so there is no such list."""
         raise NotImplementedError
 
-    def heuristic_to(self, goals: Sequence[int]) -> Estimate[int] | None:
-        """That of the places, which leaves turns out."""
-        place = self.steering.place
-        estimate = self.plain.heuristic_to(list(map(place, goals)))
-        return estimate and (lambda state: estimate(place(state)))
-
     def sample_costs(self) -> Iterable[float]:
         """Some costs that add exactly only if all do."""
         prices = [price for row in self.steering.prices for price in row]

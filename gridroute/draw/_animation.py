@@ -18,8 +18,6 @@ from ._pictures import scene_of
 from ._player import Page
 from ._scene import INK, Scene, as_text, route_colour
 
-_NOTHING = Layers([], {}, frozenset())
-
 
 def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any]) -> str:
     """Animate ants, agents or people turn by turn, as a page that plays, steps, zooms and pans.
@@ -85,7 +83,7 @@ def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
 
 def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
     check_states(world, {state for path in plan.paths for state in path})
-    page = _page(world, _NOTHING)
+    page = _page(world, Layers())
     agents = [
         {"colour": route_colour(agent), "track": page.rooms(path[: arrival(path) + 1])}
         for agent, path in enumerate(plan.paths)
@@ -97,7 +95,7 @@ def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
     tracks, stops, reached = recording_of(fleet)
     every_stop = dict.fromkeys(chain.from_iterable(chain.from_iterable(stops)))
     check_states(world, {*every_stop, *chain.from_iterable(tracks)})
-    page = _page(world, _NOTHING)
+    page = _page(world, Layers())
     _draw_stations(page.scene, ground_of(world), every_stop)
     agents = [
         {
@@ -131,7 +129,7 @@ def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
     """The script draws the links itself, since it marks those that are full in each turn."""
     (people, streams), exits = plan_of(evacuation), list(evacuation.by_exit)
     check_states(world, [*people, *exits, *chain.from_iterable(evacuation.by_link)])
-    page = _page(world, Layers([], {}, frozenset(), exits=exits))
+    page = _page(world, Layers(exits=exits))
     links: dict[tuple[Any, Any], dict[str, Any]] = {}
     for room, next_room, length, limit, first, end, rate in streams:
         ends, known = page.rooms([room, next_room]), None if limit == inf else limit

@@ -33,9 +33,9 @@ class Layers:
     ``loads`` has the people along each link of an evacuation, and ``exits`` its exits.
     """
 
-    routes: list[tuple[Path[Any], str]]
-    heat: Mapping[Any, float]
-    rings: frozenset[Any]
+    routes: list[tuple[Path[Any], str]] = field(default_factory=list)
+    heat: Mapping[Any, float] = field(default_factory=dict)
+    rings: frozenset[Any] = frozenset()
     loads: Mapping[tuple[Any, Any], int] = field(default_factory=dict)
     exits: Sequence[Any] = ()
 

@@ -21,8 +21,6 @@ _MAX_MARKS = 4000  # Fences, or points of a path.
 _MAX_ROOMS = 1000
 _MAX_LINKS = 4000
 
-_NOTHING = Layers([], {}, frozenset())
-
 
 def overview(world: Grid | Volume | Farm | Hex, paths: Sequence[Path[Any]] = ()) -> str:
     """Draw a world as ``svg`` does, or a large one in less detail, with a note that says so."""
@@ -48,7 +46,7 @@ def _scaled_grid(grid: Grid, paths: Sequence[Path[Cell]]) -> Scene:
     lattice, scale = lattice_of(grid), -(-max(grid.height, grid.width) // _MAX_SIDE)
     firsts = lattice.row_starts()[::scale]
     rows = [lattice.costs[first : first + lattice.width : scale] for first in firsts]
-    scene = grid_scene(Grid(Lattice.from_rows(rows)), _NOTHING)
+    scene = grid_scene(Grid(Lattice.from_rows(rows)), Layers())
     for number, path in enumerate(paths):
         cells = [cell for cell, _ in groupby(_scaled(state, scale) for state in path.states)]
         every = -(-len(cells) // _MAX_MARKS)
@@ -82,7 +80,7 @@ def _part_of_farm(farm: Farm) -> Scene:
     note = (
         f"{len(names):,} of {len(farm.rooms):,} rooms, {len(links):,} of {len(farm.links):,} links"
     )
-    return _with_note(scene_of(part, _NOTHING), f"scaled down: {note}")
+    return _with_note(scene_of(part, Layers()), f"scaled down: {note}")
 
 
 def _with_note(scene: Scene, note: str) -> Scene:

@@ -21,7 +21,7 @@ def replay_page(replay: Replay, verdict: Verdict) -> str:
     disjoint = _disjoint_routes(farm, ways)
     colours = {route[1]: route_colour(number) for number, route in enumerate(disjoint)}
     routes = [(Path(route, len(route) - 1, route[1:]), "") for route in disjoint]
-    page = Page(scene_of(farm, Layers(routes, {}, frozenset())), is_board=False)
+    page = Page(scene_of(farm, Layers(routes)), is_board=False)
     ends = page.rooms([farm.start, farm.end])
     blamed = [ant for ant in (fault.ant, fault.other_ant) if ant is not None] if fault else []
     last_moves: dict[int, list[str]] = {ant: [] for ant in [*tracks, *blamed]}

@@ -50,18 +50,14 @@ def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
 
 def _marks_of_line(grid: Grid, path: Path[Any]) -> Iterator[tuple[Cell, str]]:
     """An open cell at each of some points along the line, about one cell apart."""
-    points = []
+    lattice, points = lattice_of(grid), []
     for a, b in pairwise(path.states):
         parts = ceil(max(abs(b[0] - a[0]), abs(b[1] - a[1])))
         shares = [(part + 0.5) / parts for part in range(parts)]
         points += [([x + (y - x) * it for x, y in zip(a, b, strict=True)], "*") for it in shares]
     for point, mark in *points, (path.states[-1], "G"), (path.states[0], "S"):
         touching = product(*((ceil(it - 0.5), floor(it + 0.5)) for it in point))
-        cells = [
-            cell
-            for cell in touching
-            if lattice_of(grid).contains(cell) and lattice_of(grid).is_open(cell)
-        ]
+        cells = [cell for cell in touching if lattice.contains(cell) and lattice.is_open(cell)]
         yield from (((row, column), mark) for row, column in cells[:1])
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import product
-from math import gcd, inf
+from math import inf
 from typing import Any
 
 from ..._costs import ROUNDING, cheaper
+from ..._rules.roads import direction_of
 from ..._space import DECLINED, Declined
 from ..._space.base import MAX_ESTIMATED_GOALS
 from ..._space.turning import SteeringSpace
@@ -117,7 +118,7 @@ class _Heuristic:
         self._estimate = board.heuristic_to(cells) if len(cells) <= MAX_ESTIMATED_GOALS else None
         self._goal = cells[0]
         moves = board.neighbourhood.out
-        directions = [None, *[_direction(*move.offset) for move in moves[0]]]
+        directions = [None, *[direction_of(*move.offset) for move in moves[0]]]
         turns = [
             steering.prices[a][b]
             for a, b in product(range(1, len(directions)), repeat=2)
@@ -132,14 +133,9 @@ class _Heuristic:
     def at(self, place: int) -> list[float]:
         """The estimate for each heading at a place."""
         cell = self._cell(place)
-        direction = _direction(self._goal[0] - cell[0], self._goal[1] - cell[1])
+        direction = direction_of(self._goal[0] - cell[0], self._goal[1] - cell[1])
         estimate = self._estimate(cell) if self._estimate else 0
         return [estimate + turn for turn in self._turns.get(direction, self._elsewhere)]
-
-
-def _direction(rows: int, columns: int) -> tuple[int, int]:
-    common = gcd(rows, columns) or 1
-    return rows // common, columns // common
 
 
 def flooded_path(space: SteeringSpace, trip: Trip) -> Path[Any] | None:

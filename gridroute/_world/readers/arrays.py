@@ -37,8 +37,7 @@ def read_costs(matrix: Any) -> Lattice | None:
     if is_whole and ((small := costs.astype("u1")) == costs).all():
         bounds = int(cheapest) or 1, int(costliest) or 1
         return Lattice(values.shape, small.tobytes(), bounds, is_from_numpy=True)
-    doubles = array("d")
-    doubles.frombytes(costs.astype("f8", copy=False).view("u1").data)
+    doubles = as_doubles(costs)
     return Lattice(values.shape, doubles, (float(cheapest), float(costliest)), is_from_numpy=True)
 
 
@@ -61,6 +60,13 @@ def padded_array(values: Any, dtype: object) -> Any:
     flat = sys.modules["numpy"].zeros(layout_of(values.shape).size, dtype)
     _inside(flat, values.shape)[...] = values
     return flat
+
+
+def as_doubles(flat: Any) -> "array[float]":
+    """A copy of a flat array that needs no NumPy."""
+    doubles = array("d")
+    doubles.frombytes(flat.astype("f8", copy=False).view("u1").data)
+    return doubles
 
 
 def _inside(flat: Any, shape: tuple[int, ...]) -> Any:
@@ -92,4 +98,4 @@ def padded_seeds(matrix: Any, lattice: Lattice) -> "array[float]":
         )
     seeds = padded_array(values, "f8")
     seeds[numpy.isinf(seeds) | (numpy.asarray(memoryview(lattice.costs)) == 0)] = inf
-    return array("d", seeds.tobytes())
+    return as_doubles(seeds)

@@ -199,7 +199,8 @@ function evacuation() {
       return { ...group, trail: link.ends, words };
     },
     status(time) {
-      const counted = (kind) => sum(counts(time), ({ count, word }) => count * (word === kind));
+      const now = counts(time);
+      const counted = (kind) => sum(now, ({ count, word }) => count * (word === kind));
       const walking = sum(links, (link) => peopleOn(link, time));
       return `${counted("out")} of ${total} people out, ${walking} on links, ${counted("waiting")} waiting`;
     },
