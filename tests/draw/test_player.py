@@ -91,7 +91,8 @@ def test_steps_keys_and_the_counts_at_the_ends(visit, size):
     for label in "Pause", "Play":
         page.keyboard.press("Space")
         expect(page.locator("#play")).to_have_text(label)
-    for control in page.locator("header :is(button, input, select)").all():
+    expect(page.locator("#jump")).to_be_hidden()  # There is no fault to go to.
+    for control in page.locator(":is(button, input, select):not(#jump)").all():
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 44
         assert box["x"] + box["width"] <= size["width"]
@@ -168,6 +169,9 @@ def test_a_solvers_own_moves_stop_at_the_fault(visit, run, tmp_path, size):
     for mark in page.locator(".blame").all():
         expect(mark).to_be_in_viewport()
     expect(page.locator(".blame")).to_have_count(2)
+    jump = page.locator("#jump").bounding_box()
+    assert min(jump["width"], jump["height"]) >= 44
+    assert jump["x"] + jump["width"] <= size["width"]
 
 
 @pytest.mark.parametrize("moves", ["", "ERROR", "L9-a", "L1-nowhere", "L1-a\nL1-s"])

@@ -126,7 +126,7 @@ def test_a_billion_people_in_one_home_and_in_two():
     )
     assert len(pickle.dumps(evacuation)) < 1000
     empty = draw.html(square, evacuate(square, {}, list(evacuation.by_exit)))
-    assert len(draw.html(square, evacuation)) < len(empty) + 10_000
+    assert len(draw.html(square, evacuation)) < len(empty) + 1000
     people = dict.fromkeys([(0, 0), (0, 1)], 10**9)
     with pytest.raises(SearchLimitError, match="longer time step"):
         evacuate(square, people, [(1, 1)])

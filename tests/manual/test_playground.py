@@ -57,7 +57,8 @@ def shown(page):
         exec(page.locator("#program").text_content(), names)
     path, (printed, *cuts) = names["path"], output.getvalue().splitlines()
     if path is None:
-        expect(page.locator("#answer.failed")).to_contain_text(printed, ignore_case=True)
+        assert printed == "no route"
+        expect(page.locator("#answer.failed")).to_contain_text("No route")
     elif "rule" in names:
         expect(page.locator("#answer")).to_contain_text(f": {' '.join(literal_eval(printed))}.")
     else:

@@ -91,7 +91,11 @@ def test_random_maps(rng):
 
 
 @pytest.mark.parametrize(
-    "name", ["arena", "den520d", "Berlin_0_512", "8room_000", "random512-10-0"]
+    "name",
+    [
+        *["arena", "den520d", "brc202d", "AR0011SR", "Aftershock", "Berlin_0_512", "Berlin_0_1024"],
+        *["8room_000", "32room_000", "random512-10-0", "maze512-1-0", "maze512-32-0"],
+    ],
 )
 def test_public_maps(data, name):
     file = data / "movingai" / f"{name}.map"
