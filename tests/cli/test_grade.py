@@ -38,7 +38,7 @@ def test_gridroute_passes_every_public_farm(run, data):
     ("farm", "code", "verdict", "words"),
     [
         (FARM, f"print(sys.stdin.read() + {MOVES!r})", "optimal", "3       3"),
-        (FARM, "print('L1-a\\nL1-e\\nL2-a\\nL2-e')", "legal", "1 above the optimum"),
+        (FARM, "print('L1-a\\nL1-e\\nL2-a\\nL2-e')", "legal", ", 1 above the optimum"),
         (FARM, "print('L1-e L2-e')", "illegal", "no such tunnel"),
         (FARM, f"print({FARM!r} + 's-e\\n\\nL1-e\\nL2-e')", "illegal", "adds the link"),
         (FARM, "print('ERROR'); sys.exit(1)", "illegal", "has a route"),

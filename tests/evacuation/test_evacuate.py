@@ -171,6 +171,8 @@ def test_a_picture_shows_the_loads():
     svg = draw.svg(graph, schedule=evacuation)
     assert all(f"{load} people" in svg for load in ("a to c: 7", "b to c: 2", "c to out: 9"))
     assert "c > out: 9 people" in draw.text(graph, schedule=evacuation)
+    for picture in svg, draw.html(graph, evacuation):
+        assert picture.count("<title>exit ") == picture.count("<title>exit out</title>") == 1
     with pytest.raises(InvalidInputError, match="not a node"):
         draw.svg(Graph.from_edges([(1, 2)]), schedule=evacuation)
 
