@@ -40,6 +40,7 @@ from gridroute._engine import regions as labelling
 from gridroute._engine import repair
 from gridroute._engine.kernels import jump_tables
 from gridroute._space import space_of
+from gridroute._world import tables_of
 
 
 def ticks(rng, worlds, size):
@@ -187,6 +188,24 @@ def test_a_path_does_not_depend_on_how_the_grid_was_made(rng, diagonals, monkeyp
         anew = replace(rule, grid=Grid.from_costs(rows))
         assert paths == [find_path(anew, *it) for it in ends]
         assert before == [find_path(earlier, *it) for it in ends]
+
+
+@pytest.mark.parametrize("diagonals", DIAGONALS)
+def test_patched_jump_tables_equal_those_built_afresh(rng, diagonals, monkeypatch):
+    """A needless stop changes no cost, so the paths alone would not show it."""
+    monkeypatch.setattr(jump_tables, "_ALWAYS_PATCHED", 1000)
+    grid, cells = Grid.from_costs([[1] * 14] * 12), list(product(range(12), range(14)))
+    for _ in range(60):
+        edits = rng.sample(cells, rng.randint(1, 12))
+        grid = grid.with_cells({cell: int(rng.random() < 0.8) for cell in edits})
+        tables = tables_of(grid)
+        open_indexes = [index for index, is_open in enumerate(tables.open) if is_open]
+        irregular = frozenset(rng.sample(open_indexes, rng.randrange(5)))
+        patched = jump_tables.jump_tables(tables, diagonals, irregular)
+        fresh = jump_tables._build(tables, diagonals, sum(1 << index for index in irregular))
+        in_use = sum(jump_tables.directions_of(tables.lattice.stride, diagonals).bits.values())
+        assert patched.scans == fresh.scans
+        assert bytes(flags & in_use for flags in patched.flags) == fresh.flags
 
 
 def test_earlier_results_are_not_kept_alive():

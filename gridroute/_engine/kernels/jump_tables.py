@@ -11,7 +11,7 @@ so is what the rays see from the cells behind each stop that changed. That gives
 that would be built afresh, so a route does not depend on how its grid was made.
 """
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -157,19 +157,15 @@ def _patch(
     tables: Tables, earlier: JumpTables, touched: Set[int], irregular: Collection[int]
 ) -> JumpTables:
     """A copy of some tables, with the stops of the touched cells worked out again."""
-    stride, diagonals, before, cells = (
-        tables.lattice.stride,
-        earlier.diagonals,
-        earlier.cells,
-        tables.open,
-    )
+    stride, diagonals = tables.lattice.stride, earlier.diagonals
+    before, cells = earlier.cells, tables.open
     flags, directions = bytearray(earlier.flags), directions_of(stride, diagonals)
     changes = []  # An index, the rays whose stop there has come or gone, and those that stop now.
     for index in touched:
         if not (before[index] or cells[index]):
             continue
-        old, new = (_stops_in(_block(it, index, stride), diagonals) for it in (before, cells))
-        new = 255 if index in irregular else new
+        old = _stops_in(_block(before, index, stride), diagonals)
+        new = 255 if index in irregular else _stops_in(_block(cells, index, stride), diagonals)
         flags[index] = flags[index] & _RAYS | new & ~_RAYS
         # A corner that becomes a wall is still a stop, but rays no longer turn there.
         changes.append((index, old ^ new if before[index] == cells[index] else _RAYS, new))
@@ -178,8 +174,7 @@ def _patch(
         bit = directions.bits[step]
         stops = {index: bool(new & bit) for index, changed, new in changes if changed & bit}
         scans[step] = scan = _with_stops(earlier.scans[step], stops)
-        for index in stops:
-            _look_again(scan, step, bit, index, cells, flags)
+        _look_again(scan, step, bit, stops, cells, flags)
     return JumpTables(diagonals, cells, scans, bytes(flags))
 
 
@@ -216,15 +211,20 @@ def _with_stops(scan: Scan, stops: dict[int, bool]) -> Scan:
 
 
 def _look_again(
-    scan: Scan, step: int, bit: int, index: int, cells: bytes, flags: bytearray
+    scan: Scan, step: int, bit: int, changed: Iterable[int], cells: bytes, flags: bytearray
 ) -> None:
-    """Set a ray's bit in the cells that look towards an index, back to the stop before it."""
-    place, number = divmod(scan.first + scan.sign * index, scan.span)
-    line = scan.lines[number]
-    finds_corner = cells[index + (line.find("0", place) - place) * step]
-    ends = index - step, index + (line.rfind("0", 0, place) - place) * step
-    behind = slice(min(ends), max(ends) + 1, scan.span)
-    flags[behind] = flags[behind].translate(_setting(bit, finds_corner))
+    """Set a ray's bit in the cells that look towards each index, back to the stop before it."""
+    lines, first, sign, span = scan
+    for index in changed:
+        place, number = divmod(first + sign * index, span)
+        line, nearest = lines[number], index - step
+        finds_corner = cells[index + (line.find("0", place) - place) * step]
+        if flags[nearest] & bit == bit * finds_corner:
+            continue  # The cells behind it are right too, as far as the next change.
+        farthest = index + (line.rfind("0", 0, place) - place) * step
+        low, high = (farthest, nearest) if step > 0 else (nearest, farthest)
+        behind = slice(low, high + 1, span)
+        flags[behind] = flags[behind].translate(_setting(bit, finds_corner))
 
 
 @cache
