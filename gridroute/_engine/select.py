@@ -211,7 +211,8 @@ def _has_no_long_jumps(space: StepSpace, trip: Trip) -> bool:
     """Jumps cannot serve or scattered obstacles shorten them; fences are few, and goals close."""
     if len(space.irregular) > HADLOCK_MAX_IRREGULAR:
         return False
-    if len(trip.goals) > 1 and max(space.distances(trip.goals[0], trip.goals)) > SHORT_TRIP:
+    goals = trip.goals
+    if len(goals) > 1 and any(apart > SHORT_TRIP for apart in space.distances(goals[0], goals)):
         return False
     if trip.penalties or space.tables.get(usual_cost) is None:
         return True

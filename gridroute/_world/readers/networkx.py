@@ -9,6 +9,8 @@ from ..._arguments import as_number
 from ..._errors import warn
 from .edges import numeric_attributes
 
+_LACKING = object()
+
 
 class Listing(NamedTuple):
     """Some edges as ``(a, b, cost)``; and for a multigraph, the key of the cheapest ``(a, b)``."""
@@ -22,13 +24,7 @@ def networkx_edges(graph: Any, weight: str | Callable[..., Any] | None) -> Listi
     """The edges of a graph, less those whose cost is ``None``."""
     if callable(weight):
         return _by_function(graph, weight)
-    edges: list[Any]
-    if weight is None:
-        edges = [(*edge, 1) for edge in graph.edges]
-    else:
-        _judge_attribute(graph, weight)
-        keyed = {"keys": True} if graph.is_multigraph() else {}
-        edges = [it for it in graph.edges(data=weight, default=1, **keyed) if it[-1] is not None]
+    edges = _by_attribute(graph, weight)
     if not graph.is_multigraph():
         return Listing(edges, graph.is_directed(), None)
     keys, least = {}, dict[Any, float]()
@@ -37,6 +33,21 @@ def networkx_edges(graph: Any, weight: str | Callable[..., Any] | None) -> Listi
             if as_number(cost) < least.get(arc, inf):
                 keys[arc], least[arc] = key, as_number(cost)
     return Listing([(a, b, cost) for a, b, _, cost in edges], graph.is_directed(), keys)
+
+
+def _by_attribute(graph: Any, weight: str | None) -> list[Any]:
+    """The edges that are not hidden. One that lacks the attribute costs 1."""
+    if weight is None:
+        return [(*edge, 1) for edge in graph.edges]
+    keyed = {"keys": True} if graph.is_multigraph() else {}
+    listed = graph.edges(data=weight, default=_LACKING, **keyed)
+    edges = [edge for edge in listed if edge[-1] is not None]
+    lacking = [place for place, edge in enumerate(edges) if edge[-1] is _LACKING]
+    if lacking:
+        _judge_attribute(graph, weight, len(lacking))
+    for place in lacking:
+        edges[place] = *edges[place][:-1], 1
+    return edges
 
 
 def _by_function(graph: Any, weight: Callable[..., Any]) -> Listing:
@@ -65,18 +76,19 @@ def _key_that_costs(
     return None
 
 
-def _judge_attribute(graph: Any, weight: str) -> None:
-    if not any(weight in data for *_, data in graph.edges(data=True)):
-        records = [data for *_, data in graph.edges(data=True)]
-        if records and (weight != "weight" or numeric_attributes(records)):
-            names = {name: None for data in records for name in data}
-            warn(
-                f"no edge has the attribute {weight!r}, so each costs 1; they have "
-                f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
-                "or pass weight=None to count edges"
-            )
-    elif lacking := sum(weight not in data for *_, data in graph.edges(data=True)):
+def _judge_attribute(graph: Any, weight: str, lacking: int) -> None:
+    """Warn that so many edges lack the attribute, unless the graph is plainly unweighted."""
+    if lacking < len(graph.edges):
         warn(
             f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}, so each "
             "of those costs 1; give them one, as with networkx.set_edge_attributes"
+        )
+        return
+    records = [data for *_, data in graph.edges(data=True)]
+    if weight != "weight" or numeric_attributes(records):
+        names = {name: None for data in records for name in data}
+        warn(
+            f"no edge has the attribute {weight!r}, so each costs 1; they have "
+            f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
+            "or pass weight=None to count edges"
         )
