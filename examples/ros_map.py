@@ -11,7 +11,7 @@ import sys
 import numpy as np
 import yaml
 from PIL import Image
-from scipy.ndimage import distance_transform_edt
+from scipy.ndimage import distance_transform_edt, maximum_filter
 
 from gridroute import Grid, Step, find_path
 
@@ -37,15 +37,18 @@ class RosMap:
         mode = meta.get("mode", "trinary").lower()
         if mode == "raw":  # A pixel is the occupancy in percent, and above 100 it is unknown.
             percent = np.round(shade * 255)
-            is_free = (percent == 0) | (percent < min(free, 1) * 100)
+            is_free = percent <= min(free, 1) * 100
         elif mode in ("trinary", "scale"):  # A pixel that is not opaque is unknown.
-            is_free = (occupancy < free) & is_opaque
+            is_free = (occupancy <= free) & is_opaque
         else:
             raise ValueError(f"mode must be trinary, scale or raw, not {mode!r}")
         self.grid = Grid.from_mask(is_free)
-        # From the centre of each cell to the side of the nearest wall, or to the edge of the map.
-        to_walls = distance_transform_edt(np.pad(is_free, 1))[1:-1, 1:-1]
-        self.clearance = (to_walls - 0.5) * self.resolution
+        # From the centre of each cell to the nearest point of a wall, or to the edge of the map.
+        # That is a corner or the middle of a side, so measure on a lattice of half cells.
+        centres = np.zeros(2 * np.array(is_free.shape) + 3, bool)
+        centres[::2, ::2] = np.pad(~is_free, 1, constant_values=True)
+        to_walls = distance_transform_edt(~maximum_filter(centres, size=3))
+        self.clearance = to_walls[2:-2:2, 2:-2:2] / 2 * self.resolution
 
     def for_robot(self, radius, caution=4):
         """The places for a round robot's centre. Those by a wall cost up to 1 + caution.
@@ -53,7 +56,8 @@ class RosMap:
         `Grid.eroded` will not do: it places a square by its corner, so it shifts every route.
         """
         spare = np.maximum(self.clearance - radius, 0) / max(radius, self.resolution)
-        return Grid.from_costs(np.where(self.clearance >= radius, 1 + caution * np.exp(-spare), 0))
+        fits = (self.clearance >= radius) & (self.clearance > 0)
+        return Grid.from_costs(np.where(fits, 1 + caution * np.exp(-spare), 0))
 
     def plan(self, start, goal, radius):
         """The corners of a route between two points, in metres; or None."""

@@ -5,6 +5,7 @@ solid object covers, and everything in a layer or a group that is `solid` or nam
 Hidden layers count too. The property `cost` makes a tile slow.
 """
 
+import pathlib
 import sys
 from itertools import product
 from xml.etree import ElementTree
@@ -25,13 +26,19 @@ def is_solid(properties):
     return str(properties.get("solid", False)).strip().lower() not in ("false", "0", "no", "")
 
 
+def properties_of(*nodes):
+    """The properties of some elements. Those of a later one win."""
+    return {
+        it.get("name"): it.get("value") for node in nodes for it in node.findall("properties/*")
+    }
+
+
 def inherited(node, blocks=False, x=0.0, y=0.0):
     """Yield each layer, whether it blocks, and its offset. pytmx forgets the groups around it."""
     for child in (it for it in node if it.tag in ("group", "layer", "objectgroup")):
-        properties = {it.get("name"): it.get("value") for it in child.findall("properties/*")}
         is_collision = child.get("name", "").lower().startswith("collision")
         own = (
-            blocks or is_collision or is_solid(properties),
+            blocks or is_collision or is_solid(properties_of(child)),
             x + float(child.get("offsetx", 0)),
             y + float(child.get("offsety", 0)),
         )
@@ -56,6 +63,8 @@ def load(file, wall_ids=()):
     for node, blocks, x, y in inherited(root):
         if node.tag == "objectgroup":
             for thing, element in zip(layers[node], node.findall("object"), strict=True):
+                if "template" in element.attrib:
+                    check_template(file, element, blocks)
                 is_listed = thing.gid and tiled.tiledgidmap[thing.gid] in wall_ids
                 if blocks or is_listed or is_solid(thing.properties):
                     walls.update(cells_under(tiled, *box_of(tiled, thing, element, x, y)))
@@ -74,6 +83,16 @@ def load(file, wall_ids=()):
     if tiled.orientation == "hexagonal":
         return Hex(grid, layout=f"{tiled.staggerindex}-{'r' if tiled.staggeraxis == 'y' else 'q'}")
     return grid
+
+
+def check_template(file, element, blocks):
+    """pytmx does not read templates, so it knows neither the size nor the tile of their objects."""
+    template = ElementTree.parse(pathlib.Path(file).parent / element.get("template")).find("object")
+    if blocks or is_solid(properties_of(template, element)) or "gid" in template.attrib:
+        raise ValueError(
+            f"object {element.get('id')} comes from a template, and may be solid; "
+            "in Tiled, use Detach Template on it"
+        )
 
 
 def of_type(tiled, kind):

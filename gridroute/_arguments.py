@@ -1,16 +1,16 @@
-"""Every check and coercion of an argument: each form that one may come in is judged here, once.
+"""The checks that the arguments of many calls share: numbers, flags and collections.
 
-A data frame is read by its rows, as it prints. A form that is usually a slip keeps its literal
-meaning and gets a warning. What has no meaning is refused.
+A form that has one reasonable meaning is read so, as a data frame is by its rows. One that has two,
+or is usually a slip, is refused with the way to say each meaning.
 """
 
 import operator
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from math import inf, nan
-from numbers import Number
 from typing import Any, NoReturn, TypeVar
 
-from ._errors import InvalidInputError, show, warn
+from ._errors import InvalidInputError, show
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
@@ -26,8 +26,7 @@ def check_choice(name: str, value: object, choices: Collection[str | None]) -> N
 def check_count(name: str, value: Any, least: int = 1) -> int:
     """Return a whole number of at least ``least`` as an ``int``."""
     try:
-        count = operator.index(value)
-        judge_truth_value(name, value)
+        count = operator.index(_not_a_flag(name, value))
     except TypeError:
         count = least - 1
     if count < least:
@@ -56,8 +55,7 @@ def check_amount(name: str, value: object) -> float:
     """Return a number of zero or more. ``None`` stands for no bound."""
     if value is None:
         return inf
-    number = as_number(value)
-    judge_truth_value(name, value)
+    number = as_number(_not_a_flag(name, value))
     if not number >= 0:
         raise InvalidInputError(f"{name} must be a number of 0 or more, not {show(value)}")
     return number
@@ -65,46 +63,47 @@ def check_amount(name: str, value: object) -> float:
 
 def check_factor(name: str, value: object) -> float:
     """Return a finite number above zero."""
-    factor = as_number(value)
+    factor = as_number(_not_a_flag(name, value))
     if not 0 < factor < inf:
         raise InvalidInputError(f"{name} must be a finite number above 0, not {show(value)}")
-    judge_truth_value(name, value)
     return factor
 
 
-def judge_truth_value(name: str, value: object) -> None:
-    """Warn of ``True`` or ``False`` for a number: it usually means "yes" or "none"."""
-    if type(value).__name__ in ("bool", "bool_"):
-        warn(f"{name} is a number, so {value} counts as {int(bool(value))}; write the number")
+def _not_a_flag(name: str, value: Any) -> Any:
+    """Refuse ``True`` or ``False`` for a number: it usually means "yes" or "none"."""
+    if is_flag(value):
+        raise InvalidInputError(
+            f"{name} is a number, not {value}; write {int(value)} if you mean that"
+        )
+    return value
+
+
+def is_flag(value: object) -> bool:
+    """Whether this is ``True`` or ``False``, of Python or of NumPy."""
+    return type(value).__name__ in ("bool", "bool_")
 
 
 def check_flag(name: str, value: Any) -> bool:
-    """Return a truth value. Anything but a number or ``None`` is likely to be a slip."""
+    """Return a truth value, which may be given as a number or ``None``."""
     if value is True or value is False:
         return value
-    try:
-        truth = bool(value)
-    except (TypeError, ValueError):
-        raise InvalidInputError(f"{name} must be True or False, not {show(value)}") from None
-    if not (value is None or isinstance(value, Number) or type(value).__name__.startswith("bool")):
-        warn(f"{name} is a flag, so {show(value)} counts as {truth}; write True or False")
-    return truth
+    if not (value is None or is_flag(value) or is_number(value)):
+        raise InvalidInputError(f"{name} must be True or False, not {show(value)}")
+    return bool(value)
 
 
 def check_wrap(wrap: Any) -> tuple[bool, bool]:
     """Return whether the rows wrap and whether the columns do, from one flag or a pair."""
-    if not isinstance(wrap, tuple | list) and getattr(wrap, "ndim", 0) == 0:
-        both = check_flag("wrap", wrap)
-        return both, both
-    if len(wrap) != 2 or getattr(wrap, "ndim", 1) != 1:
-        raise InvalidInputError(f"wrap is True, False or a pair (rows, columns), not {show(wrap)}")
-    rows, columns = wrap
-    return check_flag("wrap", rows), check_flag("wrap", columns)
-
-
-def is_absent(option: object) -> bool:
-    """Whether an option is turned off, by ``None``, ``False``, 0 or an empty sequence."""
-    return option is None or (isinstance(option, int | str | tuple | list) and not option)
+    flags = (
+        wrap if isinstance(wrap, tuple | list) or getattr(wrap, "ndim", 0) == 1 else (wrap, wrap)
+    )
+    try:
+        rows, columns = (check_flag("wrap", flag) for flag in flags)
+    except ValueError:
+        raise InvalidInputError(
+            f"wrap is True, False or a pair of those for (rows, columns), not {show(wrap)}"
+        ) from None
+    return rows, columns
 
 
 def check_progress(progress: Any) -> Callable[[int, int], object]:
@@ -112,7 +111,7 @@ def check_progress(progress: Any) -> Callable[[int, int], object]:
     if callable(progress):
         report: Callable[[int, int], object] = progress
         return report
-    if not is_absent(progress):
+    if progress is not None:
         raise InvalidInputError(
             f"progress must be a function of two numbers, such as print; not {show(progress)}"
         )
@@ -126,74 +125,49 @@ class KeysSuffice:
 def items_of(given: Any, name: str, expected: str) -> Iterator[Any]:
     """Iterate over an argument. ``expected`` says what its items should be, as a plural."""
     try:
-        items: Iterator[Any] = iter(table_rows(given) if is_table(given) else given)
+        items: Iterator[Any] = iter(as_rows(given))
     except TypeError:
         raise InvalidInputError(f"{name} must be a list of {expected}, not {show(given)}") from None
     return items
 
 
 def keys_or_items_of(given: Any, name: str, expected: str) -> Iterator[Any]:
-    """The same where a mapping counts by its keys, so that numbers among its values are lost."""
+    """The same where a mapping counts by its keys, unless its values would seem to matter."""
     is_mapping = isinstance(given, Mapping) and not isinstance(given, KeysSuffice)
-    if is_mapping and any(is_number(value) and value != 0 for value in given.values()):
-        warn(f"{name} is a mapping, and its values are unused; pass list({name}) to say so")
+    if is_mapping and any(it is False or (is_number(it) and it != 0) for it in given.values()):
+        seeded = ", or seeded=True to begin at its values" * (name == "sources")
+        raise InvalidInputError(
+            f"{name} is a mapping, whose values would be unused; pass list({name}) for its keys"
+            + seeded
+        )
     return items_of(given, name, expected)
 
 
 def ordered_items_of(given: Any, name: str, expected: str) -> Iterator[Any]:
-    """The same where the place of an item matters, so that a mapping is likely to be a slip."""
+    """The same where the place of an item matters, so that a mapping could mean several things."""
     if isinstance(given, Mapping):
-        warn(
-            f"{name} is a mapping, and only its keys are read; "
-            f"pass list({name}), or {name}.values() or {name}.items(), to say which you mean"
+        raise InvalidInputError(
+            f"{name} must be a list of {expected}, not a mapping; "
+            "pass list(mapping) for its keys, or mapping.values() or mapping.items()"
         )
     return items_of(given, name, expected)
 
 
 def is_table(given: Any) -> bool:
     """Whether this is a data frame. Iterating over one gives its columns, or their names."""
-    return hasattr(given, "columns") and hasattr(given, "shape")
+    return hasattr(given, "columns") and hasattr(given, "shape") and not hasattr(given, "dims")
 
 
-def table_rows(table: Any) -> Any:
-    """The rows of a data frame of polars, pyarrow or pandas."""
-    if hasattr(type(table), "iter_rows"):
-        return table.rows()
-    if hasattr(type(table), "to_pylist"):
-        return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
-    return table.to_numpy()
-
-
-def is_series(given: Any) -> bool:
-    """Whether this is a series of pandas, which is both a list and a mapping."""
-    return getattr(given, "ndim", 0) == 1 and hasattr(given, "index") and hasattr(given, "to_dict")
-
-
-def series_as_meant(series: Any, name: str, check: Callable[[Any], object]) -> Any:
-    """A series as a mapping from states to numbers, or as a list of states.
-
-    Where it could be either, it is a mapping if it was made from one, or its index has a name.
-    """
-
-    def are_states(values: Any) -> bool:
-        try:
-            list(map(check, values))
-        except (TypeError, ValueError):
-            return False
-        return True
-
-    if series.dtype.kind == "b" and are_states(series.index):
-        return list(series.index[series])
-    if series.empty or series.dtype.kind not in "iuf" or not are_states(series.index):
-        return series
-    is_renumbered = list(series.index) != list(range(len(series)))
-    if any(series.index.names) or (series.name is None and is_renumbered) or not are_states(series):
-        return series.to_dict()
-    warn(
-        f"the values of the series are read as states, and its index is unused; "
-        f"pass list({name}) to say so, or {name}.to_dict() if they are costs"
-    )
-    return series
+def as_rows(given: Any) -> Any:
+    """The rows of a data frame, or the NumPy array within an xarray; anything else as it is."""
+    if not is_table(given):
+        wraps_array = hasattr(given, "dims") and hasattr(given, "__array__")
+        return sys.modules["numpy"].asarray(given) if wraps_array else given
+    if hasattr(type(given), "iter_rows"):  # Of polars.
+        return given.rows()
+    if hasattr(type(given), "to_pylist"):  # Of pyarrow.
+        return list(zip(*(column.to_pylist() for column in given.columns), strict=True))
+    return given.to_numpy()
 
 
 def is_number(value: object) -> bool:
@@ -231,12 +205,11 @@ WHERE_REMEDY = (
 
 
 def check_not_from_where(given: Any, name: str) -> None:
-    """Judge an argument that should list cells. Only with two hits could it pass for them."""
-    if not is_from_where(given):
-        return
-    if any(array.shape != (2,) for array in given):
-        raise InvalidInputError(f"{name} must list cells, but {WHERE_REMEDY}")
-    warn(f"each array in {name} is read as a cell, but {WHERE_REMEDY}, or pass them in a list")
+    """Refuse the result of ``numpy.where``, which with two hits could pass for two cells."""
+    if is_from_where(given):
+        raise InvalidInputError(
+            f"{name} must list cells, but {WHERE_REMEDY}. If each array is a cell, pass a list"
+        )
 
 
 class FrozenMap(dict[_Key, _Value]):

@@ -34,7 +34,7 @@ class ParseError(InvalidInputError):
 
     Attributes:
         reason: What is wrong, without the position.
-        line: The line of the fault, from 1. It is 0 for an array, which has no lines.
+        line: The line of the fault, from 1. It is 0 where no line is known, as in an array.
         column: The column of the fault, from 1. It is 1 when the whole line is at fault.
 
     Example:

@@ -35,8 +35,9 @@ def rng(seed):
 
 @pytest.fixture
 def tiny_blocks(monkeypatch, rng):
-    """Also, no pair counts as near."""
+    """Also, no pair counts as near, and the waste of repairs is no reason to build anew."""
     monkeypatch.setattr(dissection, "BLOCK_SIZE", rng.choice([1, 2, 4, 9]))
+    monkeypatch.setattr("gridroute._index.repair._FREE_GROWTH", float("inf"))
     monkeypatch.setattr("gridroute._index.prepared._is_short", lambda *query: False)
     monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
 

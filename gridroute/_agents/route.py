@@ -5,7 +5,7 @@ from math import inf, isqrt, perm
 from random import Random
 from typing import Any, TypedDict, Unpack, overload
 
-from .._arguments import check_amount, check_flag, check_progress, is_absent
+from .._arguments import check_amount, check_flag, check_progress
 from .._errors import InvalidInputError
 from .._rules import GridRule, World
 from .._space import space_of
@@ -129,7 +129,7 @@ def _first(problem: Problem, rng: Random, clock: Clock) -> tuple[Problem, list[T
 
 
 def _checked_seconds(improve: float, optimal: bool) -> float:
-    seconds = 0 if is_absent(improve) else check_amount("improve", improve)
+    seconds = 0 if improve is None else check_amount("improve", improve)
     if seconds == inf:
         raise InvalidInputError("improve must be a finite number of seconds")
     if seconds and optimal:

@@ -16,7 +16,7 @@ from . import agents, boards, farms, grade
 from .common import BAD_INPUT, NO_ROUTE, complain
 
 _INTERRUPTED, _CLOSED_PIPE = 130, 141  # As a shell reports these signals.
-_TAKE_DASHES = ("--legend", "--walls", "--from", "--to", "--brake")
+_TAKE_DASHES = ("--legend", "--walls", "--floors", "--from", "--to", "--brake")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -15,8 +15,10 @@ from .common import (
     command,
     complain,
     map_of,
+    output_file,
     save,
     source,
+    with_margin,
 )
 
 
@@ -32,9 +34,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--seed", type=int, default=0, help="decides ties; default: 0")
     add_map_options(parser)
     add("--json", action="store_true", help="print JSON instead")
-    add("--html", metavar="FILE", help="also save an animation")
-    # Scripts may use this abbreviation, which argparse alone would now find ambiguous.
-    add("--i", dest="improve", type=float, default=argparse.SUPPRESS, help=argparse.SUPPRESS)
+    add("--html", type=output_file, metavar="FILE", help="also save an animation")
 
 
 def _agents(options: argparse.Namespace) -> int:
@@ -42,8 +42,10 @@ def _agents(options: argparse.Namespace) -> int:
     from .. import draw
     from .._agents import route_agents
 
-    grid = map_of(options).grid
-    rows = _rows(grid, read_scenarios(source(options.scenario)), options.n)
+    drawn = map_of(options)
+    rows = _rows(drawn.grid, read_scenarios(source(options.scenario)), options.n)
+    ends = [end for row in rows for end in (row.start, row.goal)]
+    grid = with_margin(drawn, options.inside, ends).grid
     plan = route_agents(
         grid,
         [row.start for row in rows],

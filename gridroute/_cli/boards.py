@@ -4,10 +4,10 @@ import argparse
 import json
 from collections.abc import Iterable
 from itertools import product
-from math import ceil, floor, inf
+from math import inf
 from typing import Any
 
-from .._errors import InvalidInputError, warn
+from .._errors import InvalidInputError
 from .._queries.any_angle import any_angle_path
 from .._queries.classics import minimum_moves
 from .._queries.fields import distance_field
@@ -18,7 +18,6 @@ from .._rules.move_sets import OPEN_SIDES
 from .._rules.turning import Turning
 from .._world import Cell, Grid, Path
 from ..formats import read_castle
-from ..formats._maps.outline import columns_inside
 from .common import (
     NO_ROUTE,
     SUCCESS,
@@ -27,10 +26,12 @@ from .common import (
     command,
     complain,
     map_of,
+    output_file,
     save,
     source,
+    with_margin,
 )
-from .ends import cells_named, ends_of, stops_of
+from .ends import cells_named, ends_of, numbered_cell, stops_of
 
 _RULES = "step", "rook", "ice", "hex"
 _RULE_OPTIONS = {
@@ -70,10 +71,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
     add("--any-angle", action="store_true", help="the shortest line, in place of a rule's moves")
     add("--json", action="store_true", help="print JSON instead")
-    add("--svg", metavar="FILE", help="also save a picture")
-    # Scripts may use these abbreviations, which argparse alone would now find ambiguous.
-    add("--t", dest="goal", help=argparse.SUPPRESS)
-    add("--r", dest="rule", choices=_RULES, default="step", help=argparse.SUPPRESS)
+    add("--svg", type=output_file, metavar="FILE", help="also save a picture")
 
 
 def _castle(options: argparse.Namespace) -> int:
@@ -90,6 +88,8 @@ def _path(options: argparse.Namespace) -> int:
     drawn = map_of(options)
     if options.wrap and drawn.rim:
         raise InvalidInputError("--wrap would lead through the thin wall around this maze")
+    named = [options.start or "", options.goal or "", *(options.via or ())]
+    drawn = with_margin(drawn, options.inside, filter(None, map(numbered_cell, named)))
     grid = drawn.grid
     starts, goals = ends_of(drawn, options.start, options.goal)
     rule, stops = _rule(grid, options), stops_of(grid, options.via or (), options.reorder)
@@ -103,8 +103,6 @@ def _path(options: argparse.Namespace) -> int:
         path = _cheapest_via(rule, product(origins, goals), stops, options)
     else:
         path = _cheapest(rule, origins, goals, options.fewest_turns)
-    if path and drawn.is_picture and not options.inside:
-        _judge_margin(grid, path)
     if options.svg:
         save(options.svg, draw.svg(rule, paths=[path]))
     if options.json:
@@ -118,16 +116,6 @@ def _path(options: argparse.Namespace) -> int:
         others = " or any other goal" * (len(goals) > 1) + " by way of the stops" * bool(stops)
         complain(f"no route from {ends[0]} to {ends[1]}{others}{walls}")
     return SUCCESS if path else NO_ROUTE
-
-
-def _judge_margin(grid: Grid, path: Path[Any]) -> None:
-    inside = columns_inside(grid)
-    within = [  # A line's corner lies between cells, and is outside if any of them is.
-        all(near(column) in inside[side(row)] for side, near in product([floor, ceil], repeat=2))
-        for row, column in path.states
-    ]
-    if within[0] and within[-1] and not all(within):
-        warn("the route leaves the maze and goes round the outside; --inside walls the margin")
 
 
 def _cheapest(

@@ -2,15 +2,18 @@
 
 import argparse
 import ast
+import os
 import re
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from .._errors import InvalidInputError, printable
+from .._world import Cell
 from .._world.readers.text import Source
-from ..formats._maps.detect import DrawnMap, read_drawn_map
+from ..formats._maps import drawn_map
+from ..formats._maps.detect import DrawnMap
 from ..formats._maps.key import Key
 
 SUCCESS, NO_ROUTE, BAD_INPUT = 0, 1, 2
@@ -18,10 +21,14 @@ SUCCESS, NO_ROUTE, BAD_INPUT = 0, 1, 2
 AddParser: TypeAlias = Callable[..., argparse.ArgumentParser]
 _TEXT = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _ENTRY = rf"{_TEXT}: (?:None|[0-9.]+)"
+_OPTIONS = "legend|walls|floors|costs|inside|threshold|skip_rows|skip_columns|optimal"
 _ARGUMENT = re.compile(
-    rf"\b(legend|walls|costs|optimal)=(\{{{_ENTRY}(?:, {_ENTRY})*\}}|{_TEXT}|True)"
+    rf"(, )?\b({_OPTIONS})=(\{{{_ENTRY}(?:, {_ENTRY})*\}}|{_TEXT}|True|False|[0-9]+)"
 )
-_NAME = re.compile(r"\b(?:time_limit|diagonal_cost|fewest_turns)\b|^improve\b")
+_DRAWING = re.compile(rb"\W*(?:\?xml[^>]*>\W*)?(?:svg|html|doctype (?:svg|html))\b", re.IGNORECASE)
+_NAME = re.compile(
+    r"\b(?:time_limit|diagonal_cost|fewest_turns|skip_rows|skip_columns)\b|^(?:improve|threshold)\b"
+)
 
 
 def command(
@@ -61,14 +68,33 @@ def add_map_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--walls", metavar="CHARS", help="the walls, or a table's values like 1,2; the rest is open"
     )
-    parser.add_argument("--costs", action="store_true", help="numbers are costs, and 0 is a wall")
-    parser.add_argument("--inside", action="store_true", help="wall the margin around a maze")
+    add = parser.add_argument
+    add("--floors", metavar="CHARS", help="the open cells, in the same form; the rest is wall")
+    add("--costs", action="store_true", help="numbers are costs, and 0 is a wall")
+    add("--skip-rows", type=int, metavar="N", help="so many lines are labels, the rest is cells")
+    add("--skip-columns", type=int, metavar="N", help="the same for the columns on the left")
+    add("--threshold", type=float, metavar="LEVEL", help="a darker pixel is a wall; 0 to 255")
+    add(
+        "--inside",
+        action=argparse.BooleanOptionalAction,
+        help="wall the margin around a maze; default: in a picture, if no end is in the margin",
+    )
 
 
 def map_of(options: argparse.Namespace) -> DrawnMap:
-    """Read the map that the options name and explain."""
-    key = Key.checked(dict(options.legend), options.walls, options.costs)
-    return read_drawn_map(source(options.file), key, options.inside)
+    """Read the map that the options name and explain, with its margin as it is."""
+    key = Key.checked(dict(options.legend), options.walls, options.floors, options.costs)
+    skips = options.skip_rows, options.skip_columns
+    return drawn_map(source(options.file), key, options.threshold, *skips)
+
+
+def with_margin(drawn: DrawnMap, inside: bool | None, ends: Iterable[Cell]) -> DrawnMap:
+    """Wall the margin of a framed maze, unless the user says otherwise or has an end in it."""
+    if inside is None and drawn.inside:
+        columns = drawn.inside
+        on_board = (end for end in ends if end in drawn.grid)
+        inside = all(column in columns[row] for row, column in on_board) or None
+    return drawn.with_margin(inside)
 
 
 def _legend_entry(text: str) -> tuple[str, float | None]:
@@ -85,6 +111,18 @@ def source(name: str) -> Source:
     if name == "-" and sys.stdin is None:
         raise InvalidInputError("standard input is closed; name a file")
     return sys.stdin.buffer if name == "-" else name
+
+
+def output_file(name: str) -> str:
+    """The name of a file to write. It may replace an earlier drawing, but nothing else."""
+    if os.path.isfile(name):
+        with open(name, "rb") as file:
+            head = file.read(1024)
+        if head and not _DRAWING.match(head):
+            raise argparse.ArgumentTypeError(
+                f"{name!r} is no SVG picture or HTML page, so it is left alone; choose another name"
+            )
+    return name
 
 
 def save(name: str, content: str) -> None:
@@ -105,10 +143,13 @@ def _with_flags(message: str) -> str:
 
 def _flag(argument: re.Match[str]) -> str:
     try:
-        name, value = argument[1], ast.literal_eval(argument[2])
+        flag, value = "--" + argument[2].replace("_", "-"), ast.literal_eval(argument[3])
     except (SyntaxError, ValueError):  # It only looks like an argument: it is quoted from a file.
         return argument[0]
+    gap = " " * bool(argument[1])  # Flags have no comma between them.
     if isinstance(value, dict):
         entries = (f"{char}={'wall' if cost is None else cost}" for char, cost in value.items())
-        return " ".join(f"--{name} {shlex.quote(entry)}" for entry in entries)
-    return f"--{name}" if value is True else f"--{name} {shlex.quote(value)}"
+        return gap + " ".join(f"{flag} {shlex.quote(entry)}" for entry in entries)
+    if isinstance(value, bool):
+        return gap + (flag if value else f"--no-{flag[2:]}")
+    return f"{gap}{flag} {shlex.quote(str(value))}"

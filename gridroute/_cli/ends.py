@@ -47,10 +47,16 @@ def stops_of(grid: Grid, texts: Iterable[str], reorder: bool) -> list[Cell]:
     return [cell for cells in named for cell in cells]
 
 
+def numbered_cell(text: str) -> Cell | None:
+    """The cell that a flag gives as ``row,column``, if it does."""
+    numbers = _CELL.fullmatch(text)
+    return (int(numbers[1]), int(numbers[2])) if numbers else None
+
+
 def cells_named(grid: Grid, text: str, flag: str) -> list[Cell]:
     """The cells that a flag names, as ``row,column`` or by a character."""
-    if numbers := _CELL.fullmatch(text):
-        return [(int(numbers[1]), int(numbers[2]))]
+    if cell := numbered_cell(text):
+        return [cell]
     if len(text) != 1:
         raise InvalidInputError(f"{flag} takes row,column or a character of the map, not {text!r}")
     if cells := _marked(grid, text):

@@ -15,7 +15,17 @@ from .._lemin.schedule import words_of
 from .._lemin.transcript import echoed_map, output_lines
 from .._lemin.write import format_farm
 from .._world.readers.text import read_source
-from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command, complain, save, source
+from .common import (
+    NO_ROUTE,
+    SUCCESS,
+    AddParser,
+    add_farm_options,
+    command,
+    complain,
+    output_file,
+    save,
+    source,
+)
 
 
 def add_commands(add_parser: AddParser) -> None:
@@ -23,8 +33,10 @@ def add_commands(add_parser: AddParser) -> None:
     solve = command(add_parser, "lem-in", _lem_in, "MAP")
     add_farm_options(solve)
     solve.add_argument("--turns", action="store_true", help="print only the number of turns")
-    solve.add_argument("--svg", metavar="FILE", help="also save a picture of the routes")
-    solve.add_argument("--html", metavar="FILE", help="also save an animation")
+    solve.add_argument(
+        "--svg", type=output_file, metavar="FILE", help="also save a picture of the routes"
+    )
+    solve.add_argument("--html", type=output_file, metavar="FILE", help="also save an animation")
 
     check = command(add_parser, "check", _check, "MAP")
     check.add_argument(
@@ -34,7 +46,9 @@ def add_commands(add_parser: AddParser) -> None:
         help="default: those in MAP, after its echo of the map; if it has none, standard input",
     )
     add_farm_options(check)
-    check.add_argument("--html", metavar="FILE", help="also animate the moves, with any fault")
+    check.add_argument(
+        "--html", type=output_file, metavar="FILE", help="also animate the moves, with any fault"
+    )
 
     add = command(add_parser, "generate", _generate).add_argument
     add("--rooms", type=int, default=100, metavar="N", help="ends included; default: 100")
@@ -93,7 +107,7 @@ def _check(options: argparse.Namespace) -> int:
 
         save(options.html, replay_page(replay, verdict))
     elif options.html:
-        complain("warning: a bad map has no picture, so --html wrote nothing")
+        complain("a bad map has no picture, so --html wrote nothing")
     print(verdict)
     return SUCCESS if verdict.legal else NO_ROUTE
 

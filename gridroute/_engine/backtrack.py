@@ -42,7 +42,6 @@ class Walk(Generic[S]):
     def paths(self, start: S, shortest: bool) -> Iterator[Path[S]]:
         """Yield every path from a start, or only the cheapest."""
         if self.space.is_wall(start) or not self._prepare(start, shortest):
-            self.space.judge_missed_goal(self.goal)
             return
         trail, in_vain = self.trail, 0
         # For each depth: the states left to try there, and the cost of the path before them.

@@ -54,17 +54,25 @@ class ShortestPathDag(HasLazy, Generic[S]):
         return states
 
     def predecessor(self, state: S) -> S:
-        """The neighbour on the way to a source, or a source itself."""
+        """The neighbour on the way to a source, or a source itself.
+
+        It is the first one by a tight move, so the noise in the values never decides a tie.
+        """
         if self.parents is not None:
             return self.parents.get(state, state)
-        values = self.values
         if self.is_source(state):
             return state
+        values, value = self.values, self.values[state]
+        near = value + _CLEARLY_MORE * (abs(value) - 2 * self._lowest)
+        for other, cost in self._moves_back(state):
+            rest = values.get(other, inf)
+            if rest < value and rest + cost <= near and self._ties(rest + cost, value):
+                return other
         return min(self._moves_back(state), key=lambda move: values.get(move[0], inf) + move[1])[0]
 
     def is_source(self, state: S) -> bool:
         """Whether a state of the field has its own seed as its value."""
-        return state in self.query.seeds and self.query.seeds[state] <= self.values[state]
+        return state in self.query.seeds and self._ties(self.query.seeds[state], self.values[state])
 
     def cost_along(self, states: list[S]) -> float:
         """The cost of a descent, without its seed."""
@@ -149,7 +157,8 @@ class ShortestPathDag(HasLazy, Generic[S]):
 
     @lazy
     def _lowest(self) -> float:
-        return min(0, *self.query.seeds.values())
+        seeds = self.query.seeds
+        return min(0, *(seeds.reached_totals() if isinstance(seeds, FlatCosts) else seeds.values()))
 
 
 def _on_a_cycle(predecessors: Mapping[S, Iterable[S]], acyclic: set[S]) -> S:

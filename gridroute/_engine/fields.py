@@ -28,11 +28,9 @@ def costs_from(space: Space[S], source: S, targets: Sequence[S]) -> list[float]:
     waiting = {target for target in targets if not (space.numbered and space.is_wall(target))}
     if not waiting or space.is_wall(source):
         return [inf] * len(targets)
-    if waiting == {source}:
-        return [0 if target == source else inf for target in targets]
     query = FieldQuery(space, NO_PENALTIES, inf, budget_for(space), {source: 0}, False, [*waiting])
-    costs, _ = field_of(query)
-    return [costs.get(target, inf) for target in targets]
+    costs = {} if waiting == {source} else field_of(query)[0]
+    return [0 if target == source else costs.get(target, inf) for target in targets]
 
 
 def _test_for_last(targets: Sequence[S]) -> Callable[[S], bool]:

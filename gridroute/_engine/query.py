@@ -10,7 +10,7 @@ from functools import partial
 from math import inf
 from typing import Any, Generic, Literal, TypeAlias
 
-from .._arguments import check_amount, check_count, is_series, series_as_meant
+from .._arguments import check_amount, check_count, is_flag, is_number
 from .._costs import Ceiling
 from .._errors import InvalidInputError, SearchLimitError, show
 from .._rules import Estimate, Moves
@@ -157,8 +157,12 @@ def penalties_of(
     check = space.check
     if avoid is None:
         return NO_PENALTIES
-    if is_series(avoid):
-        avoid = series_as_meant(avoid, "avoid", check)
+    is_series = hasattr(avoid, "iloc") and avoid.ndim == 1
+    if is_series and any(is_number(it) or is_flag(it) for it in avoid.tolist()):
+        raise InvalidInputError(
+            "a Series of numbers could hold the states to avoid or their costs; pass list(series) "
+            "for states, series.to_dict() for costs, or series.index[series] if it is a mask"
+        )
     if isinstance(avoid, Mapping):
         penalties = {
             check(it): cost

@@ -74,7 +74,9 @@ def strong_components(out: Sequence[Sequence[int]], never_back: bool = False) ->
 
 def two_way_steps(space: StepSpace) -> StepSpace | None:
     """A space with the same regions, whose moves all go both ways and depend only on their ends."""
-    simpler, links = space.for_connectivity(), space.stepper.steps.links or {}
+    if space.has_tables or space.by_removed_moves():
+        return None
+    links = space.stepper.steps.links or {}
     portals, offsets = space.stepper.portals, {move.offset for move in space.neighbourhood.out[0]}
     is_two_way = (
         offsets == {move.offset for move in space.neighbourhood.into[0]}
@@ -84,7 +86,7 @@ def two_way_steps(space: StepSpace) -> StepSpace | None:
             for (a, b), it in links.items()
         )
     )
-    return simpler if is_two_way else None
+    return space.without_corner_rule() if is_two_way else None
 
 
 def label_runs(space: StepSpace, flags: bytes) -> Labelling:

@@ -43,11 +43,8 @@ def paths_in_order(query: Query[S], start: S, goal: S) -> Iterator[Path[S]]:
 
     back = moves_into if space.has_moves_into else None
     own_tree = _Tree(goal, back, space.heuristic([goal]), budget)
-    states: Sequence[S] = ()
     for states, cost in _Yen(own_tree, space.checked_moves, ceiling, budget).routes(start):
         yield space.path_through(states, cost)
-    if not states:
-        space.judge_missed_goal(goal)
 
 
 class _Tree(Generic[S]):

@@ -24,20 +24,28 @@ class Table(NamedTuple):
     onward: bytes
 
 
-def table_of(states: Sequence[int], exits: Sequence[int], into: Rows, bits: int) -> Table:
-    """Fill a table. The exits are given as states, and ``into`` has the moves into each state."""
+def table_of(
+    states: Sequence[int], exits: Sequence[int], out: Rows, into: Rows, bits: int
+) -> Table:
+    """Fill a table from the moves out of each state, and into it. The exits are given as states.
+
+    An exit may have very many moves, so only those of the block's own states are read.
+    """
     lanes, size = Lanes(bits + 8, len(exits)), len(states)
     ones, tops, top_bit = lanes.ones, lanes.tops, bits + 7
     local = {state: at for at, state in enumerate([*states, *exits])}
     # Adding an addend to a vector and taking another away leaves a top bit where the first wins.
-    weights = {weight for row in set(map(into.__getitem__, local)) for _, weight in row}
+    rows = {*map(into.__getitem__, states), *map(out.__getitem__, states)}
+    weights = {weight for row in rows for _, weight in row}
     addends = {weight: tops - ((weight << 8) + 1) * ones for weight in weights}
     origins = [
         [(local[state + step], addends[weight]) for step, weight in into[state]] for state in states
     ]
-    for state in exits:
-        moves = ((local.get(state + step, size), addends[weight]) for step, weight in into[state])
-        origins.append([move for move in moves if move[0] < size])
+    origins += [[] for _ in exits]
+    for at, state in enumerate(states):
+        for step, weight in out[state]:
+            if (end := local[state + step]) >= size:
+                origins[end].append((at, addends[weight]))
     vectors, changed = [0] * len(local), bytearray(len(local))
     without_onward = lanes.full - 255 * ones
 

@@ -74,4 +74,5 @@ def build_index(
     draft.find_hops(advance)
     progress.finish()
     has_headroom = draft.has_headroom and 4 * heaviest < near_of(bits)
-    return Index(units, found, draft.sides, states, allowance.used, has_headroom, True)
+    size = allowance.used
+    return Index(units, found, draft.sides, states, size, has_headroom, True, size / (states or 1))

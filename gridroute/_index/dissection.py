@@ -124,16 +124,22 @@ class Dissection:
         self.lineages += [lineage] * len(states)
         self.exit_rows += [()] * len(states)
 
-    def add_block(self, block: Block) -> None:
-        """Give a block the next number."""
-        number, homes, slots = len(self.blocks), self.homes, self.slots
-        self.blocks.append(block)
-        for slot, state in enumerate(block.states):
-            homes[state], slots[state] = number, slot
-        for row, hub in enumerate(block.exits, len(block.states)):
-            self.exit_rows[hub] += ((number, row),)
-        if block.lineage:
-            self.children[block.lineage[-1]] += (number,)
+    def add_blocks(self, blocks: Iterable[Block]) -> None:
+        """Give some blocks the next numbers. A hub or a cut may have very many of them."""
+        homes, slots = self.homes, self.slots
+        exit_rows, children = dict[int, list[tuple[int, int]]](), dict[Cut, list[int]]()
+        for number, block in enumerate(blocks, len(self.blocks)):
+            self.blocks.append(block)
+            for slot, state in enumerate(block.states):
+                homes[state], slots[state] = number, slot
+            for row, hub in enumerate(block.exits, len(block.states)):
+                exit_rows.setdefault(hub, []).append((number, row))
+            for cut in block.lineage[-1:]:
+                children.setdefault(cut, []).append(number)
+        for hub, rows in exit_rows.items():
+            self.exit_rows[hub] += tuple(rows)
+        for cut, numbers in children.items():
+            self.children[cut] += tuple(numbers)
 
     def below(self, part: Cut | int) -> list[Cut | int]:
         """A cut or a block, and all that lie within it."""
@@ -185,13 +191,14 @@ def dissect(
     # Each piece, with its share for each state of the memory for the cuts around it.
     pieces: list[tuple[Levels, Lineage, float]] = [(*it, 0) for it in components]
     components.clear()
+    blocks = []
     while pieces:
         levels, lineage, share = pieces.pop()
         states = set().union(*levels)
         if len(states) <= BLOCK_SIZE:
             rim = set(chain.from_iterable(map(neighbours.__getitem__, states))) - states
             exits = sorted([~found.homes[state] for state in rim], reverse=True)
-            found.add_block(Block(array("I", sorted(states)), exits, lineage))
+            blocks.append(Block(array("I", sorted(states)), exits, lineage))
             allowance.add_block(len(states), len(rim), share)
             advance(len(states))
             continue
@@ -206,6 +213,7 @@ def dissect(
         share += allowance.add_cut(lineage[-1].depth, len(cut)) / len(states)
         advance(len(cut))
         pieces += [(it, lineage, share) for it in components_of(neighbours, states - cut)]
+    found.add_blocks(blocks)
 
 
 def least_cut(neighbours: Neighbours, levels: Levels, most: int) -> set[int] | None:

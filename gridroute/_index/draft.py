@@ -58,8 +58,8 @@ class Draft:
         for block in blocks:
             states, exits, lineage = self.dissection.blocks[block]
             hubs = [self.dissection.hubs[hub] for hub in exits]
-            for side, into in zip(self.sides, reversed(self._rows), strict=True):
-                nearness, onward = table_of(states, hubs, into, self._bits)
+            for side, out, into in zip(self.sides, self._rows, reversed(self._rows), strict=True):
+                nearness, onward = table_of(states, hubs, out, into, self._bits)
                 labels = [side.labels[hub] for hub in exits]
                 if (nearness, exits) != (side.tables[block].nearness, side.tables[block].exits):
                     self._stale_cuts.update(lineage[-1:])

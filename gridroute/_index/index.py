@@ -60,6 +60,7 @@ class Index(HasLazy):
         size: About how many bytes it takes.
         has_headroom: Whether its distances are so small that a repair can tell if one overflows.
         hops_are_exact: After a repair they are only hints, which a walk must check.
+        fresh_size: The bytes for each state when it was last built anew. Repairs leave waste.
     """
 
     units: Units
@@ -69,6 +70,7 @@ class Index(HasLazy):
     size: int
     has_headroom: bool
     hops_are_exact: bool
+    fresh_size: float
 
     def __repr__(self) -> str:
         return f"{self.states:,} states, {size_in_words(self.size)}"

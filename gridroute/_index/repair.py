@@ -17,8 +17,10 @@ from .memory import Allowance
 from .network import Levels, NetworkOnDemand, components_of
 from .units import UnitsTooCoarseError
 
-_MOST_REDONE = 0.5  # The share of the states in stale blocks, or of the hubs that are gone...
-_ALWAYS_REDONE = 2000  # ...beyond so many, at which it is better to build anew.
+# It is better to build anew if more than this share of the states are stale, and so many more.
+_MOST_REDONE, _ALWAYS_REDONE = 0.5, 2000
+# The same if repairs have made an index this many times as large, and so many bytes more.
+_MOST_GROWTH, _FREE_GROWTH = 1.4, 2**14
 
 
 def repaired_index(
@@ -31,10 +33,17 @@ def repaired_index(
         return None
     if any(_has_free_move(space, it) and not _has_free_move(before, it) for it in changed):
         return None  # The units leave room for only so many.
+    if not earlier.units.are_ints and _has_only_ints(space):
+        return None  # Its costs are no longer floats.
     try:
         return _repaired(earlier, space, changed, max_memory, most)
     except (UnitsTooCoarseError, SearchLimitError):
         return None
+
+
+def _has_only_ints(space: NumberedSpace[Any]) -> bool:
+    rows = map(space.numbered_moves(False), filter(space.is_open, range(space.size)))
+    return all(type(cost) is int for row in rows for _, cost in row if cost)
 
 
 def _has_free_move(space: NumberedSpace[Any], state: int) -> bool:
@@ -59,11 +68,10 @@ def _repaired(
         found = found.copy(space.size)
         refit = _Refit(found, network)
         pieces = refit.pieces(changed, most)
-        gone = found.lineages.count(())
-        if pieces is None or gone > len(found.hubs) * _MOST_REDONE + _ALWAYS_REDONE:
+        if pieces is None:
             return None
         dissect(found, pieces, network.neighbours, allowance, _unreported)
-        changed, stale_cuts = {*changed, *refit.touched}, refit.bereft & found.children.keys()
+        changed, stale_cuts = {*changed, *refit.touched}, refit.parent_cuts & found.children.keys()
     homes = {found.homes[state] for state in changed}
     blocks = [home for home in homes if home > 0]
     if sum(len(found.blocks[block].states) for block in blocks) > most:
@@ -74,8 +82,10 @@ def _repaired(
     draft.eliminate(stale_cuts, _unreported)
     draft.label(_unreported)
     allowance.add(draft.growth)
-    index = Index(earlier.units, found, draft.sides, states, allowance.used, True, False)
-    return index if draft.has_headroom else None
+    size, fresh_size = allowance.used, earlier.fresh_size
+    if not draft.has_headroom or size > _MOST_GROWTH * fresh_size * states + _FREE_GROWTH:
+        return None
+    return Index(earlier.units, found, draft.sides, states, size, True, False, fresh_size)
 
 
 def _unreported(work: int) -> None:
@@ -97,12 +107,12 @@ class _Refit:
 
     Attributes:
         touched: The states that have lost their place, and the hubs beside them.
-        bereft: The cuts that have lost a child.
+        parent_cuts: The cuts that have lost a child.
     """
 
     def __init__(self, found: Dissection, network: NetworkOnDemand) -> None:
         self._found, self._network = found, network
-        self._loose, self.touched, self.bereft = set[int](), set[int](), set[Cut]()
+        self._loose, self.touched, self.parent_cuts = set[int](), set[int](), set[Cut]()
 
     def pieces(self, changed: Iterable[int], most: int) -> list[tuple[Levels, Lineage]] | None:
         """The states to dissect anew, each set with its cuts; ``None`` if over ``most`` states."""
@@ -149,4 +159,4 @@ class _Refit:
     def _dissolve(self, part: Cut | int) -> None:
         states, around = self._found.remove(part)
         self._loose.update(states)
-        self.bereft.update(around[-1:])
+        self.parent_cuts.update(around[-1:])

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import shutil
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -101,6 +102,8 @@ def save(path: Path, world: bytes, index: Index) -> None:
     draft = path.with_name(f".gridroute-{secrets.token_hex(8)}.tmp")
     try:
         with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
             file.writelines([header, _CRC.pack(zlib.crc32(header)), body])
             file.flush()
             os.fsync(file.fileno())
@@ -185,7 +188,11 @@ def _decoded(reader: _Reader, numbers: int) -> Index:
     top, bottom, spread, are_ints, bits, sides, states, size, *flags = reader.integers()
     units, found = Units(top, bottom, spread, bool(are_ints), bits), _dissection(reader, numbers)
     both = [_side(reader, found, bits) for _ in range(sides)]
-    return Index(units, found, both, states, size, *map(bool, flags))
+    has_headroom, hops_are_exact = map(bool, flags)
+    # The file does not tell the size before any repairs, but each has left empty blocks behind.
+    share_in_use = (1 + sum(bool(block.states) for block in found.blocks)) / len(found.blocks)
+    fresh_size = size * share_in_use / (states or 1)
+    return Index(units, found, both, states, size, has_headroom, hops_are_exact, fresh_size)
 
 
 def _dissection(reader: _Reader, numbers: int) -> Dissection:
@@ -196,8 +203,8 @@ def _dissection(reader: _Reader, numbers: int) -> Dissection:
         lineages.append(found.add_cut(hubs[first : first + end - depth], lineages[parent]))
     found.skip_hubs(hubs[len(found.hubs) :])
     parents, states, exits = from_bytes(32, reader.part()), reader.arrays(32), reader.arrays(32)
-    for parent, its_states, its_exits in list(zip(parents, states, exits, strict=True))[1:]:
-        found.add_block(Block(its_states, its_exits.tolist(), lineages[parent]))
+    blocks = list(zip(states, exits, parents, strict=True))[1:]
+    found.add_blocks(Block(it, its_exits.tolist(), lineages[at]) for it, its_exits, at in blocks)
     return found
 
 

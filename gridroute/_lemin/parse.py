@@ -37,8 +37,7 @@ def parse_farm(text: str | bytes, *, dialect: Dialect = None) -> Farm:
         ParseError: A line is malformed, or the ants, the start or the end are missing.
 
     Warns:
-        UserWarning: Under ``dialect="42"``, reading stopped early; it names the line. Or one
-            room is both the start and the end.
+        UserWarning: Under ``dialect="42"``, reading stopped early; it names the line.
 
     Example:
         >>> from gridroute.formats import parse_farm
@@ -85,8 +84,6 @@ def parse_lines(lines: list[str], dialect: Dialect) -> tuple[Farm, ParseError | 
                 raise ParseError(f"{stop.reason}; reading stopped here, and {missing}", stop.line)
             raise ParseError(missing, len(lines))
     start, end = (reader.tagged[tag] for tag in TAGS)
-    if start == end:
-        warn(f"the room {show(start)} is tagged both ##start and ##end, so no ant has to move")
     return Farm(reader.ants, start, end, reader.rooms, reader.links), stop
 
 
@@ -161,10 +158,13 @@ class _Reader:
             raise self._refused("a room after the links")
         if self.dialect and name.startswith("L"):
             raise self._refused("a room whose name begins with L")
-        if self.dialect and len(self.waiting) > 1:
-            raise self._refused("a room that is both ##start and ##end")
+        if len(self.waiting) > 1:
+            raise self._fault(
+                f"the room {show(name)} is tagged both ##start and ##end; tag another room, "
+                "or if no ant has to move, build the Farm in Python"
+            )
         self.rooms[name] = int(x), int(y)
-        while self.waiting:
+        if self.waiting:
             self.tagged[self.waiting.pop()] = name
 
     def _link(self, line: str) -> None:

@@ -143,7 +143,7 @@ class _Echo:
 
     def _link(self, text: str) -> frozenset[str] | None:
         """The rooms that a line joins. If they are not the farm's, it must look like a link."""
-        word = re.sub(r"\s*-\s*", "-", text) if " " in text or "\t" in text else text
+        word = "-".join(map(str.strip, text.split("-")))
         links = [frozenset(map(self.names.__getitem__, it)) for it in self.splitter.splits(word)]
         if links:
             return max(links, key=self.tunnels.__contains__)

@@ -16,7 +16,8 @@ def format_farm(farm: Farm) -> str:
 
     Raises:
         InvalidInputError: The format cannot hold a room's name, because it is empty, has a space
-            or begins with ``#``, or because its hyphens make a link ambiguous.
+            or begins with ``#``, or because its hyphens make a link ambiguous; or the start is
+            the end.
 
     Example:
         >>> from gridroute import Farm
@@ -33,6 +34,8 @@ def format_farm(farm: Farm) -> str:
         raise InvalidInputError(
             f"expected a Farm, not {show(farm)}; parse_farm reads one from text"
         )
+    if farm.start == farm.end:
+        raise InvalidInputError("a farm whose start is its end cannot be written")
     lines = [str(farm.ants)]
     for name, (x, y) in farm.rooms.items():
         if name.split() != [name] or name.startswith("#"):

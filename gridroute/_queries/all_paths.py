@@ -73,7 +73,8 @@ def all_paths(
     """
     space = space_of(rule)
     query = Query(space, NO_PENALTIES, check_amount("max_cost", max_cost), budget_for(space, limit))
-    start, goal, shortest = space.check(start), space.check(goal), check_flag("shortest", shortest)
+    start, goal = space.check_ends(start, goal)
+    shortest = check_flag("shortest", shortest)
     if check_flag("ordered", ordered) and not shortest:  # The shortest are in order as they come.
         return paths_in_order(query, start, goal)
     return Walk(query, goal).paths(start, shortest)

@@ -34,6 +34,14 @@ class _Chunk(Generic[S]):
         paths = self._by_one_search() if self.share else DECLINED
         return list(starmap(self._find, self.pairs.items())) if paths is DECLINED else paths
 
+    def by_number(self) -> list[Path[Any] | None]:
+        """The paths through the numbers of a graph's nodes. Another process has only copies."""
+        graph = route_space_of(self.rule).graph
+        assert graph
+        return [
+            path and Path(tuple(map(graph.number, path.states)), path.cost, ()) for path in self()
+        ]
+
     def _find(self, number: int, pair: tuple[S, S]) -> Path[S] | None:
         try:
             return find_path(self.rule, *pair, avoid=self.penalties or None)
@@ -114,9 +122,13 @@ def find_paths(
         numbers[0]: _Chunk(rule, {it: queries[it] for it in numbers}, penalties, share)
         for numbers, share in _batches(space, queries)
     }
-    paths = gathered(chunks, len(queries), executor, report)
+    is_by_number = executor is not None and space.graph is not None
+    tasks = {first: chunk.by_number if is_by_number else chunk for first, chunk in chunks.items()}
+    paths = gathered(tasks, len(queries), executor, report)
     found = dict(zip((it for chunk in chunks.values() for it in chunk.pairs), paths, strict=True))
-    return [_shown_on(space.backdrop, found[number]) for number in range(len(queries))]
+    if executor is None:
+        return [found[number] for number in range(len(queries))]
+    return [_received(space, start, found[number]) for number, (start, _) in enumerate(queries)]
 
 
 def _batches(space: Space[S], queries: list[tuple[S, S]]) -> Iterator[tuple[list[int], bool]]:
@@ -134,17 +146,25 @@ def _batches(space: Space[S], queries: list[tuple[S, S]]) -> Iterator[tuple[list
         yield from ((others[at : at + size], False) for at in range(0, len(others), size))
 
 
-def _shown_on(backdrop: object, path: Path[S] | None) -> Path[S] | None:
-    """A path that came from another process has left its grid behind."""
-    return path and path_on(backdrop, path.states, path.cost, path.labels)
+def _received(space: Space[S], start: S, path: Path[Any] | None) -> Path[S] | None:
+    """A path from an executor, in the caller's own world."""
+    if path is None:
+        return None
+    if space.graph:
+        return space.path_through(map(space.graph.nodes.__getitem__, path.states), path.cost)
+    if not space.numbered and path.states[0] != start:
+        raise InvalidInputError(
+            f"the states of {space.name} compare by identity, and another process returns copies "
+            "of them; define __eq__ and __hash__, or list the moves as a Graph, or use threads"
+        )
+    return path_on(space.backdrop, path.states, path.cost, path.labels)
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:
     try:
         if not is_pair(pair) or isinstance(pair, Set):
             raise InvalidInputError("a query is (start, goal)")
-        start, goal = pair
-        return space.check(start), space.check(goal)
+        return space.check_ends(*pair)
     except Exception as error:
         _raise_naming(error, number, pair)
 

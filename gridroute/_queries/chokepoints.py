@@ -6,8 +6,9 @@ from math import inf
 from typing import Any, overload
 
 from .._engine import dispatch
+from .._engine.best_first import BestFirst
 from .._engine.kernels import Trip
-from .._engine.query import NO_PENALTIES, budget_for
+from .._engine.query import NO_PENALTIES, UNLIMITED, budget_for
 from .._engine.regions import label_runs, two_way_steps
 from .._rules import GridRule, Moves, World
 from .._rules.stepper import Stepper
@@ -47,7 +48,7 @@ def chokepoints(world: Any, start: Any, goal: Any) -> tuple[Any, ...] | None:
         ((1, 1), (1, 2), (1, 3))
     """
     space = space_of(world)
-    start, goal = space.check(start), space.check(goal)
+    start, goal = space.check_ends(start, goal)
     steps = space.numbered.as_steps() if space.numbered else None
     if steps is None:
         path = find_path(world, start, goal)
@@ -55,14 +56,47 @@ def chokepoints(world: Any, start: Any, goal: Any) -> tuple[Any, ...] | None:
             return None
         farthest = _farthest_by_flood(space, space.checked_moves, path.states)
         return _visited_by_all(path.states, farthest)
-    simpler = steps.for_connectivity()
-    route = _route(simpler or steps, start, goal)
-    if route is None or simpler is None:
-        return route and _by_walling_each(steps, route)
+    if near := steps.by_removed_moves():
+        return _among_removed_moves(space, steps, near, start, goal)
+    simpler = steps.without_corner_rule()
+    route = _route(simpler, start, goal)
+    if route is None:
+        return None
     indexes = steps.lattice.indexes(route)
     if two_way_steps(simpler):
         return _visited_by_all(route, _farthest_by_regions(simpler, indexes))
     return _visited_by_all(route, _farthest_by_flood(space, simpler.numbered_moves(False), indexes))
+
+
+def _among_removed_moves(
+    space: Space[Point], steps: StepSpace, near: set[int], start: Point, goal: Point
+) -> tuple[Point, ...] | None:
+    """Near a removed move, a diagonal may be the only way, and then needs the cells beside it.
+
+    So diagonals are kept there, and only the cells beside those are tried as walls one by one.
+    """
+    every, straight = (it.numbered_moves(False) for it in (steps, steps.without_corner_rule()))
+
+    def moves(index: int) -> Iterable[tuple[int, float]]:
+        return every(index) if index in near else straight(index)
+
+    first, last = steps.lattice.indexes([start, goal])
+    search = BestFirst(moves, UNLIMITED, is_goal=last.__eq__)
+    indexes = search.run([first]) if steps.is_open(first) else None
+    if indexes is None:
+        return None
+    route = steps.lattice.cells(indexes)
+    found = set(_visited_by_all(route, _farthest_by_flood(space, moves, indexes)))
+    beside = {it for index in near if steps.is_open(index) for it in steps.stepper.touching(index)}
+    needed = [cell for cell in _needed_by(steps, route) if cell not in (start, goal)]
+    suspects = {it for it in needed if steps.number(it) in beside and it not in found}
+    while suspects:
+        cell = suspects.pop()
+        if way_round := _route(_walled(steps, cell), start, goal):
+            suspects.intersection_update(_needed_by(steps, way_round))
+        else:
+            found.add(cell)
+    return tuple(cell for cell in needed if cell in found)
 
 
 def _route(space: StepSpace, start: Point, goal: Point) -> tuple[Point, ...] | None:
@@ -112,23 +146,10 @@ def _farthest_by_regions(space: StepSpace, route: Sequence[int]) -> Iterable[int
     return (max([last[it] if it > 0 else -it for it in near], default=0) for near in touched)
 
 
-def _by_walling_each(space: StepSpace, route: Sequence[Point]) -> tuple[Point, ...]:
-    """Try each cell that a route enters or passes. A way round one clears all that it avoids."""
-    start, goal, stepper = route[0], route[-1], space.stepper
-    suspects, found = _needed_by(space, route), []
-    for cell in list(suspects):
-        if cell in suspects and cell not in (start, goal):
-            lattice = space.lattice.edited({space.number(cell): 0})
-            tables = space.tables.edited(lattice, [space.number(cell)])
-            walled = StepSpace(
-                Stepper(stepper.steps, lattice, stepper.fences), tables, space.label, None
-            )
-            if way_round := _route(walled, start, goal):
-                needed = _needed_by(space, way_round)
-                suspects = {it: None for it in suspects if it in needed}
-            else:
-                found.append(cell)
-    return tuple(found)
+def _walled(space: StepSpace, cell: Point) -> StepSpace:
+    lattice, stepper = space.lattice.edited({space.number(cell): 0}), space.stepper
+    tables = space.tables.edited(lattice, [space.number(cell)])
+    return StepSpace(Stepper(stepper.steps, lattice, stepper.fences), tables, space.label, None)
 
 
 def _needed_by(space: StepSpace, route: Sequence[Point]) -> dict[Point, None]:

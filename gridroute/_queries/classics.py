@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, SupportsIndex, overload
 from .._engine import select
 from .._engine.best_first import BestFirst
 from .._engine.query import UNLIMITED
-from .._errors import InvalidInputError
+from .._errors import InvalidInputError, ParseError
 from .._rules import Slide
 from .._rules.step import square_steps
 from .._space import DECLINED, space_of
@@ -152,7 +152,13 @@ def _first_route_by_fences(grid: Grid, first: int, last: int) -> Sequence[int] |
 
 
 def _as_grid(board: Grid | TextBoard) -> Grid:
-    return board if isinstance(board, Grid) else Grid.from_text(board)
+    try:
+        return board if isinstance(board, Grid) else Grid.from_text(board)
+    except ParseError as error:
+        where = "; give the legend to Grid.from_text, and pass that grid" * (
+            "legend=" in error.reason
+        )
+        raise ParseError(error.reason + where, error.line, error.column) from None
 
 
 def _ends(given: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, Any]:

@@ -13,7 +13,7 @@ from typing import Any, overload
 from .._arguments import KeysSuffice
 from .._engine.dag import ShortestPathDag
 from .._engine.query import Avoid, penalties_of, with_penalties
-from .._errors import InvalidInputError, warn
+from .._errors import InvalidInputError
 from .._space import Space
 from .._space.flat_costs import FlatCosts
 from .._world import Path, S, Voxel
@@ -62,16 +62,15 @@ class DistanceField(Mapping[S, float], KeysSuffice):
         return _Items(self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        """What ``numpy.asarray`` gives: a grid's costs as :meth:`to_rows` has them, or the keys."""
+        """What ``numpy.asarray`` gives: a grid's costs as :meth:`to_rows` has them."""
         if copy is False:
             raise ValueError("a field cannot become an array without a copy")
         numpy = sys.modules["numpy"]  # Only NumPy calls this.
         if self._space.lattice is None:
-            warn(
-                "the states are not cells, so the array holds them and not their costs; "
+            raise InvalidInputError(
+                "only a field over a grid or a volume makes an array; "
                 "use list(field.values()) for the costs, or list(field) for the states"
             )
-            return numpy.array(list(self), dtype)
         dtype = float if dtype is None else dtype
         if isinstance(self._costs, FlatCosts):
             return unpadded(self._costs.totals, self._costs.lattice).astype(dtype)

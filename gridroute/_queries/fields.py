@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any, Generic, TypedDict, Unpack, overload
 
-from .._arguments import as_number, check_amount, check_count, check_flag
+from .._arguments import as_number, as_rows, check_amount, check_count, check_flag
 from .._costs import seeded_bound
 from .._engine.dag import ShortestPathDag
 from .._engine.fields import field_of
@@ -90,9 +90,6 @@ def distance_field(
             your own that lacks :meth:`MoveRule.moves_into`.
         SearchLimitError: The search reached ``limit``.
 
-    Warns:
-        UserWarning: The sources are a mapping, whose numbers are unused without ``seeded``.
-
     Example:
         >>> from gridroute import Grid, distance_field
         >>> field = distance_field(Grid.from_text("....."), [(0, 0)], max_cost=2)
@@ -141,6 +138,7 @@ def _answer(query: FieldQuery[S], reuse: DistanceField[S] | None) -> ShortestPat
 
 def _seeds(space: Space[Any], sources: Any) -> Mapping[Any, float]:
     """Each source with its seed. One of infinity is no source."""
+    sources = as_rows(sources)
     if space.lattice and is_matrix(sources, space.lattice.axes):
         totals, are_whole = padded_seeds(sources, space.lattice), sources.dtype.kind != "f"
         return FlatCosts(space.lattice, totals, are_whole)

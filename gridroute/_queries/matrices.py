@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, overload
 
-from .._arguments import check_progress, is_absent
+from .._arguments import check_progress
 from .._engine.fields import costs_from
 from .._rules import GridRule, World
 from .._space import Space, route_space_of
@@ -79,7 +79,7 @@ def distance_matrix(
     space, report = route_space_of(world), check_progress(progress)
     starts = list(map(space.check, space.in_order(sources, "sources")))
     ends = starts if targets is None else list(map(space.check, space.in_order(targets, "targets")))
-    if not is_absent(executor):
+    if executor is not None:
         size = chunk_size(len(starts)) or 1
         chunks = {
             at: _Rows(world, starts[at : at + size], ends) for at in range(0, len(starts), size)

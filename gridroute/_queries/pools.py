@@ -8,7 +8,6 @@ from contextlib import closing
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
-from .._arguments import is_absent
 from .._errors import InvalidInputError, show
 
 if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
@@ -42,7 +41,7 @@ def gathered(
     here = ((first, solve()) for first, solve in chunks.items())
     results: dict[int, list[_T]] = {}
     done = 0
-    with closing(here if is_absent(pool) else _spread(chunks, pool)) as answers:
+    with closing(here if pool is None else _spread(chunks, pool)) as answers:
         for first, answer in answers:
             results[first] = answer
             done += len(answer)
@@ -52,25 +51,34 @@ def gathered(
 
 def _spread(chunks: Chunks[_T], pool: object) -> Generator[tuple[int, list[_T]], None, None]:
     """Yield the answers as they come. However it ends, nothing is left running."""
-    from concurrent import futures
+    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+    from queue import SimpleQueue
 
     executor, waiting = _executor_of(pool), iter(chunks.items())
     pending: dict[Future[list[_T]], int] = {}
+    # Unlike `futures.wait`, a callback also hears of the futures that a shutdown cancels.
+    done: SimpleQueue[Future[list[_T]]] = SimpleQueue()
     try:
         while True:
             for first, chunk in islice(waiting, _MAX_SUBMITTED - len(pending)):
-                pending[executor.submit(_solve, chunk)] = first
+                future = executor.submit(_solve, chunk, os.urandom(16))
+                pending[future] = first
+                future.add_done_callback(done.put)
             if not pending:
                 return
-            for future in futures.wait(pending, return_when=futures.FIRST_COMPLETED).done:
-                yield pending.pop(future), future.result()
+            future = done.get()
+            yield pending.pop(future), future.result()
     finally:
         # Other executors, Dask's among them, report a running task as cancelled and let it run.
-        truthful = isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor)
-        futures.wait([future for future in pending if not (truthful and future.cancel())])
+        if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
+            for future in pending:
+                future.cancel()
+        while not all(future.done() for future in pending):
+            done.get()
 
 
-def _solve(chunk: Callable[[], list[_T]]) -> list[_T]:
+def _solve(chunk: Callable[[], list[_T]], nonce: bytes) -> list[_T]:
+    """The nonce makes each task unlike any other, or Dask would answer it from its memory."""
     return chunk()
 
 

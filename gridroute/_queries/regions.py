@@ -66,7 +66,6 @@ class Regions(Generic[S]):
                 "list its moves as a Graph, with Graph.from_edges(..., directed=True)"
             )
         self._space: Space[S] = space.uncached
-        self._numbers = None if space.lattice else dict(zip(space.nodes or (), count()))
         self._labels, self._sizes = self._labelling(space, reuse)
 
     def connected(self, a: S | CellLike, b: S | CellLike) -> bool:
@@ -161,12 +160,14 @@ class Regions(Generic[S]):
     def _number(self, state: Any) -> int:
         if self._space.lattice:
             return self._space.lattice.checked_index(state)
-        assert self._numbers is not None
-        return self._numbers[self._space.check(state)]
+        assert self._space.graph
+        return self._space.graph.number(state)
 
     def _states(self, numbers: list[int]) -> set[Any]:
-        lattice, nodes = self._space.lattice, self._space.nodes or ()
-        return set(lattice.cells(numbers) if lattice else map(nodes.__getitem__, numbers))
+        if self._space.lattice:
+            return set(self._space.lattice.cells(numbers))
+        assert self._space.graph
+        return set(map(self._space.graph.nodes.__getitem__, numbers))
 
     def _labelling(self, space: Space[Any], reuse: Regions[Any] | None) -> Labelling:
         numbered = space.numbered
@@ -186,7 +187,9 @@ class Regions(Generic[S]):
 
     def _by_search(self, space: Space[Any]) -> Labelling:
         """List every move, and find the strongly connected components."""
-        size = len(space.lattice.costs if space.lattice else space.nodes or ())
+        size = len(
+            space.lattice.costs if space.lattice else space.graph.nodes if space.graph else ()
+        )
         out: list[list[int]] = [[] for _ in range(size)]
         is_state = bytearray(size)
         for state in space.all_states() or ():

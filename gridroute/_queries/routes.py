@@ -14,9 +14,10 @@ from .._engine.paths import PathSearch, cheapest_path
 from .._engine.query import NO_PENALTIES, Avoid, Goals, Limit, PathQuery, budget_for, penalties_of
 from .._engine.tours import path_via
 from .._engine.turning import steered_path_query, steered_path_via
-from .._errors import GridrouteError, InvalidInputError, SearchLimitError, show
+from .._errors import GridrouteError, InvalidInputError, show
 from .._rules import GridRule, World
 from .._space import Space, route_space_of
+from .._space.compile import vehicle_with_stops
 from .._world import Cell, CellLike, Grid, Path, S
 
 _NOT_WITH_STOPS = {
@@ -98,8 +99,8 @@ def find_path(
             never avoided.
         within: End at any open cell that is at most so many steps from the goal. With 1, that is
             beside it, and the goal may be a wall. Steps are the rule's own, counted as if there
-            were no walls, portals or links. ``avoid`` still applies to those cells. A
-            ``heuristic`` is then used only to measure closeness for ``partial``.
+            were no walls, portals or links; none crosses a fence. ``avoid`` still applies to those
+            cells. A ``heuristic`` is then used only to measure closeness for ``partial``.
         via: Stops to pass through, in this order. The path may then visit a state twice. A stop is
             never avoided, and ``max_cost`` and ``limit`` hold for the whole route. It cannot be
             combined with ``heuristic``, ``partial``, ``fewest_turns`` or ``within``.
@@ -119,22 +120,17 @@ def find_path(
         ('D', 'R', 'R', 'U')
     """
     space = route_space_of(rule)
-    goal = space.check(goal)
+    start, goal = space.check_ends(start, goal)
     query = _query(
         space, start, [goal], heuristic, max_cost, limit, partial, fewest_turns, avoid, within
     )
     if via is not None or reorder is not False:
         stops = _stops(query, via, check_flag("reorder", reorder))
         if stops is not None:
+            if space.vehicle:
+                query = replace(query, space=vehicle_with_stops(rule, len(stops)))
             return _path_via(query, stops, goal, bool(reorder))
-    try:
-        path = cheapest_path(steered_path_query(query))
-    except SearchLimitError:
-        space.judge_missed_goal(goal)
-        raise
-    if path is None or path.partial:
-        space.judge_missed_goal(goal)
-    return path
+    return cheapest_path(steered_path_query(query))
 
 
 @overload
@@ -194,7 +190,7 @@ def find_nearest(
         12
     """
     space = route_space_of(rule)
-    goals = _goals(space, goals)
+    start, goals = space.check(start), _goals(space, goals)
     query = _query(
         space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
     )
@@ -250,7 +246,7 @@ class Search(Generic[S]):
         within: int = 0,
     ) -> None:
         space = route_space_of(rule)
-        goals = _goals(space, goals)
+        start, goals = space.check(start), _goals(space, goals)
         query = _query(
             space, start, goals, heuristic, max_cost, limit, partial, fewest_turns, avoid, within
         )
@@ -339,8 +335,8 @@ def _query(
     avoid: Avoid[S],
     within: int,
 ) -> PathQuery[S]:
-    """Check the arguments, but for the goals, and put them in one value."""
-    start, penalties = space.check(start), NO_PENALTIES
+    """Check the arguments, but for the ends, and put them in one value."""
+    penalties = NO_PENALTIES
     if avoid is not None:
         penalties = penalties_of(space, avoid, _exemption(start, goals))
     if heuristic is not None and not callable(heuristic):
@@ -376,7 +372,8 @@ def _stops(query: PathQuery[S], via: Any, reorder: bool) -> list[S] | None:
 
 
 def _path_via(query: PathQuery[S], stops: list[S], goal: S, reorder: bool) -> Path[S] | None:
-    penalties = {it: cost for it, cost in query.penalties.items() if it not in stops}
+    exempt = set(stops)
+    penalties = {it: cost for it, cost in query.penalties.items() if it not in exempt}
     query = replace(query, penalties=penalties)
     if not query.space.vehicle:
         return path_via(query, stops, goal, reorder)

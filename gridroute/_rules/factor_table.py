@@ -10,7 +10,7 @@ from itertools import chain
 from math import inf
 from typing import Any
 
-from .._arguments import as_number, is_array, is_number, is_table
+from .._arguments import as_number, as_rows, is_array, is_number, is_table
 from .._costs import least_exact
 from .._errors import InvalidInputError, show
 from .._world import Cell
@@ -54,7 +54,7 @@ class FactorTable:
         return _BARRED_BYTE if isinstance(self.factors, bytes) else inf
 
 
-def is_meant_as_table(value: Any) -> bool:
+def _is_meant_as_table(value: Any) -> bool:
     """Whether a value of ``offsets`` is an array, a data frame or rows, of whatever shape."""
     if isinstance(value, list | tuple):
         return any(isinstance(row, list | tuple) or is_array(row) for row in value)
@@ -66,13 +66,17 @@ def checked_table(given: Any, offset: Cell, shape: tuple[int, int]) -> FactorTab
     name = f"the table of factors for the offset {offset}"
     if is_number(given):
         return _from_rows([[given] * shape[1]] * shape[0], name, shape)
-    if not is_meant_as_table(given):
-        raise InvalidInputError(f"the offset {offset} needs a number or a table, not {show(given)}")
+    if not _is_meant_as_table(given):
+        raise InvalidInputError(
+            f"the offset {offset} needs a number or a table of the grid's shape, not "
+            f"{show(given)}; for moves without factors, pass list(offsets)"
+        )
     found = getattr(given, "shape", shape)
     if found != shape:
         raise InvalidInputError(f"{name} must have the grid's shape, {shape}, not {found}")
     if isinstance(given, FactorTable):
         return given
+    given = as_rows(given)
     if arrays.is_matrix(given) and given.dtype.kind != "b" and (table := _from_array(given)):
         return table
     return _from_rows(matrix_rows(given, name), name, shape)
@@ -99,7 +103,8 @@ def _from_array(given: Any) -> FactorTable | None:
 def _from_rows(given: list[list[Any]], name: str, shape: tuple[int, int]) -> FactorTable:
     if len(given) != shape[0]:
         raise InvalidInputError(
-            f"{name} must have the grid's shape, {shape}: it has {len(given)} rows"
+            f"{name} must have the grid's shape, {shape}: it has {len(given)} rows; "
+            "for moves without factors, pass list(offsets)"
         )
     rows = [_checked_row(row, number, name, shape) for number, row in enumerate(given)]
     finite = array("d", filter(inf.__gt__, chain.from_iterable(rows)))

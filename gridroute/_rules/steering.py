@@ -183,12 +183,16 @@ class Steering:
         """The moves into a state, which may be an end state."""
         place, heading, run, origin = self.parts(state)
         if run == self.ended:
-            return [(other, 0) for other in self._states_at(place) if state in self.ends(other)]
+            return [
+                (other, 0)
+                for other in self._states_at(place, range(self.ended))
+                if state in self.ends(other)
+            ]
         return [
             (other, total)
             for way, before, cost in self.roads.into(place)
             if (way == heading and origin == NOWHERE if way else before == origin)
-            for other in self._states_at(before)
+            for other in self._states_at(before, self._runs_before(run, is_jump=not way))
             for end, total in self._moves(self.parts(other), [(way, place, cost)])
             if end == state
         ]
@@ -219,11 +223,17 @@ class Steering:
         turn, turns = tuple(map(self.roads.place, numbers)), self.turns or {}
         return extra_cost(turns(*turn) if callable(turns) else turns.get(turn, 0), turn)
 
-    def _states_at(self, place: int) -> Iterator[int]:
-        """Every state that a vehicle at a place could be in, and some more."""
+    def _runs_before(self, run: int, is_jump: bool) -> Sequence[int]:
+        """The runs from which a move may lead to some run. Only a turn may follow any."""
+        if is_jump:
+            return [run]
+        return range(self.ended) if run <= 1 else [run - 1, run]
+
+    def _states_at(self, place: int, runs: Sequence[int]) -> Iterator[int]:
+        """Every state that a vehicle at a place could be in with some runs, and some more."""
         origins = [NOWHERE, *[before for way, before, _ in self.roads.into(place) if not way]]
         for origin in dict.fromkeys(origins):
             yield self.number(place, origin=origin)
             for heading in range(1, self.headings):
-                for run in range(self.ended):
+                for run in runs:
                     yield self.number(place, heading, run, origin)

@@ -17,11 +17,11 @@ from .._arguments import (
     items_of,
 )
 from .._costs import rounded_down
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
 from .._world import Cell
 from .._world.caches import lazy
 from .base import MANHATTAN, GridRule
-from .factor_table import FactorTable, checked_table, is_meant_as_table
+from .factor_table import FactorTable, checked_table
 from .heuristics import Heuristic
 from .move_sets import (
     DIAGONAL,
@@ -37,6 +37,7 @@ from .stepper import Stepper
 
 _Factor: TypeAlias = float | Iterable[Iterable[float | None]]
 
+_MAX_LEAP = 1000  # Unless the grid is larger. A label has a letter for each row and column.
 _OCTILE = Heuristic((1, sqrt(2) - 1))
 
 
@@ -202,27 +203,18 @@ def _checked_offsets(given: Any, shape: tuple[int, int]) -> Iterable[tuple[int, 
         raise InvalidInputError(
             f"offsets must be pairs of whole numbers other than (0, 0), not {show(given)}"
         )
-    values = list(given.values()) if isinstance(given, Mapping) else []
-    if values and all(map(is_number, values)):
+    longest = max(_MAX_LEAP, *shape)
+    if too_long := [pair for pair in pairs if max(map(abs, pair)) > longest]:
+        raise InvalidInputError(
+            f"the offset {show(too_long[0])} is over the limit of {longest:,} rows or columns"
+        )
+    if not isinstance(given, Mapping):
+        return tuple(dict.fromkeys(pairs))
+    values = list(given.values())
+    if all(map(is_number, values)):
         factors = (check_factor("the factor of an offset", value) for value in values)
         return FrozenMap(dict(zip(pairs, factors, strict=True)))
-    is_of_offsets = shape[1] != 2 and all(_names_offsets(value, pairs) for value in values)
-    if any(map(is_meant_as_table, values)) and not is_of_offsets:
-        tables: dict[int, FactorTable] = {}  # Offsets that are given one table share its copy.
-        for offset, value in zip(pairs, values, strict=True):
-            tables[id(value)] = tables.get(id(value)) or checked_table(value, offset, shape)
-        return FrozenMap({at: tables[id(it)] for at, it in zip(pairs, values, strict=True)})
-    if any(is_number(value) or value is False or type(value) is list for value in values):
-        warn(
-            "the values of offsets are unused, as not all are numbers or tables of the grid's "
-            "shape; make them so, or pass a list"
-        )
-    return tuple(dict.fromkeys(pairs))
-
-
-def _names_offsets(value: Any, offsets: list[Cell]) -> bool:
-    """Whether a value is one of the offsets or a list of them, as in a mapping to the turns."""
-    try:
-        return tuple(value) in offsets or all(tuple(item) in offsets for item in value)
-    except (TypeError, ValueError):
-        return False
+    tables: dict[int, FactorTable] = {}  # Offsets that are given one table share its copy.
+    for offset, value in zip(pairs, values, strict=True):
+        tables[id(value)] = tables.get(id(value)) or checked_table(value, offset, shape)
+    return FrozenMap({at: tables[id(it)] for at, it in zip(pairs, values, strict=True)})

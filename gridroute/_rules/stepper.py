@@ -214,6 +214,25 @@ class Stepper(HasLazy):
 
         return moves
 
+    def within(self, cells: Iterable[Point], most: int, reverse: bool) -> list[Point]:
+        """The cells that are at most so many steps from some others, or in reverse to them.
+
+        Fences stop these steps, but walls do not. Portals and links do not count.
+        """
+        neighbourhood, found = self.neighbourhood, dict.fromkeys(cells)
+        lines, level = neighbourhood.into if reverse else neighbourhood.out, list(found)
+        while level and most:
+            ends = dict.fromkeys(
+                _moved(self.steps, self.lattice, cell, move.offset)
+                for cell in level
+                for move in lines[cell[neighbourhood.axis] % len(lines)]
+                if not self.fences or self._can_pass(cell, move, _any_cell)
+            )
+            level = [end for end in ends if end not in found and self.lattice.contains(end)]
+            found.update(dict.fromkeys(level))
+            most -= 1
+        return list(found)
+
     def touching(self, index: int) -> list[int]:
         """An index, and all whose moves in or out depend on the cell there. Some are walls."""
         lattice, neighbourhood = self.lattice, self.neighbourhood
@@ -322,7 +341,9 @@ class Stepper(HasLazy):
         lattice, tables = self.lattice, self.steps.tables
         for number, move in enumerate(lines[cell[self.neighbourhood.axis] % len(lines)]):
             end = _moved(self.steps, lattice, cell, move.offset)
-            if end == cell or not lattice.contains(end) or not self._can_pass(cell, move):
+            if end == cell or not lattice.contains(end):
+                continue
+            if not self._can_pass(cell, move, lattice.is_open):
                 continue
             if not tables:
                 yield move.label, end, move.factor
@@ -333,7 +354,7 @@ class Stepper(HasLazy):
         for end in self._portals_at[reverse].get(cell, ()):
             yield label_to(end), end, 1
 
-    def _can_pass(self, cell: Point, move: Move) -> bool:
+    def _can_pass(self, cell: Point, move: Move, is_open: Callable[[Point], bool]) -> bool:
         """A diagonal move needs a way round its corner that no fence cuts off."""
         if not move.sides:
             return not self._has_fence(cell, move.offset)
@@ -345,7 +366,7 @@ class Stepper(HasLazy):
                 for side, first, second in legs
                 if not (self._has_fence(cell, first) or self._has_fence(side, second))
             ]
-        return bool(sides) and sum(map(self.lattice.is_open, sides)) >= move.open_sides
+        return bool(sides) and sum(map(is_open, sides)) >= move.open_sides
 
     def _has_fence(self, cell: Point, offset: Point) -> bool:
         fences = self.fences
@@ -409,25 +430,8 @@ class Stepper(HasLazy):
         return *reading, self.irregular, neighbourhood.axis, [learnt[0], learnt[-1]]
 
 
-def cells_within(
-    steps: Steps, lattice: Lattice, cells: Iterable[Point], most: int, reverse: bool
-) -> list[Point]:
-    """The cells that are at most so many steps from some others, on an empty board.
-
-    In reverse they are the steps to those others. Portals and links do not count.
-    """
-    neighbourhood, found = steps.neighbourhood, dict.fromkeys(cells)
-    lines, level = neighbourhood.into if reverse else neighbourhood.out, list(found)
-    while level and most:
-        ends = dict.fromkeys(
-            _moved(steps, lattice, at, move.offset)
-            for at in level
-            for move in lines[at[neighbourhood.axis] % len(lines)]
-        )
-        level = [end for end in ends if end not in found and lattice.contains(end)]
-        found.update(dict.fromkeys(level))
-        most -= 1
-    return list(found)
+def _any_cell(cell: Point) -> bool:
+    return True
 
 
 def _moved(steps: Steps, lattice: Lattice, cell: Point, offset: Point) -> Point:

@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from .._arguments import FrozenMap, as_number, check_amount, check_count, is_number, is_pair
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
 from .._world import Board, Graph, Grid, S, numbered_graph
 from .._world.caches import HasSpaces, lazy
 from .._world.lattice import MAX_COST
@@ -36,10 +36,8 @@ class Turning(MoveRule[S], HasSpaces):
             from ``(a, b, c)``, or a function of the three. It is the only option on a graph.
 
     Raises:
-        InvalidInputError: The world is of another kind, or an option is malformed.
-
-    Warns:
-        UserWarning: No turn in this world has any of the angles in ``turn_cost``.
+        InvalidInputError: The world is of another kind, an option is malformed, or no turn in this
+            world has any of the angles in ``turn_cost``.
 
     Example:
         >>> from gridroute import Grid, Turning, find_path
@@ -75,7 +73,10 @@ class Turning(MoveRule[S], HasSpaces):
             and self.turn_cost
             and angles.isdisjoint(self.turn_cost)
         ):
-            warn(f"turn_cost bans every turn, since the angles in this world are {sorted(angles)}")
+            raise InvalidInputError(
+                f"turn_cost would ban every turn, since the angles in this world are "
+                f"{sorted(angles)}; use those, or turn_cost={{}} to ban them all"
+            )
 
     def facing(self, cell: Any, label: Any) -> Any:
         """Return a start, a goal or a stop that has a heading.
@@ -158,16 +159,12 @@ class Turning(MoveRule[S], HasSpaces):
 
     @lazy
     def _steering(self) -> Steering:
-        (least, most), plain = self.straight, self._plain
-        if (
-            not isinstance(plain, Edge)
-            and most
-            and most >= max(plain.grid.height, plain.grid.width)
-        ):
-            can_go_further = plain.wrap or plain.links or getattr(plain, "portals", None)
-            most = most if can_go_further else None
+        least, most = self.straight
+        return self._steering_with(least, most or inf)
+
+    def _steering_with(self, least: int, most: float) -> Steering:
         turn_cost: Any = self.turn_cost
-        return Steering(self._roads, turn_cost, (least, most or inf), self.turns)
+        return Steering(self._roads, turn_cost, (least, most), self.turns)
 
 
 def plain_rule_of(rule: Turning[S]) -> MoveRule[Any]:
@@ -175,9 +172,27 @@ def plain_rule_of(rule: Turning[S]) -> MoveRule[Any]:
     return rule._plain
 
 
-def steering_of(rule: Turning[S]) -> Steering:
-    """The states and the moves of a ``Turning``."""
-    return rule._steering
+def steering_of(rule: Turning[S], stops: int = 0) -> Steering:
+    """The states and the moves that a search needs, for routes with so many stops.
+
+    A bound on legs multiplies the states, so one that no cheapest route can reach is dropped.
+    Beyond its least moves, the leg of such a route repeats no state between two stops.
+    """
+    (least, most), plain = rule.straight, rule._plain
+    if most is None or isinstance(plain, Edge):
+        return rule._steering
+    steps, (height, width) = plain._stated_mover.steps, (plain.grid.height, plain.grid.width)
+    jumps = len(steps.portals or ()) + len(steps.links or ())
+    longest = max(height, width)
+    if any(steps.wraps) or jumps:
+        line = (
+            height * width
+            if any(steps.wraps) and steps.neighbourhood.diagonals != "never"
+            else longest
+        )
+        headings = 1 if steps.neighbourhood.diagonals else len(steps.neighbourhood.out[0])
+        longest = least + line * headings * (jumps + 1) * (stops + 1)
+    return rule._steering_with(least, inf) if most >= longest else rule._steering
 
 
 def place_of(state: Any) -> Any:

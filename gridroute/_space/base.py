@@ -8,11 +8,12 @@ from itertools import pairwise, product, starmap
 from typing import TYPE_CHECKING, Any, Generic
 
 from .._arguments import as_number, check_not_from_where, keys_or_items_of, ordered_items_of
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
 from .._rules import Estimate, Moves
 from .._rules.steering import Facing
 from .._world import Lattice, Path, S, path_on
 from .._world.caches import HasLazy, lazy
+from .._world.graph import NumberedGraph
 from .numbered import Index, NumberedSpace
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Space(HasLazy, Generic[S]):
         lattice: The board whose cells the states are, if there is one.
         distance: On a board, for a cell, the function that says how close another is.
         surroundings: On a board, the cells within some steps of some others.
-        nodes: The states, if they are the nodes of a graph.
+        graph: The graph whose nodes the states are, if there is one.
         backdrop: What a notebook shows behind a path.
         numbered: For the moves of a built-in rule, what the kernels work on.
         index: The routes of a prepared rule.
@@ -61,7 +62,7 @@ class Space(HasLazy, Generic[S]):
     lattice: Lattice | None = None
     distance: Callable[[Any], Estimate[Any]] | None = None
     surroundings: Callable[[Iterable[Any], int, bool], list[Any]] | None = None
-    nodes: Sequence[S] | None = None
+    graph: NumberedGraph[S] | None = None
     backdrop: object = None
     numbered: NumberedSpace[S] | None = None
     index: Index[S] | None = None
@@ -83,7 +84,9 @@ class Space(HasLazy, Generic[S]):
 
     def all_states(self) -> Iterable[Any] | None:
         """Every state, walls included; ``None`` if there is no telling."""
-        return product(*map(range, self.lattice.shape)) if self.lattice else self.nodes
+        if self.lattice:
+            return product(*map(range, self.lattice.shape))
+        return self.graph.nodes if self.graph else None
 
     def is_wall(self, state: Any) -> bool:
         """Whether nothing can stand on a state. A subclass that moves through walls has none."""
@@ -119,13 +122,14 @@ class Space(HasLazy, Generic[S]):
             check_not_from_where(given, name)
         return ordered_items_of(given, name, "states")
 
-    def judge_missed_goal(self, goal: S) -> None:
-        """Warn if a goal that was not reached seems to be a test for goals, and not a state."""
-        if callable(goal) and not self.has_check:
-            warn(
-                f"the goal {show(goal)} was taken as a state, and not reached; find_nearest takes "
-                "a function that recognises goals, or a list that holds this one"
+    def check_ends(self, start: Any, goal: Any) -> tuple[S, S]:
+        """Check a start and its one goal, which must be a state and not a test for goals."""
+        if callable(goal) and not callable(start) and not self.has_check:
+            raise InvalidInputError(
+                f"the goal {show(goal)} is a function. If it recognises goals, use "
+                "find_nearest(rule, start, goal); if it is a state, pass [goal] there"
             )
+        return self.check(start), self.check(goal)
 
     def heuristic(
         self, goals: Sequence[S] | None, given: Estimate[S] | None = None

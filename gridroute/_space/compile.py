@@ -22,15 +22,17 @@ from .._rules.base import (
     move_set_of,
     on_uncached_world,
     overrides,
+    unprepared,
     world_of,
 )
 from .._rules.move_sets import Edges, MoveSet, Slides, Steps
 from .._rules.slide import Slider
 from .._rules.steering import Facing
-from .._rules.stepper import Stepper, cells_within
+from .._rules.stepper import Stepper
 from .._rules.turning import Turning, plain_rule_of, steering_of
-from .._world import Graph, Grid, Lattice, S, Volume, lattice_of, numbered_graph, tables_of
+from .._world import Graph, Grid, S, Volume, lattice_of, numbered_graph, tables_of
 from .._world.caches import spaces_of
+from .._world.geometry import Fences
 from .base import Space
 from .graph import GraphSpace
 from .lattice import LatticeSpace, SlideSpace
@@ -111,9 +113,11 @@ def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
     if isinstance(move_set, Edges):
         methods = rule.moves, rule.moves_into, rule.check, rule.label
         graph = GraphSpace(numbered_graph(world))
-        return Space(name, *methods, has_directions=False, nodes=world.nodes, numbered=graph)
+        return Space(
+            name, *methods, has_directions=False, graph=numbered_graph(world), numbered=graph
+        )
     tables, backdrop = tables_of(world), _backdrop(rule)
-    fences = world.fences if isinstance(world, Grid) else frozenset()
+    fences = _fences(world)
     mover: Slider | Stepper
     numbered: LatticeSpace
     if isinstance(move_set, Slides):
@@ -130,13 +134,13 @@ def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
         rule.label,
         lattice=tables.lattice,
         distance=mover.distance.direct,
-        surroundings=_surroundings(move_set, tables.lattice),
+        surroundings=_surroundings(move_set, world),
         backdrop=backdrop,
         numbered=numbered,
     )
 
 
-def _turning(rule: Turning[Any]) -> Space[Any]:
+def _turning(rule: Turning[Any], stops: int = 0) -> Space[Any]:
     """The space of the places, which takes a heading with any of them."""
     if any(overrides(rule, Turning, it) for it in ("moves", "check", "label", "estimate")):
         raise InvalidInputError(
@@ -144,11 +148,16 @@ def _turning(rule: Turning[Any]) -> Space[Any]:
             "MoveRule whose moves call those of a Turning"
         )
     places, spaces = space_of(plain_rule_of(rule)), spaces_of(rule)
-    if VehicleSpace not in spaces:
-        spaces[VehicleSpace] = VehicleSpace.of(steering_of(rule), places)
+    if stops not in spaces:
+        spaces[stops] = VehicleSpace.of(steering_of(rule, stops), places)
     around = places.surroundings and partial(_without_headings, places.surroundings)
-    vehicle = spaces[VehicleSpace]
+    vehicle = spaces[stops]
     return replace(places, name="Turning", check=rule.check, surroundings=around, vehicle=vehicle)
+
+
+def vehicle_with_stops(world: Any, stops: int) -> Space[Any]:
+    """The space of a ``Turning`` for a route with so many stops, through which a leg may go on."""
+    return _turning(unprepared(world), 2 ** stops.bit_length())
 
 
 def _without_headings(surroundings: Any, cells: Iterable[Any], steps: int, reverse: bool) -> Any:
@@ -195,18 +204,22 @@ def _known_states(rule: MoveRule[Any]) -> dict[str, Any]:
         has_steps = isinstance(rule, Step | Hex | Step3D)
         return {
             "lattice": lattice,
-            "surroundings": _surroundings(move_set_of(rule) if has_steps else None, lattice),
+            "surroundings": _surroundings(move_set_of(rule) if has_steps else None, world_of(rule)),
             "distance": distance_of(rule).direct,
             "backdrop": _backdrop(on_uncached_world(rule)),
         }
-    return {"nodes": rule.graph.nodes} if isinstance(rule, Edge) else {}
+    return {"graph": numbered_graph(rule.graph)} if isinstance(rule, Edge) else {}
 
 
-def _surroundings(move_set: MoveSet | None, lattice: Lattice) -> Any:
+def _surroundings(move_set: MoveSet | None, world: Any) -> Any:
     """A rule that has no steps of its own counts those of ``Step``."""
     steps = move_set if isinstance(move_set, Steps) else _STANDS_FOR[Grid]
     assert isinstance(steps, Steps)
-    return partial(cells_within, steps, lattice)
+    return Stepper(steps, lattice_of(world), _fences(world)).within
+
+
+def _fences(world: object) -> Fences:
+    return world.fences if isinstance(world, Grid) else frozenset()
 
 
 def _backdrop(rule: BuiltInRule[Any]) -> object:

@@ -109,22 +109,22 @@ class StepSpace(LatticeSpace, HasLazy):
         """This space."""
         return self
 
-    def for_connectivity(self) -> "StepSpace | None":
-        """A space that joins the same cells, and in which a move needs only its two ends open.
+    def without_corner_rule(self) -> "StepSpace":
+        """The space of the moves that need only their two ends open.
 
-        There is none if tables may bar moves, or if links have removed moves that may be the only
-        way round a corner.
+        It joins the same cells, unless a link has removed the only way round some corner.
         """
-        steps = self.stepper.steps
-        if self.has_tables:
-            return None
         if not self.neighbourhood.has_corner_rule:
             return self
-        if steps.links and None in steps.links.values():
-            return None
-        simpler = steps._replace(neighbourhood=self.neighbourhood.without_corner_rule)
-        stepper = Stepper(simpler, self.lattice, self.stepper.fences)
+        steps = self.stepper.steps._replace(neighbourhood=self.neighbourhood.without_corner_rule)
+        stepper = Stepper(steps, self.lattice, self.stepper.fences)
         return StepSpace(stepper, self.tables, self.label, self.backdrop)
+
+    def by_removed_moves(self) -> set[int]:
+        """Under a corner rule, the indexes from which a diagonal may pass a removed move."""
+        links = self.stepper.steps.links if self.neighbourhood.has_corner_rule else None
+        ends = [end for pair, cost in (links or {}).items() if cost is None for end in pair]
+        return {near for end in self.lattice.indexes(ends) for near in self.stepper.touching(end)}
 
     def useful_seeds(self, seeds: Mapping[Point, float]) -> Mapping[Point, float]:
         """An array of seeds, as for a flee map, less those that a straight step matches."""

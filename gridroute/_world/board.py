@@ -3,19 +3,17 @@
 from collections.abc import Mapping
 from typing import Any, Generic, Self
 
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
 from .caches import HasSpaces, Tables, lazy, uncached_copy
 from .lattice import Lattice, Point
 from .path import S, notebook_svg
-from .readers.characters import WALLS
 from .readers.numbers import entry_cost
 
 
 class Board(HasSpaces, Generic[S]):
-    """A world of cells of type ``S``. ``_legend`` has the characters that a legend named."""
+    """A world of cells of type ``S``."""
 
     _lattice: Lattice
-    _legend: str
 
     def __contains__(self, cell: object) -> bool:
         """Whether this is a cell of the board, open or not."""
@@ -43,12 +41,6 @@ class Board(HasSpaces, Generic[S]):
         if len(cells) > 1:
             raise InvalidInputError(
                 f"{letter!r} is at both {cells[0]} and {cells[1]}; find_all returns every one"
-            )
-        if letter in WALLS and letter not in self._legend and not self._lattice.is_open(cells[0]):
-            warn(
-                f"{letter!r} is a wall by default, so no route begins or ends there; read the "
-                f"{kind} with legend={{{letter!r}: 1}} to open it, "
-                f"or legend={{{letter!r}: None}} for a wall"
             )
         return cells[0]
 

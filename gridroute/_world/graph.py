@@ -10,7 +10,7 @@ from math import inf
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar, overload
 
 from .._arguments import check_flag, items_of, ordered_items_of
-from .._errors import InvalidInputError, show, warn
+from .._errors import InvalidInputError, show
 from .caches import HasSpaces
 from .path import S
 from .readers.edges import matrix_entries, read_changes, read_edges
@@ -55,6 +55,8 @@ class NumberedGraph(NamedTuple, Generic[S]):
         out = into = _edited(self.out, len(new), arcs)
         if self.into is not self.out:
             into = _edited(self.into, len(new), [(b, a, cost) for a, b, cost in arcs])
+            for head in {b for _, b, _ in arcs}:  # As in a new graph, so that ties break alike.
+                into[head] = sorted(into[head])
         return NumberedGraph(nodes, numbers, out, into)
 
 
@@ -96,7 +98,7 @@ class Graph(HasSpaces, Generic[S]):
 
         Args:
             edges: Each is ``(a, b)``, which costs 1, or ``(a, b, cost)``. A mapping from
-                ``(a, b)`` gives the costs, if all its values are numbers.
+                ``(a, b)`` to numbers gives the costs.
             directed: Whether an edge leads only from ``a`` to ``b``.
             nodes: More nodes, such as those that have no edge.
 
@@ -105,9 +107,6 @@ class Graph(HasSpaces, Generic[S]):
 
         Raises:
             InvalidInputError: An edge is malformed, or its cost is negative or NaN.
-
-        Warns:
-            UserWarning: Numbers that look like costs are left unused.
 
         Example:
             >>> from gridroute import Graph, find_path
@@ -128,7 +127,7 @@ class Graph(HasSpaces, Generic[S]):
             return found
 
         directed = check_flag("directed", directed)
-        _judge_nodes(nodes)
+        _check_not_text(nodes)
         for node in () if nodes is None else items_of(nodes, "nodes", "hashable values"):
             number(node)
         for tail, head, cost in read_edges(edges):
@@ -180,7 +179,7 @@ class Graph(HasSpaces, Generic[S]):
         size, entries = matrix_entries(matrix)
         given: Iterable[Any] = range(size) if nodes is None else nodes
         names = list(ordered_items_of(given, "nodes", "hashable values"))
-        _judge_nodes(given)
+        _check_not_text(given)
         if len(names) != size:
             raise InvalidInputError(
                 f"the matrix has {size:,} rows, but there are {len(names):,} nodes"
@@ -203,8 +202,8 @@ class Graph(HasSpaces, Generic[S]):
 
         Args:
             graph: A ``Graph``, ``DiGraph``, ``MultiGraph`` or ``MultiDiGraph``.
-            weight: The attribute that holds an edge's cost. An edge without it costs 1, and
-                so does every edge if this is ``None``. Or, as in networkx, a function of
+            weight: The attribute that holds an edge's cost. An edge without ``"weight"`` costs 1,
+                and so does every edge if this is ``None``. Or, as in networkx, a function of
                 ``(a, b, data)``, where a multigraph's ``data`` maps keys to attributes. If its cost
                 depends on the direction, the copy is directed. A cost of ``None`` hides an edge.
 
@@ -212,10 +211,9 @@ class Graph(HasSpaces, Generic[S]):
             A copy, which does not follow later changes to the original.
 
         Raises:
-            InvalidInputError: It is not a networkx graph, or a cost is negative or NaN.
-
-        Warns:
-            UserWarning: No edge has the attribute, and that looks like a slip.
+            InvalidInputError: It is not a networkx graph, or a cost is negative or NaN; some edge
+                lacks the attribute that you name; or no edge has ``"weight"``, but some have other
+                numbers.
 
         Example:
             >>> import networkx as nx
@@ -324,12 +322,17 @@ def numbered_graph(graph: Graph[S]) -> NumberedGraph[S]:
     return graph._numbered
 
 
-def _judge_nodes(nodes: object) -> None:
+def _check_not_text(nodes: object) -> None:
     if isinstance(nodes, str) and len(nodes) > 1:
-        warn(f"each character of {show(nodes)} is read as a node; pass the nodes in a list")
+        raise InvalidInputError(
+            f"nodes is the string {show(nodes)}; pass [nodes] for one node, "
+            "or list(nodes) for one of each character"
+        )
 
 
-def _edited(rows: Adjacency, more: int, arcs: Iterable[tuple[int, int, float | None]]) -> Adjacency:
+def _edited(
+    rows: Adjacency, more: int, arcs: Iterable[tuple[int, int, float | None]]
+) -> list[Sequence[tuple[int, float]]]:
     copied = [*rows, *[()] * more]
     touched: dict[int, dict[int, float]] = {}
     for a, b, cost in arcs:

@@ -58,7 +58,6 @@ class Grid(Board[Cell]):
     _lattice: Lattice
     _letters: tuple[str, ...] = field(default=(), compare=False)
     fences: frozenset[tuple[Cell, Cell]] = frozenset()
-    _legend: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self._lattice, Lattice):
@@ -70,7 +69,8 @@ class Grid(Board[Cell]):
     ) -> Grid:
         """Read a grid from characters.
 
-        ``# X x @ █`` are walls. ``. - _``, the space and all other letters are open and cost 1.
+        ``# X x █`` are walls, and ``. - _`` and the space are open and cost 1. Other letters are
+        markers on open ground, as long as they are few.
 
         Args:
             text_or_rows: One string of lines, a list of strings or a list of lists of characters.
@@ -80,11 +80,9 @@ class Grid(Board[Cell]):
             The grid. It remembers the characters, for :meth:`find`.
 
         Raises:
-            ParseError: The board is empty or ragged, or a character has no meaning.
+            ParseError: The board is empty or ragged, a character has no meaning, letters seem to be
+                terrain, or spaces seem only to part or indent the cells.
             InvalidInputError: The rows hold numbers, not characters.
-
-        Warns:
-            UserWarning: The text seems to be spaced out or indented.
 
         Example:
             >>> from gridroute import Grid
@@ -92,7 +90,7 @@ class Grid(Board[Cell]):
             [[1, 5], [inf, 1]]
         """
         rows, first_line = text_rows(text_or_rows)
-        return cls(lattice_from_text(rows, legend, first_line), rows, _legend="".join(legend or ()))
+        return cls(lattice_from_text(rows, legend, first_line), rows)
 
     @classmethod
     def from_costs(cls, matrix: Iterable[Iterable[SupportsFloat | None]]) -> Grid:
@@ -191,9 +189,6 @@ class Grid(Board[Cell]):
 
         Raises:
             InvalidInputError: The letter is missing, or is there more than once.
-
-        Warns:
-            UserWarning: The default legend made the letter a wall.
 
         Example:
             >>> from gridroute import Grid
@@ -297,9 +292,7 @@ class Grid(Board[Cell]):
         size, axes = check_count("size", size), check_wrap(wrap)
         if size == 1:
             return self
-        return Grid(
-            erode(self._lattice, self.fences, size, axes), self._letters, _legend=self._legend
-        )
+        return Grid(erode(self._lattice, self.fences, size, axes), self._letters)
 
     def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
         """Return whether the line between two cells' centres touches no wall or fence.

@@ -63,13 +63,14 @@ def layout_of(shape: tuple[int, ...]) -> Layout:
 class Lattice:
     """The cost of each cell, row after row, inside a border of walls.
 
-    A wall costs 0. Costs are ``bytes`` when they are small whole numbers, else doubles. The
-    border lets a kernel look at any neighbour, ``index ± 1 ± stride``, with no test of bounds.
-    The methods that searches call for every state have a quicker branch for two axes.
+    A wall costs 0. Costs are ``bytes`` exactly when they are all small whole numbers, else doubles,
+    so equal lattices give equal answers however they were made. The border lets a kernel look at
+    any neighbour, ``index ± 1 ± stride``, with no test of bounds. The methods that searches call
+    for every state have a quicker branch for two axes.
 
     Attributes:
         height, width, stride: The numbers of rows and columns, and how far apart the rows lie.
-        cheapest, costliest: The least and the greatest cost of an open cell.
+        cheapest, costliest: The least and the greatest cost of an open cell, in the costs' type.
         is_from_numpy: Whether it may be searched with NumPy's help.
     """
 
@@ -99,8 +100,8 @@ class Lattice:
         self.height, self.width = shape[-2], shape[-1]
         self.strides, self.origin, _ = layout_of(shape)
         self.stride = self.strides[-2]
-        self.costs = costs
-        self.cheapest, self.costliest = bounds or _bounds(costs)
+        self.costs = costs if bounds else _narrowed(costs)
+        self.cheapest, self.costliest = bounds or _bounds(self.costs)
         self.is_from_numpy = is_from_numpy
         self._hash = 0
 
@@ -126,6 +127,15 @@ class Lattice:
         if set(map(type, rows)) == {bytes}:
             return cls(shape, padded(rows, b"\0", shape))
         return cls(shape, array("d", padded(map(doubles, rows), bytes(8), shape)))
+
+    @classmethod
+    def open(cls, shape: tuple[int, ...]) -> Lattice:
+        """A board whose cells all cost 1."""
+        strides, origin, size = layout_of(shape)
+        block = b"\1"
+        for side, stride in zip(reversed(shape), reversed(strides), strict=True):
+            block = block.ljust(stride, b"\0") * side
+        return cls(shape, (bytes(origin) + block).ljust(size, b"\0"), (1, 1))
 
     @classmethod
     def from_layers(cls, layers: Sequence[Lattice]) -> Lattice:
@@ -317,12 +327,15 @@ class Lattice:
             costs = doubles(self.costs)
             for index, cost in changes.items():
                 costs[index] = cost
-        old = {self.cheapest, self.costliest}
+        as_stored = int if isinstance(costs, bytes) else float
+        bounds = {as_stored(self.cheapest), as_stored(self.costliest)}
+        overwritten = set(map(self.costs.__getitem__, changes))
         # A bound may be gone if it was overwritten, or if it is the 1 of a board of walls.
-        doubtful = old & {1, *map(self.costs.__getitem__, changes)}
-        if any((int(cost) if isinstance(costs, bytes) else cost) not in costs for cost in doubtful):
+        if any(bound not in costs for bound in bounds & {1, *overwritten}):
             return self.with_costs(costs)
-        known = old.union(filter(None, map(costs.__getitem__, changes)))
+        if not all(map(fits_a_byte, overwritten)) and _fit_bytes(costs):
+            return self.with_costs(costs)
+        known = bounds.union(filter(None, map(costs.__getitem__, changes)))
         return self.with_costs(costs, (min(known), max(known)))
 
 
@@ -334,6 +347,16 @@ def fits_a_byte(cost: float) -> bool:
 def pack(costs: Sequence[float]) -> Costs:
     """Store costs in the smaller of the two forms that holds them."""
     return bytes(map(int, costs)) if all(map(fits_a_byte, set(costs))) else array("d", costs)
+
+
+def _narrowed(costs: Costs) -> Costs:
+    """The same costs, as bytes if they fit."""
+    return bytes(map(int, costs)) if not isinstance(costs, bytes) and _fit_bytes(costs) else costs
+
+
+def _fit_bytes(costs: Sequence[float]) -> bool:
+    """Whether some doubles are all small and whole. It stops at the first that is not."""
+    return all(map(float.is_integer, costs)) and max(costs) < 256
 
 
 def doubles(costs: Costs) -> array[float]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, SupportsFloat
 
-from .._arguments import check_count, check_flag
+from .._arguments import as_rows, check_count, check_flag
 from .._errors import InvalidInputError, ParseError
 from .board import Board, cells_with
 from .grid import CellLike, Grid, TextBoard
@@ -34,7 +34,6 @@ class Volume(Board[Voxel]):
 
     _lattice: Lattice
     _letters: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
-    _legend: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self._lattice, Lattice) or self._lattice.axes != 3:
@@ -65,7 +64,7 @@ class Volume(Board[Voxel]):
         if isinstance(layers, str | bytes):
             layers = re.split(r"\n\n+", "\n".join(split_lines(layers)).lstrip("\n"))
         grids = _read_layers(layers, lambda layer: Grid.from_text(layer, legend=legend))
-        return cls(_stacked(grids), tuple(grid._letters for grid in grids), grids[0]._legend)
+        return cls(_stacked(grids), tuple(grid._letters for grid in grids))
 
     @classmethod
     def from_costs(cls, array: Iterable[Iterable[Iterable[SupportsFloat | None]]]) -> Volume:
@@ -85,7 +84,8 @@ class Volume(Board[Voxel]):
             >>> Volume.from_costs([[[1, 0]], [[2, 3]]]).cost((1, 0, 1))
             3
         """
-        whole = arrays.read_costs(array) if _is_block(array) else None
+        block = _as_block(array)
+        whole = None if block is None else arrays.read_costs(block)
         return cls(whole or _stacked(_read_layers(array, Grid.from_costs)))
 
     @classmethod
@@ -110,7 +110,8 @@ class Volume(Board[Voxel]):
             [[1, inf]]
         """
         walkable = check_flag("walkable", walkable)
-        if _is_block(array) and (whole := arrays.read_mask(array, walkable)):
+        block = _as_block(array)
+        if block is not None and (whole := arrays.read_mask(block, walkable)):
             return cls(whole)
         return cls(_stacked(_read_layers(array, lambda it: Grid.from_mask(it, walkable=walkable))))
 
@@ -222,20 +223,21 @@ class Volume(Board[Voxel]):
         if index >= layers:
             raise InvalidInputError(f"the layers are 0 to {layers - 1}, so there is no {index}")
         letters = self._letters[index] if self._letters else ()
-        return Grid(self._lattice.layer(index), letters, _legend=self._legend)
+        return Grid(self._lattice.layer(index), letters)
 
     def __repr__(self) -> str:
         return "<Volume of {} layers, {} rows and {} columns>".format(*self.shape)
 
 
-def _is_block(array: Any) -> bool:
-    """Whether this is a NumPy array of numbers. One of the wrong shape or size is refused."""
+def _as_block(array: Any) -> Any:
+    """The NumPy array of numbers that this holds, if any. A wrong shape or size is refused."""
     shape = getattr(array, "shape", None)
     if isinstance(shape, tuple) and len(shape) != 3:
         raise InvalidInputError(f"a volume has three axes, not {len(shape)}; a Grid has two")
     if shape:
         check_size(shape)
-    return arrays.is_matrix(array, axes=3)
+    block = as_rows(array)
+    return block if arrays.is_matrix(block, axes=3) else None
 
 
 def _read_layers(layers: object, read: Callable[[Any], Grid]) -> list[Grid]:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise, starmap
 from math import dist, inf
 from typing import Any, TypeAlias
 
-from .._arguments import as_number, check_amount, is_absent, is_pair, ordered_items_of
+from .._arguments import as_number, check_amount, is_pair, ordered_items_of
 from .._errors import InvalidInputError, show
 from .._evacuation import Evacuation
 from .._lemin import Farm, Schedule
@@ -92,7 +92,7 @@ def layers_of(
     world = ground_of(world)
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
     routes = [_captioned(world, path, paths) for path in items if path is not None]
-    if not (is_absent(schedule) or isinstance(schedule, Schedule | Evacuation)):
+    if not isinstance(schedule, Schedule | Evacuation | None):
         raise InvalidInputError(
             f"schedule must come from route_ants or evacuate, not be {show(schedule)}; "
             "html draws a Plan"
@@ -141,7 +141,7 @@ def _heat(cost: object, may_be_negative: bool) -> float:
 
 def _costs_of(world: Ground, field: Any) -> Iterable[tuple[Any, object]]:
     """Each state with its cost, from a mapping or from rows as ``to_rows`` gives them."""
-    if is_absent(field) or isinstance(field, Mapping):
+    if field is None or isinstance(field, Mapping):
         return (field or {}).items()
     if not isinstance(world, Grid):
         raise InvalidInputError(f"field must map states to costs, not be {show(field)}")

@@ -44,13 +44,13 @@ def read_volume(path: Source) -> Volume:
     name, *sides = header.split() or [""]
     if name.lower() != "voxel" or len(sides) != 3:
         raise ParseError(f"expected 'voxel' and three sizes, not {show(header)}", first)
-    shape = layers, rows, columns = tuple(whole_number(it, "a size", first, 1) for it in sides)
+    shape = tuple(whole_number(it, "a size", first, 1) for it in sides)
     check_size(shape, first)
-    layer = Lattice.from_rows([b"\1" * columns] * rows)
-    costs, index = bytearray(Lattice.from_layers([layer] * layers).costs), Lattice(shape, b"").index
+    lattice = Lattice.open(shape)
+    costs = bytearray(lattice.costs)
     for number, line in walls:
-        costs[index(_voxel(line.split(), "a wall", number, shape))] = 0
-    return Volume(Lattice(shape, bytes(costs), (1, 1)))
+        costs[lattice.index(_voxel(line.split(), "a wall", number, shape))] = 0
+    return Volume(lattice.with_costs(bytes(costs), (1, 1)))
 
 
 def read_volume_scenarios(path: Source) -> list[VolumeScenario]:

@@ -58,7 +58,6 @@ def test_castle_with_no_route(run):
         ("kSG.", "--via 0,3 --via k", 7, "R R L L L R R"),
         ("kSGk", "--via k --reorder", 5, "L R R R L"),
         ("S..G", "--rule rook", 1, "R"),
-        ("S..G", "--r rook --t 0,2", 1, "R"),
         ("S.\nG.", "--rule hex --layout even-r", 1, "DL"),
         ("S~G", "--legend ~=2.5", 3.5, "R R"),
     ],
@@ -156,12 +155,34 @@ def test_endless_output_is_streamed_and_ends_quietly(tmp_path, direct, status):
         assert (process.stderr.read(), process.wait(20)) == (b"", status)
 
 
-@pytest.mark.filterwarnings("default")
-def test_a_warning_is_one_plain_line_on_standard_error(run):
-    status, out, err = run("path", stdin="S    \n# # #\nG    \n# # #\n")
-    assert (status, out[:7]) == (0, "cost: 4")
-    assert err.startswith("gridroute: warning: every other column is blank")
-    assert err.count("\n") == 1
+@pytest.mark.parametrize("arguments", ["path --t 0,1", "path --r rook", "agents - - --i 1"])
+def test_an_ambiguous_abbreviation_is_refused(run, arguments):
+    status, _, err = run(*arguments.split(), stdin="S.G")
+    assert (status, "ambiguous" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("farm.txt", "check --html {} -"),
+        ("farm.txt", "lem-in {} --svg {}"),
+        ("farm.txt", "lem-in {} --html {}"),
+        ("garden.png", "path {} --svg {}"),
+        ("garden.tmx", "path --svg {}"),
+        ("lane.map", "agents {} - --html {}"),
+    ],
+)
+def test_an_output_never_replaces_what_is_no_drawing(run, tmp_path, name, arguments):
+    (file := tmp_path / name).write_bytes(content := (MAPS / name).read_bytes())
+    status, _, err = run(*[file if it == "{}" else it for it in arguments.split()], stdin="S.G")
+    assert (status, "left alone" in err, file.read_bytes()) == (2, True, content)
+
+
+def test_an_output_replaces_an_earlier_drawing(run, tmp_path):
+    (file := tmp_path / "out").touch()
+    for flag in "--svg", "--html", "--html", "--svg":
+        assert run("lem-in", MAPS / "farm.txt", flag, file)[0] == 0
+        assert file.read_text().startswith("<svg") == (flag == "--svg")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a POSIX shell and /dev/full")

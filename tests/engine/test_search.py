@@ -462,9 +462,11 @@ def test_the_values_of_offsets_are_factors():
     grid = Grid.from_text(["....."] * 5)
     path = find_path(Step(grid, offsets={(1, 2): 5**0.5}), (0, 0), (2, 4))
     assert path.cost == pytest.approx(4.472, abs=0.001)
-    assert find_path(Step(grid, offsets={(1, 2): "leap"}), (0, 0), (2, 4)).cost == 2
-    with pytest.warns(UserWarning, match="not all are numbers"):
-        assert Step(grid, offsets={(1, 2): 3, (2, 1): None}).offsets == ((1, 2), (2, 1))
+    for value in "leap", None, False:
+        with pytest.raises(InvalidInputError, match=r"list\(offsets\)"):
+            Step(grid, offsets={(1, 2): 3, (2, 1): value})
+    with pytest.raises(InvalidInputError, match="over the limit of 1,000"):
+        Step(grid, offsets=[(0, 1), (10**9, 0)])
     with pytest.raises(InvalidInputError, match="factor of an offset"):
         Step(grid, offsets={(1, 2): 0})
 
@@ -475,18 +477,16 @@ def test_a_pair_wraps_each_axis_on_its_own():
         path = find_path(Step(grid, wrap=wrap), (0, 0), (3, 3))
         assert sorted(path.labels) == ["D", "D", "D", "L"]
     assert find_path(Step(grid, wrap=(False, False)), (0, 0), (3, 3)).cost == 6
-    with pytest.warns(UserWarning, match="'x' counts as True"):
-        assert find_path(Step(grid, wrap="x"), (0, 0), (3, 3)).cost == 2
-    with pytest.raises(InvalidInputError, match="pair"):
-        Step(grid, wrap=(True,))
+    for wrap in "x", (True,):
+        with pytest.raises(InvalidInputError, match="pair"):
+            Step(grid, wrap=wrap)
 
 
 @pytest.mark.parametrize("hits", [0, 1, 2, 3])
 def test_the_result_of_numpy_where_is_not_taken_for_cells_in_silence(hits):
     grid, mask = Grid.from_text(["...."] * 4), np.zeros((4, 4), bool)
     mask[3, :hits] = True
-    judged = pytest.warns(UserWarning, match="argwhere")
-    with judged if hits == 2 else pytest.raises(InvalidInputError, match="argwhere"):
+    with pytest.raises(InvalidInputError, match="argwhere"):
         find_nearest(grid, (0, 0), np.where(mask))
     with pytest.raises(InvalidInputError, match="argwhere"):
         find_path(grid, (0, 0), np.where(mask))
@@ -494,16 +494,20 @@ def test_the_result_of_numpy_where_is_not_taken_for_cells_in_silence(hits):
     assert (path and path.cost) == (3 if hits else None)
 
 
-def test_a_function_as_the_one_goal_warns_when_it_is_not_reached():
+def test_a_function_as_the_one_goal_is_refused():
     rule = Own(nx.DiGraph([(0, 3, {"weight": 1}), (3, print, {"weight": 1})]))
-    with pytest.warns(UserWarning, match="find_nearest"):
-        assert find_path(rule, 0, lambda state: state == 3) is None
-    with pytest.warns(UserWarning, match="find_nearest"):
-        assert not list(all_paths(rule, 0, lambda state: state == 3))
-    with pytest.warns(UserWarning, match="find_nearest"), pytest.raises(SearchLimitError):
-        find_path(Endless(), 0, lambda state: state == 3, limit=9)
-    assert find_path(rule, 0, print).cost == 2
-    assert find_nearest(rule, 0, [len]) is None
+    for ask in find_path, all_paths:
+        with pytest.raises(InvalidInputError, match=r"find_nearest.*\[goal\]"):
+            ask(rule, 0, lambda state: state == 3)
+    assert find_nearest(rule, 0, lambda state: state == 3).cost == 1
+    assert find_nearest(rule, 0, [print]).cost == 2
+    assert find_path(rule, len, print) is None  # Here the states plainly are functions.
+
+
+@pytest.mark.parametrize("option", [{"partial": "no"}, {"limit": True}, {"max_cost": False}])
+def test_a_flag_and_a_number_are_not_taken_for_each_other(option):
+    with pytest.raises(InvalidInputError, match=next(iter(option))):
+        find_path(sketch(".."), (0, 0), (0, 1), **option)
 
 
 def test_portals_cannot_be_changed_behind_a_cache():

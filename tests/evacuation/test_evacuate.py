@@ -108,7 +108,6 @@ def test_an_office():
     replay(problem, pickle.loads(pickle.dumps(evacuation)))
 
 
-@pytest.mark.filterwarnings("ignore:.* is tagged both")
 def test_lem_in_is_the_case_of_one_to_a_room(data):
     rows = [it for it in table(data / "lemin/expected.tsv") if "large/" not in it["file"]]
     for row in (row for row in rows if row["turns"] != "error"):

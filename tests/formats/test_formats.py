@@ -1,6 +1,7 @@
 import codecs
 import io
 import random
+import tracemalloc
 import warnings
 from contextlib import suppress
 from math import inf
@@ -20,6 +21,7 @@ from gridroute.formats import (
     read_farm,
     read_map,
     read_scenarios,
+    read_volume,
 )
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -76,7 +78,7 @@ def test_spaces_as_cells():
         (read_map, "height 1\nwidth 1\nmap\n.\n.", 5, "past its height"),
         (read_map, "height 1\nmap\n.", 2, "width"),
         (read_map, "height 1\nwidth 2\nmap\n.x", 4, "'x' is not a cell"),
-        (read_map, "\n\n...\n\n...", 4, "equally long"),
+        (read_map, "\n\n...\n\n..", 5, "equally long"),
         (read_map, "\n \n", 1, "empty"),
         (read_scenarios, "version 2", 1, "version 1"),
         (read_scenarios, "version 1\n0 a 1 1 0 0 0 0", 2, "nine columns"),
@@ -160,9 +162,8 @@ READERS = [*SAMPLES, (parse_moves, FARM + "\nL1-部屋\nL1-e-x L2-部屋\nL2-e-x
 READERS += [(lambda file, it=it: read_farm(file, dialect=it), FARM) for it in ("42", "01-edu")]
 
 
-@pytest.mark.filterwarnings("ignore:reading stopped", "ignore:.* is tagged both")
+@pytest.mark.filterwarnings("ignore:reading stopped")
 @pytest.mark.parametrize(("read", "text"), READERS)
-@pytest.mark.filterwarnings("ignore:.* is blank, and is read as open cells")
 def test_any_bytes_give_a_result_or_a_parse_error(read, text):
     @given(st.binary() | st.text().map(str.encode))
     def arbitrary(content):
@@ -183,16 +184,14 @@ def test_any_bytes_give_a_result_or_a_parse_error(read, text):
 NAMES = st.text("ab-L#1", min_size=1, max_size=4) | st.text(min_size=1, max_size=4)
 
 
-@pytest.mark.filterwarnings("ignore:.* is tagged both")
 @settings(max_examples=300)
-@given(st.dictionaries(NAMES, st.tuples(st.integers(), st.integers()), min_size=1), st.data())
+@given(st.dictionaries(NAMES, st.tuples(st.integers(), st.integers()), min_size=2), st.data())
 def test_a_written_farm_reads_back_equal(rooms, draw):
     rooms = {name: at for name, at in rooms.items() if name.split() == [name] and name[0] != "#"}
-    assume(rooms)
+    assume(len(rooms) > 1)
     room = st.sampled_from(sorted(rooms))
-    ants, start, end, links = draw.draw(
-        st.tuples(st.integers(1), room, room, st.lists(st.tuples(room, room)))
-    )
+    ants, links = draw.draw(st.tuples(st.integers(1), st.lists(st.tuples(room, room))))
+    start, end, *_ = draw.draw(st.permutations(sorted(rooms)))
     farm = Farm(ants, start, end, rooms, links)
     readings = [f"{a}-{b}" for a in rooms for b in rooms]
     assume(all(readings.count("-".join(link)) == 1 for link in farm.links))
@@ -201,16 +200,16 @@ def test_a_written_farm_reads_back_equal(rooms, draw):
 
 @pytest.mark.parametrize("names", [["a b"], [""], ["#a"], ["a", "b-c", "a-b", "c"]])
 def test_a_farm_that_would_not_read_back_is_not_written(names):
-    farm = Farm(1, names[0], names[0], dict.fromkeys(names, (0, 0)), [(names * 2)[:2]])
+    farm = Farm(1, names[0], "z", dict.fromkeys([*names, "z"], (0, 0)), [(names * 2)[:2]])
     with pytest.raises(InvalidInputError, match=r"cannot be written|two readings"):
         format_farm(farm)
 
 
 def test_a_room_that_is_both_ends():
     text = "1\n##start\n##end\na 0 0"
-    with pytest.warns(UserWarning, match="'a' is tagged both"):
-        assert parse_farm(text).end == "a"
-    for dialect in "42", "01-edu":
+    with pytest.raises(InvalidInputError, match="start is its end"):
+        format_farm(Farm(1, "a", "a", {"a": (0, 0)}, []))
+    for dialect in None, "42", "01-edu":
         with pytest.raises(ParseError, match=r"line 4: .* both ##start and ##end"):
             parse_farm(text, dialect=dialect)
 
@@ -218,3 +217,18 @@ def test_a_room_that_is_both_ends():
 def test_a_comment_may_be_latin_1():
     for text in b"#caf\xe9\n" + FARM.encode(), FARM.encode().replace(b"1 0", b"1 0 # \xe9"):
         assert parse_farm(text) == parse_farm(codecs.BOM_UTF8 + text) == parse_farm(FARM)
+
+
+@pytest.mark.parametrize("read", [read_map, read_castle, read_farm, read_scenarios, read_volume])
+def test_a_text_mode_file_that_does_not_decode(read):
+    with pytest.raises(ParseError, match="binary mode"):
+        read(io.TextIOWrapper(io.BytesIO(FARM.encode("utf-16")), "utf-8"))
+
+
+@pytest.mark.parametrize("sides", ["1000000 1 1", "1 1000000 1"])
+def test_a_thin_volume_takes_memory_in_step_with_its_cells(sides):
+    tracemalloc.start()
+    volume = read_volume(io.StringIO(f"voxel {sides}"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (volume.cost((0, 0, 0)), peak < 30 * 10**6) == (1, True)

@@ -7,9 +7,8 @@ import re
 import shlex
 import struct
 import sys
-import warnings
 import zlib
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from math import inf
 
 import numpy as np
@@ -90,7 +89,12 @@ NUMBERS = {
 }
 
 
-COUNTED = {"header", "index", "decimal commas"}  # Their labels could be costs.
+# These labels could be cells.
+COUNTED = {
+    "header": {"skip_rows": 1},
+    "decimal commas": {"skip_rows": 1},
+    "index": {"skip_columns": 1},
+}
 
 
 @pytest.mark.parametrize("resave", ["utf-16", "crlf", "trailing spaces", "empty lines", "bom"])
@@ -99,9 +103,15 @@ def test_one_maze_in_every_form(resave):
         assert read(RESAVES[resave](text)) == MAZE, name
     for name, text in NUMBERS.items():
         content = RESAVES[resave](text)
-        assert read(content, walls="1") == read(content, legend={"0": 1, "1": None}) == MAZE, name
-        with pytest.warns(UserWarning, match="line") if name in COUNTED else nullcontext():
-            assert read(content, costs=True) == Grid.from_costs(ONES), name
+        skips = COUNTED.get(name, {})
+        if skips:
+            with pytest.raises(ParseError, match=next(iter(skips))):
+                read(content, costs=True)
+        if "skip_rows" in skips and resave == "empty lines":
+            skips = {"skip_rows": 3}
+        assert read(content, legend={"0": 1, "1": None}) == MAZE, name
+        assert read(content, walls="1", **skips) == read(content, floors="0", **skips) == MAZE, name
+        assert read(content, costs=True, **skips) == Grid.from_costs(ONES), name
         with pytest.raises(ParseError, match=r"walls='1' .*walls='0' .*costs=True"):
             read(content)
 
@@ -123,13 +133,13 @@ PICTURES = [
     picture("RGBA", "WEBP", (0, 0, 0, 255), (0, 0, 0, 0), lossless=True),
     picture("I;16", "PNG", 32767, 32768),
     picture("I;16", "PPM", 300, 40000),
-    picture("F", "TIFF", 0.4, 0.6),
+    picture("I;16", "TIFF", 300, 40000),
 ]
 
 
 @pytest.mark.parametrize("content", PICTURES, ids=range(len(PICTURES)))
 def test_pictures(content):
-    assert read(content) == MAZE
+    assert read(content, threshold=128) == MAZE
 
 
 def test_pictures_that_are_refused(monkeypatch):
@@ -215,10 +225,10 @@ def test_public_mazes(run, data):
         ("#,,#\n,#,", {}, ["#.#", ".#."]),
         ("+-+\n|S|\n+-+", {"legend": dict.fromkeys("+-|")}, ["###", "#.#", "###"]),
         ("o---o\no   o", {}, ["....."] * 2),
-        ("Maze\n#..#", {}, ["....", "#..#"]),
-        ("0,1\n0,0", {"walls": "1"}, [".#", ".."]),
-        ("2 2\n0 1\n0 0", {"walls": "1"}, ["..", ".#", ".."]),
-        ("0,1\n \n0,0", {"walls": "1"}, [".#", ".."]),
+        ("Maze\n#..#", {"skip_rows": 0}, ["....", "#..#"]),
+        ("1,0\n0,0", {"walls": "1"}, ["#.", ".."]),
+        ("2 2\n0 1\n0 0", {"walls": "1", "skip_rows": 0}, ["..", ".#", ".."]),
+        ("1,0\n \n0,0", {"walls": "1"}, ["#.", ".."]),
         ("#,,#\n,,\n,#,", {}, ["#.#", "...", ".#."]),
         ("10\n01", {"walls": "1"}, ["#.", ".#"]),
         ("-1 10 1.0\n#  0  2", {"walls": "-1, 1"}, ["#.#", "..."]),
@@ -239,18 +249,28 @@ def test_costs():
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "warning", "width"),
+    ("text", "options", "remedy", "rows"),
     [
-        ("  S#\n  .G", {}, "first column is blank", 4),
-        ("  01\n  00", {"walls": "1"}, "first column is blank", 4),
-        ("S   #\n# # G", {}, "every other column", 5),
-        ("1,2\n0,0", {"walls": "12"}, "walls='1,2'", 2),
-        ("|-|\n|S|", {"legend": {"|": None}}, "'-' is open ground", 3),
+        ("  S#\n  .G", {}, {"legend": {" ": 1}}, ["...#", "...."]),
+        ("  01\n  00", {"walls": "1"}, {"legend": {" ": 1}}, ["...#", "...."]),
+        ("S   #\n# # G", {}, {"legend": {" ": 1}}, ["....#", "#.#.."]),
+        ("1,2\n0,0", {"walls": "12"}, {"walls": "1,2"}, ["##", ".."]),
+        ("1,2\n0,0", {"floors": "12"}, {"floors": "1,2"}, ["..", "##"]),
+        ("-1,7\n12,-1", {}, {"floors": "-1"}, [".#", "#."]),
+        ("W,W,W\nS,.,G", {}, {"legend": {"W": None}}, ["###", "..."]),
+        ("@@.\nT..", {}, {"legend": {"@": None, "T": None}}, ["##.", "#.."]),
     ],
 )
-def test_slips_are_read_as_they_stand_with_a_warning(text, options, warning, width):
-    with pytest.warns(UserWarning, match=warning):
-        assert read(text, **options).width == width
+def test_slips_are_refused_with_a_remedy_that_works(text, options, remedy, rows):
+    ((name, value),) = remedy.items()
+    with pytest.raises(InvalidInputError, match=re.escape(f"{name}={value!r}")):
+        read(text, **options)
+    assert read(text, **options | remedy) == Grid.from_text(rows)
+
+
+def test_a_map_of_heights_in_letters_is_refused_for_its_letters():
+    with pytest.raises(ParseError, match="legend"):
+        read("Sabqponm\nabcryxxl\naccszExk")
 
 
 @pytest.mark.parametrize(
@@ -258,7 +278,8 @@ def test_slips_are_read_as_they_stand_with_a_warning(text, options, warning, wid
     [
         ("S..\n....\n...G", {}, 2, "equally long"),
         ("0,1,0\n0,1\n0,0,0", {"walls": "1"}, 2, "equally long"),
-        (",1,4\n2,0,9\n5,6,5\n1,1,1", {"costs": True}, 1, "'' is not a cost"),
+        ("1,,4\n2,0,9\n5,6,5\n1,1,1", {"costs": True}, 1, "'' is not a cost"),
+        ("|-|\n|S|", {"legend": {"|": None}}, 1, "silent on '-'"),
         ("3 4\nS..\n..G", {}, 1, "size of 2 rows and 3 columns"),
         ("1,nan\n1,1", {"costs": True}, 1, "'nan' is not a cost"),
         ("1,1\n1,1e300", {"costs": True}, 2, "not a cost"),
@@ -286,6 +307,7 @@ def test_faults(text, options, line, cause):
         {"costs": True, "legend": {"1": 1}},
         {"walls": 1},
         {"walls": ""},
+        {"walls": "1", "floors": "0"},
         {"walls": "1", "legend": {"1": 5}},
     ],
 )
@@ -303,6 +325,8 @@ def test_options_that_contradict(options):
         ("*.$", "--from * --to $ --walls #", 2),
         ("S-G\n...", "--legend -=wall", 4),
         ("2,-1,3\n0,0,0", "--walls -1 --from 2 --to 3", 4),
+        ("-1,7,-1\n-1,-1,-1", "--floors -1 --from 0,0 --to 0,2", 4),
+        ("9 9\n0S#\n1.G", "--skip-rows 1 --skip-columns 1", 2),
         ("#..###\n#....#\n###..#", "", 3),
         ("..###\n....#\n###.#", "--to 2,3", 4),
         ("+  +  +--+\n|        |\n+--+--+  +", "", 1),
@@ -321,6 +345,8 @@ def test_ends(run, text, options, cost):
         ("#.#\n#G#\n#.#", "", "no S or A; give --from R,C"),
         ("S.S\n..G", "", "both (0, 0) and (0, 2)"),
         ("+-+-+\n|S|G|\n+-+-+", "--wrap", "thin wall"),
+        (",5,7\n2,3,4\n6,1,1", "--costs", "--skip-rows 1 --skip-columns 1 for labels"),
+        ("S.G", "--threshold 9", "brightness of a picture"),
         ("01", "--costs --walls 1", "--costs gives"),
         ("S.G", "--diagonals always --diagonal-cost 0", "--diagonal-cost must"),
     ],
@@ -361,7 +387,7 @@ def test_a_spaced_wall_is_not_walked_through():
 
 
 @pytest.mark.parametrize("options", [{}, {"walls": "1"}, {"costs": True}])
-def test_a_damaged_file_gives_a_grid_or_a_parse_error(options):
+def test_a_damaged_file_gives_a_grid_or_a_refusal(options):
     thin = [drawn(MAZE.with_fences([((0, 0), (0, 1))]), post, 2, 1) for post in ("+", "")]
     samples = [text.encode() for text in [*CHARACTERS.values(), *NUMBERS.values(), *thin]]
     pieces = [char.encode() for char in " \n\t,;\"'[]()+-|o─┼019.eS#\0\x0c\x85²"]
@@ -372,7 +398,7 @@ def test_a_damaged_file_gives_a_grid_or_a_parse_error(options):
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(content) + 1)
             content[at : at + rng.choice([0, 1, 1, 6, 999])] = rng.choice(pieces)
-        with suppress(ParseError), warnings.catch_warnings(action="ignore", category=UserWarning):
+        with suppress(InvalidInputError):
             assert read(bytes(content), **options).width > 0
 
 

@@ -183,3 +183,24 @@ def test_an_index_that_only_just_fits_goes_without_repairs(builds, tmp_path):
     town = prepare(rule, max_memory=most, reuse=town)
     assert (len(builds), town._index.size <= most) == (3, True)
     assert distance_matrix(town, [(0, 0)], [(49, 49)]) == [[find_path(rule, (0, 0), (49, 49)).cost]]
+
+
+@pytest.mark.parametrize("walls", [0.2, 0.5])
+def test_repairs_never_make_an_index_twice_as_large(builds, walls):
+    rng = np.random.default_rng(0)
+    grid = Grid.from_mask(rng.random((60, 60)) > 0.2)
+    town = prepare(grid)
+    for edit in range(1, 601):
+        grid = grid.with_cells({tuple(rng.integers(60, size=2)): int(rng.random() > walls)})
+        town = prepare(grid, reuse=town)
+        if edit % 100 == 0:
+            fresh = prepare(grid)._index
+            assert town._index.size <= 2 * fresh.size
+            assert len(pickle.dumps(town._index)) <= 2 * len(pickle.dumps(fresh))
+    assert len(builds) < 60
+
+
+def test_a_star_takes_time_in_step_with_its_rays():
+    """In quadratic time, this would take many minutes."""
+    star = prepare(Graph.from_edges([(0, ray, ray) for ray in range(1, 30_000)]))
+    assert find_path(star, 7, 29_999).cost == 30_006

@@ -181,3 +181,24 @@ def test_nodes_of_any_type_under_any_hash_seed(file):
         subprocess.run([sys.executable, "-W", "error", "-c", script, file], env=env, check=True)
         stamps.add(file.stat().st_mtime_ns)
     assert len(stamps) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX modes")
+def test_a_rebuilt_cache_keeps_its_mode(tmp_path):
+    prepare(Grid.from_text("..."), cache=(file := tmp_path / "index"))
+    file.chmod(0o600)
+    before = file.read_bytes()
+    prepare(Grid.from_text("...."), cache=file)
+    assert (file.stat().st_mode & 0o777, file.read_bytes() != before) == (0o600, True)
+
+
+def test_a_repaired_index_routes_rightly_as_soon_as_it_is_loaded(rng, tiny_blocks, tmp_path):
+    grid = Grid.from_costs([[rng.randint(1, 5) for _ in range(9)] for _ in range(9)])
+    cells = list(product(range(9), repeat=2))
+    edited = grid.with_cells({cell: rng.choice([1, 9]) for cell in rng.sample(cells, 12)})
+    prepare(edited, reuse=prepare(grid), cache=tmp_path / "index")
+    loaded, graph = prepare(edited, cache=tmp_path / "index"), graph_of(Step(edited))
+    assert not loaded._index.hops_are_exact
+    for start in rng.sample(cells, 5):
+        for goal, cost in distances(graph, [start]).items():
+            assert nx.path_weight(graph, find_path(loaded, start, goal).states, "weight") == cost

@@ -149,9 +149,8 @@ def test_other_worlds():
     assert route_ants(world=Own(chain), start=1, end=3, ants=4).turns == 5
 
 
-@pytest.mark.filterwarnings("ignore:.* is tagged both")
 def test_start_equal_to_end_takes_no_turns():
-    schedule = route_ants(farm="5\n##start\n##end\na 0 0")
+    schedule = route_ants(farm=Farm(5, "a", "a", {"a": (0, 0)}, []))
     assert (schedule.turns, list(schedule.lines()), schedule.bottleneck) == (0, [], set())
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gridroute import ParseError, draw, route_ants
+from gridroute import Farm, ParseError, draw, route_ants
 from gridroute.formats import check_moves, parse_farm
 
 FARM = "2\n##start\ns 0 0\na 1 0\nb 1 1\n##end\ne 2 0\ns-a\ns-b\na-b\na-e\n"
@@ -142,3 +142,9 @@ def test_control_characters_are_spelled_out_and_still_match(run, tmp_path):
     assert "\x1b" not in run("lem-in", "\x1b[2J")[2] + draw.text(
         parse_farm(farm), schedule=route_ants(farm)
     )
+
+
+def test_a_line_of_very_many_spaces():
+    """In quadratic time, this would take hours."""
+    with pytest.raises(ParseError, match="neither a line of the map nor a turn"):
+        check_moves(Farm(1, "a", "b", dict.fromkeys("ab", (0, 0)), []), "a" + " " * 2_000_000 + "b")

@@ -190,3 +190,27 @@ def test_click_to_move(monkeypatch):
     pygame.event.post(pygame.event.Event(pygame.QUIT))
     assert not game.frame()
     pygame.display.quit()
+
+
+def test_a_solid_object_from_a_template_is_refused(tmp_path):
+    thing = '<objectgroup name="Things"><object id="7" template="a.tx" x="0" y="0"/></objectgroup>'
+    template = '<template><object width="16" height="16">{}</object></template>'
+    (tmp_path / "a.tx").write_text(template.format(""))
+    assert open_cells_of(tiled(tmp_path, thing)) == ["...", "..."]
+    solid = '<properties><property name="solid" type="bool" value="true"/></properties>'
+    (tmp_path / "a.tx").write_text(template.format(solid))
+    with pytest.raises(ValueError, match="object 7 comes from a template"):
+        tiled(tmp_path, thing)
+
+
+def test_ros_clearance_is_to_the_nearest_point_of_a_wall(tmp_path):
+    pixels = np.full((9, 9), 255, "u1")
+    pixels[4, 4] = 0
+    Image.fromarray(pixels).save(tmp_path / "map.png")
+    # Nav2 frees a cell whose occupancy equals the threshold.
+    (tmp_path / "map.yaml").write_text(
+        "image: map.png\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0"
+    )
+    ros = example("ros_map")["RosMap"](tmp_path / "map.yaml")
+    assert ros.clearance[3, :5] == pytest.approx([0.5, 1.5, 2.5**0.5, 0.5**0.5, 0.5])
+    assert (ros.for_robot(0.8).cost((3, 3)), ros.for_robot(0).cost((4, 4))) == (None, None)

@@ -1,6 +1,6 @@
 """Every public parameter, given every kind of value that people pass by mistake.
 
-Each value is read rightly, warned about, or refused with an error of gridroute's own. A new name in
+Each value is read rightly, or refused with an error of gridroute's own. A new name in
 `public_api.txt` fails here until it has a call in `CALLS`.
 """
 
@@ -8,7 +8,6 @@ import inspect
 import io
 import pkgutil
 import re
-import warnings
 from collections.abc import Iterator
 
 import networkx as nx
@@ -35,7 +34,7 @@ ODD = {
     "scalar": lambda: np.int64(1),
 }
 
-# What a kind of parameter takes in silence. Everything else must warn or be refused.
+# What a kind of parameter takes in silence. Everything else must be refused.
 NOTHING = ""
 FLAG = "None bool scalar"
 NUMBER = "scalar"
@@ -299,6 +298,10 @@ CALLS = {
         "walls": takes(None, "None string"),
         "costs": takes(False, FLAG),
         "inside": takes(False, FLAG),
+        "floors": takes(None, "None string"),
+        "threshold": DEFAULT,  # Text has no brightness.
+        "skip_rows": DEFAULT,  # The file has only one.
+        "skip_columns": takes(None, OPTIONAL_NUMBER),
     },
     "formats.read_scenarios": {"path": file("version 1")},
     "formats.read_volume": {"path": file("voxel 1 1 1")},
@@ -330,16 +333,13 @@ def door(name):
 
 
 def outcome(function, arguments):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        try:
-            result = function(**arguments)
-            if isinstance(result, Iterator):
-                list(result)
-        except (InvalidInputError, gr.SearchLimitError, FileNotFoundError):
-            return "refused"
-    assert {(it.category, it.filename) for it in caught} <= {(UserWarning, __file__)}
-    return "warned" if caught else "silent"
+    try:
+        result = function(**arguments)
+        if isinstance(result, Iterator):
+            list(result)
+    except (InvalidInputError, gr.SearchLimitError, FileNotFoundError):
+        return "refused"
+    return "silent"
 
 
 def valid_arguments(parameters):
@@ -353,7 +353,7 @@ def test_every_public_parameter_is_in_the_table():
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_odd_values_are_read_rightly_warned_about_or_refused(name, tmp_path, monkeypatch):
+def test_odd_values_are_read_rightly_or_refused(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # A string may name a file to write.
     function, parameters = door(name)
     assert outcome(function, valid_arguments(parameters)) == "silent"

@@ -130,3 +130,36 @@ def test_a_round_trip_and_a_limit_for_the_whole_route():
 def test_refusals(options, cause):
     with pytest.raises(InvalidInputError, match=cause):
         find_path(Grid.from_text("." * 20), (0, 0), (0, 19), **{"via": [(0, 3)], **options})
+
+
+def test_the_best_order_on_a_prepared_graph_heeds_avoid(tiny_blocks):
+    """The way from b to a is the cheaper one only through the bridge."""
+    roads = [
+        ("s", "a", 2),
+        ("s", "b", 1),
+        ("a", "b", 3),
+        ("b", "a", 9),
+        ("a", "g", 1),
+        ("b", "g", 1),
+    ]
+    town = prepare(
+        Graph.from_edges([*roads, ("b", "bridge", 1), ("bridge", "a", 1)], directed=True)
+    )
+    assert find_path(town, "s", "g", via=["a", "b"], reorder=True).cost == 4
+    assert find_path(town, "s", "g", via=["a", "b"], reorder=True, avoid=["bridge"]).cost == 6
+
+
+def test_stops_are_not_compared_with_each_avoided_state():
+    comparisons = []
+
+    class Place(int):
+        __hash__ = int.__hash__
+
+        def __eq__(self, other):
+            comparisons.append(1)
+            return int(self) == int(other)
+
+    places = list(map(Place, range(600)))
+    line = Graph.from_edges(pairwise(places))
+    path = find_path(line, places[0], places[299], via=places[1:299], avoid=places[300:])
+    assert (path.cost, len(comparisons) < 10 * len(places)) == (299, True)

@@ -172,3 +172,15 @@ def test_pictures():
 def test_refusals(grid, start, message):
     with pytest.raises(InvalidInputError, match=message):
         any_angle_path(grid, start, (0, 0))
+
+
+def test_a_start_between_two_touching_walls_may_leave_by_either_side():
+    """One side is shut in, and the search passes so many corners that it asks about regions."""
+    rows = [[int(row % 3 != 1 or column % 3 != 1) for column in range(60)] for row in range(60)]
+    rows[0][:2], rows[1][:2] = [1, 0], [0, 1]
+    rows[50][:59] = [0] * 59
+    grid = Grid.from_costs(rows)
+    from_inside = any_angle_path(grid, (0.501, 0.501), (59, 0))
+    assert any_angle_path(grid, (0.5, 0.5), (59, 0)).cost == pytest.approx(
+        from_inside.cost, abs=0.01
+    )

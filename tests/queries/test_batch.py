@@ -1,7 +1,9 @@
 import multiprocessing
+import pickle
 import random
+import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -9,10 +11,12 @@ import pytest
 from distributed import Client, LocalCluster
 
 from gridroute import (
+    Graph,
     Grid,
     InvalidInputError,
     MoveRule,
     Step,
+    Turning,
     distance_matrix,
     find_path,
     find_paths,
@@ -125,3 +129,76 @@ def test_a_bad_pair_is_named(bad):
 def test_a_bad_option_is_refused_even_with_no_pairs(options):
     with pytest.raises(InvalidInputError, match=f"{next(iter(options))} must be"):
         find_paths(Grid.from_text(".."), [], **options)
+
+
+@dataclass(frozen=True)
+class Toll(MoveRule):
+    file: object
+
+    def moves(self, state):
+        return [(1, int(self.file.read_text()))]
+
+
+def test_a_rule_that_reads_a_file_is_asked_afresh(executor, tmp_path):
+    rule = Toll(tmp_path / "toll")
+    for toll in range(12):
+        rule.file.write_text(str(toll))
+        assert find_paths(rule, [(0, 1)], executor=executor)[0].cost == toll
+
+
+def test_a_client_is_never_given_the_same_task_twice():
+    tasks = []
+
+    class Recorder(ThreadPoolExecutor):
+        def submit(self, *task):
+            tasks.append(pickle.dumps(task))
+            return super().submit(*task)
+
+    with Recorder() as pool:
+        for _ in range(2):
+            find_paths(Grid.from_text(".."), [((0, 0), (0, 1))], executor=pool)
+    assert len(set(tasks)) == 2
+
+
+class Station:
+    """It compares by identity."""
+
+    onward = ()
+
+
+def test_paths_are_through_the_callers_own_nodes(executor):
+    a, b, c = stations = Station(), Station(), Station()
+    graph = Graph.from_edges([(a, b), (b, c)])
+    for world in graph, prepare(graph), Turning(graph):
+        paths = find_paths(world, [(a, c)] * 9 + [(a, a)], executor=executor)
+        assert paths == [find_path(graph, a, c)] * 9 + [find_path(graph, a, a)]
+        assert paths[0].states == stations
+
+
+def next_stations(station):
+    return [(other, 1) for other in station.onward]
+
+
+def test_copies_of_the_states_of_an_own_rule_are_refused():
+    a, b = Station(), Station()
+    a.onward = [b]
+    with ProcessPoolExecutor(1) as pool, pytest.raises(InvalidInputError, match="by identity"):
+        find_paths(next_stations, [(a, b)], executor=pool)
+
+
+def test_a_shutdown_that_cancels_the_work_ends_the_call():
+    pool, outcome = ThreadPoolExecutor(1), []
+
+    def rule(state):
+        time.sleep(0.05)  # By now all the chunks wait.
+        pool.shutdown(wait=False, cancel_futures=True)
+        return []
+
+    def ask():
+        with pytest.raises(CancelledError):
+            find_paths(rule, [(0, 1)] * 17, executor=pool)
+        outcome.append("cancelled")
+
+    (thread := threading.Thread(target=ask, daemon=True)).start()
+    thread.join(20)
+    assert outcome == ["cancelled"]

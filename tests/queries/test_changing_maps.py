@@ -11,7 +11,7 @@ from random import Random
 import networkx as nx
 import numpy as np
 import pytest
-from helpers import DIAGONALS, assert_costs
+from helpers import DIAGONALS, assert_costs, searches
 from scipy import ndimage
 from worlds import (
     COSTS,
@@ -247,3 +247,23 @@ def test_memory_is_flat_over_ten_thousand_ticks():
 def test_errors_name_their_cause(call, cause):
     with pytest.raises(InvalidInputError, match=cause):
         call(Grid.from_text(".."))
+
+
+def test_a_link_that_is_removed_one_way_parts_regions():
+    a, b = (0, 0), (0, 1)
+    regions = Regions(Step(Grid.from_text("..."), links={(a, b): None, (b, a): 1}))
+    assert list(regions) == [{a}, {b, (0, 2)}]
+
+
+@pytest.mark.parametrize("kind", ["tables", "removed move"])
+def test_chokepoints_of_a_winding_corridor_take_few_searches(kind):
+    rows = [[1] * 41 if row % 2 == 0 else [0] * 41 for row in range(41)]
+    for row in range(1, 41, 2):
+        rows[row][-(row % 4 == 1)] = 1
+    grid, ones = Grid.from_costs(rows), [[1] * 41] * 41
+    rule = Step(grid, offsets=dict.fromkeys([(0, 1), (0, -1), (1, 0), (-1, 0)], ones))
+    if kind == "removed move":
+        rule = Step(grid, diagonals="both-open", links={((0, 6), (0, 5)): None})
+    with searches() as names:
+        found = chokepoints(rule, (0, 0), (40, 40))
+    assert (found, len(names) < 5) == (find_path(grid, (0, 0), (40, 40)).states[1:-1], True)

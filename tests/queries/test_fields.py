@@ -95,16 +95,17 @@ def test_max_cost_bounds_a_range():
     assert len(distance_field(sketch("....."), [(0, 0)], max_cost=2)) == 3
 
 
-def test_a_field_of_another_world_is_an_array_of_its_keys():
-    with pytest.warns(UserWarning, match=r"values\(\)"):
-        assert np.asarray(distance_field(Graph.from_edges([(4, 7)]), [4])).tolist() == [4, 7]
+def test_a_field_of_another_world_is_no_array():
+    with pytest.raises(InvalidInputError, match=r"values\(\)"):
+        np.asarray(distance_field(Graph.from_edges([(4, 7)]), [4]))
 
 
 @pytest.mark.parametrize("ask", [distance_field, lambda grid, at: find_nearest(grid, (0, 3), at)])
-def test_the_unused_numbers_of_a_mapping_of_states_warn(ask):
+def test_the_unused_numbers_of_a_mapping_of_states_are_refused(ask):
     grid, ends = sketch("....."), [(0, 0), (0, 4)]
-    with pytest.warns(UserWarning, match="values are unused"):
-        assert ask(grid, {(0, 0): 0, (0, 4): -4}) == ask(grid, ends)
+    for value in -4, 2.5, False:
+        with pytest.raises(InvalidInputError, match="values would be unused"):
+            ask(grid, {(0, 0): 0, (0, 4): value})
     for value in 0, "exit", None:
         assert ask(grid, dict.fromkeys(ends, value)) == ask(grid, ends)
     assert ask(grid, distance_field(grid, ends, max_cost=1))

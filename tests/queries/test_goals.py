@@ -36,12 +36,13 @@ from gridroute import (
 
 
 def around(rule, cells, centre, steps, reverse):
-    """The cells within some steps of one on the same board with nothing on it."""
+    """The cells within some steps of one on the same board with only its fences."""
     if isinstance(rule, Slide):
         rule = Step(rule.grid)
     rule = replace(edited(rule, dict.fromkeys(cells, 1)), links=None)
     if hasattr(rule, "grid"):
-        rule = replace(rule, grid=Grid.from_costs([[1] * rule.grid.width] * rule.grid.height))
+        empty = Grid.from_costs([[1] * rule.grid.width] * rule.grid.height)
+        rule = replace(rule, grid=empty.with_fences(rule.grid.fences))
     if getattr(rule, "offsets", None):
         rule = replace(rule, offsets=list(rule.offsets))
     graph = graph_of(replace(rule, portals=None) if isinstance(rule, Step) else rule)
@@ -58,6 +59,11 @@ def assert_cheapest(path, graph, start, ends):
         assert path.states[-1] in ends
         assert close(path.cost, best)
         assert close(nx.path_weight(graph, path.states, "weight"), best)
+
+
+def test_no_counted_step_crosses_a_fence():
+    yard = Grid.from_text(["..", ".."]).with_fences([((0, 0), (0, 1))])
+    assert find_path(yard, (0, 0), (0, 1), within=1).moves == 2
 
 
 def test_within(rng, find):

@@ -45,8 +45,9 @@ def test_every_form_is_read_at_the_cell_that_is_left(table):
 
 
 @pytest.mark.parametrize("turns", [((1, 0), (0, 1)), np.array([1, 0])])
-def test_a_mapping_to_other_offsets_still_counts_by_its_keys(turns):
-    assert Step(GRID, offsets=dict.fromkeys([(0, 1), (1, 0)], turns)).offsets == ((0, 1), (1, 0))
+def test_a_mapping_to_other_offsets_is_refused(turns):
+    with pytest.raises(InvalidInputError, match="grid's shape"):
+        Step(GRID, offsets=dict.fromkeys([(0, 1), (1, 0)], turns))
 
 
 def test_a_table_is_copied():

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, pairwise, product
 
@@ -16,6 +17,7 @@ from worlds import (
     random_costs,
     random_graph_world,
     random_grid_world,
+    step_graph,
 )
 
 import gridroute
@@ -166,8 +168,11 @@ def random_options(rng, plain, is_graph, may_list_turns=True):
             for it in (45, 60, 90, 120, 135, 180)
             if rng.random() < 0.7
         }
+        by_angle = dict.fromkeys([90, 180]) | by_angle  # Every world has one of these angles.
         options["turn_cost"] = rng.choice([0, 1, 2, 5, 0.3, 1000, by_angle, by_angle])
-        options["straight"] = rng.choice([(1, None)] * 4 + [(1, 2), (2, 3), (2, None), (1, 50)])
+        options["straight"] = rng.choice(
+            [(1, None)] * 4 + [(1, 2), (2, 3), (2, None), (1, 8), (1, 50)]
+        )
     if is_graph or (may_list_turns and rng.random() < 0.3):
         triples = [(a, b, c) for a, b in plain.edges for c in plain.adj[b] if rng.random() < 0.3]
         turns = {turn: rng.choice([None, 0, 1, 2.5]) for turn in triples}
@@ -191,9 +196,6 @@ def vehicles(rng, count, graphs=0.2, costs=None):
             plain.add_weighted_edges_from(loops)  # A road that ends in a loop is a place to turn.
             options, count = random_options(rng, plain, is_graph), count - 1
             yield Turning(world, **options), Oracle(world, plain, **options), places
-
-
-pytestmark = pytest.mark.filterwarnings("ignore:turn_cost bans every turn")
 
 
 def searched(*arguments, **options):
@@ -464,5 +466,39 @@ def test_refusals(call, message):
 
 
 def test_angles_that_never_occur():
-    with pytest.warns(UserWarning, match=r"angles in this world are \[60, 120, 180\]"):
+    with pytest.raises(InvalidInputError, match=r"angles in this world are \[60, 120, 180\]"):
         Turning(Hex(GRID), turn_cost={90: 1})
+
+
+@pytest.mark.parametrize(
+    ("options", "most"), [({"links": {((0, 4), (0, 0)): 1}}, 100), ({"wrap": True}, sys.maxsize)]
+)
+def test_a_bound_that_no_leg_can_reach_adds_no_states(options, most):
+    world = Step(Grid.from_text(["....."] * 5), **options)
+    bounded, free = (
+        distance_field(
+            Turning(world, turn_cost=1, straight=(1, it)), [(4, 4)], reverse=True, limit=999
+        )
+        for it in (most, None)
+    )
+    assert dict(bounded) == dict(free)
+
+
+def test_a_leg_that_goes_round_through_many_stops_keeps_its_bound():
+    ring, stops = Step(sketch("..."), wrap=True), [(0, 2), (0, 1), (0, 0)] * 4
+    for most, cost in (26, 26), (25, None):
+        rule = Turning(ring, turn_cost={}, straight=(1, most))
+        path = find_path(rule, rule.facing((0, 0), "R"), (0, 2), via=stops)
+        assert (path and path.cost) == cost
+
+
+def test_a_turn_that_is_cheaper_made_as_two(rng):
+    prices = {45: 20, 90: 1, 135: 0}
+    for _ in range(30):
+        rows = [[int(rng.random() > 0.15) for _ in range(7)] for _ in range(7)]
+        world, cells = Step(Grid.from_costs(rows), diagonals="always"), list(open_cells(rows))
+        rule = Turning(world, turn_cost=prices)
+        oracle = Oracle(world, step_graph(rows, diagonals="always"), prices)
+        start, goals = oracle.end(rng, cells), [(cell, None) for cell in rng.sample(cells, 8)]
+        for goal, cost in zip(goals, oracle.costs(start, goals), strict=True):
+            oracle.check(find_path(rule, given(rule, start), goal[0]), cost, start, [goal])

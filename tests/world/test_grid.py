@@ -1,6 +1,7 @@
 import copy
 import dataclasses
 import pickle
+import re
 import tracemalloc
 from fractions import Fraction
 from itertools import pairwise, product
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import xarray as xr
 from helpers import sketch
 from worlds import COSTS, WRAPS, cells_of, eroded_costs, open_cells, random_costs, random_fences
 
@@ -22,7 +24,9 @@ from gridroute import (
     SearchLimitError,
     Slide,
     Step,
+    Volume,
     find_path,
+    solve_puzzle,
 )
 
 
@@ -33,7 +37,7 @@ from gridroute import (
         "\ufeff\n.X.\r\n...\r\n\r\n",
         ["S█é", "-_ "],
         [".x.\n", "...\n"],
-        [list(".@."), tuple("...")],
+        [list(".x."), tuple("...")],
         np.array([list(".#."), list("...")]),
     ],
 )
@@ -352,9 +356,9 @@ def test_masked_cells_are_walls(walkable, dtype):
     assert Grid.from_costs(np.ma.array([[1, 1, 1]], dtype, mask=[[0, 1, 0]])) == sketch(".#.")
 
 
-def test_none_in_a_mask_of_walls_warns_that_it_is_open():
-    with pytest.warns(UserWarning, match="None counts as false"):
-        assert Grid.from_mask([[None, 1]], walkable=False) == sketch(".#")
+def test_none_in_a_mask_of_walls_is_refused():
+    with pytest.raises(InvalidInputError, match="None could be a wall or an open cell"):
+        Grid.from_mask([[None, 1]], walkable=False)
 
 
 def test_byte_characters_are_characters():
@@ -366,23 +370,60 @@ def test_byte_characters_are_characters():
         assert (Grid.from_text(rows), Grid.from_text(rows).find("G")) == (sketch(".#/.."), (1, 1))
 
 
-@pytest.mark.parametrize("text", ["S . ./# # #/G . .", "  S../  ###/  G.."])
-def test_spaces_that_only_part_or_indent_cells_warn(text):
+@pytest.mark.parametrize(
+    "text",
+    ["S . ./# # #/G . .", "S  .  ./#  #  #/G  .  .", "  S../  ###/  G..", "S.. /### /G.. "],
+)
+def test_spaces_that_only_part_indent_or_pad_cells_are_refused(text):
     rows = text.split("/")
-    with pytest.warns(UserWarning, match=r"blank.*legend=\{' ': 1\}") as caught:
-        grid = Grid.from_text(rows)
-    assert caught[0].filename == __file__
-    assert grid == Grid.from_text(rows, legend={" ": 1})
+    with pytest.raises(ParseError, match=r"blank.*legend=\{' ': 1\}"):
+        Grid.from_text(rows)
+    with pytest.raises(ParseError, match=r"blank.*Grid\.from_text"):
+        solve_puzzle(rows, (0, 0), (2, 0))
+    grid = Grid.from_text(rows, legend={" ": 1})
     assert find_path(grid, grid.find("S"), grid.find("G"))
     assert Grid.from_text(["S  ", " ##", "  G"]).width == 3
 
 
-def test_finding_a_letter_that_is_a_wall_by_default_warns():
-    with pytest.warns(UserWarning, match=r"legend=\{'@': 1\}"):
-        assert Grid.from_text(".@").with_cells({(0, 0): 2}).find("@") == (0, 1)
+def test_an_indented_string_is_refused_for_its_indent():
+    with pytest.raises(ParseError, match="indent"):
+        Grid.from_text("\n    S..\n    ###\n    G..\n    ")
+
+
+@pytest.mark.parametrize(
+    "text", ["WWWWW/WSWGW/W.W.W/WWWWW", "abcz/xyzq/mnop", "S.T../..T../..T.G", "abc/xyz"]
+)
+def test_letters_that_are_terrain_need_a_legend(text):
+    rows = text.split("/")
+    with pytest.raises(ParseError, match=r"too many letters.*legend="):
+        Grid.from_text(rows)
+    legend = {char: 5 for char in text if char.isalpha()}
+    assert Grid.from_text(rows, legend=legend).cost((0, 2)) == 5
+
+
+@pytest.mark.parametrize(
+    "text", ["S.a.A.b.B.G", "#k#/cSc/#GK", "S../.../GGG", "kSGk", "AB", ".ppp./.###."]
+)
+def test_a_few_letters_are_markers_on_open_ground(text):
+    assert Grid.from_text(text.split("/")) == sketch(re.sub("[A-Za-z]", ".", text))
+
+
+def test_the_at_sign_has_no_default_meaning():
+    with pytest.raises(ParseError, match=r"legend=\{'@': None\} or legend=\{'@': 1\}"):
+        Grid.from_text("@..")
+    with pytest.raises(ParseError, match=r"legend=\{'@': None, 'T': None\}"):
+        Grid.from_text(["@@@.", "T..."])
     for cost in 1, None:
-        assert Grid.from_text(".@", legend={"@": cost}).eroded(1).find("@") == (0, 1)
-    assert Grid.from_text("#@").find_all("@") == [(0, 1)]
+        grid = Grid.from_text(".@", legend={"@": cost})
+        assert grid.cost(grid.find("@")) == cost
+
+
+def test_an_xarray_is_read_as_its_values(monkeypatch):
+    monkeypatch.setattr(xr.DataArray, "__getitem__", None)  # To go cell by cell would take long.
+    values = np.array([[[1, 0], [2.5, 3]]])
+    for kind, array in (Grid, values[0]), (Volume, values):
+        assert kind.from_costs(xr.DataArray(array)) == kind.from_costs(array)
+        assert kind.from_mask(xr.DataArray(array)) == kind.from_mask(array)
 
 
 @pytest.mark.parametrize(
@@ -429,7 +470,7 @@ def test_long_legs_of_a_smoothed_path_are_clear(rng):
     assert all(grid.line_of_sight(*leg) for leg in pairwise(corners))
 
 
-@pytest.mark.parametrize("nothing", [None, {}, (), []])
+@pytest.mark.parametrize("nothing", [None, {}])
 def test_an_empty_legend_is_no_legend(nothing):
     assert (
         Grid.from_text(".█", legend=nothing) == Grid.from_text(".#", legend=nothing) == sketch(".#")

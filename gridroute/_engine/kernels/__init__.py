@@ -76,3 +76,10 @@ def has_whole_totals(space: StepSpace, flood: Flood) -> bool:
     paid = filter(inf.__gt__, flood.penalties.values())
     numbers = space.lattice.costliest, *space.multipliers(), *paid
     return set(map(type, numbers)) == {int} and set(map(type, flood.seeds.values())) == {int}
+
+
+def with_one_type(space: StepSpace, flood: Flood) -> Flood:
+    """The flood whose totals are all ``float``, unless they are all ``int``."""
+    if has_whole_totals(space, flood):
+        return flood
+    return flood._replace(seeds={index: float(seed) for index, seed in flood.seeds.items()})

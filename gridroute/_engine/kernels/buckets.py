@@ -16,8 +16,19 @@ from ..._space import DECLINED, Declined, NumberedSpace, StepSpace
 from ..._space.flat_costs import FlatCosts
 from ..._space.move_table import Arrange, ByNumber, Form, by_factor, pairs
 from ..._world import Path, Point
+from ..._world.lattice import MAX_COST
 from ..dag import TightMoves
-from . import Field, Flood, Totals, Trip, Until, add_penalties, are_final, sparse_totals
+from . import (
+    Field,
+    Flood,
+    Totals,
+    Trip,
+    Until,
+    add_penalties,
+    are_final,
+    sparse_totals,
+    with_one_type,
+)
 from .pruning import Onward, onward_moves
 
 _MAX_SPREAD = 1e8  # Beyond this ratio of costs, a step may vanish when added to a total.
@@ -35,7 +46,11 @@ def width_of(
     lattice, factors = space.lattice, space.factors
     width = min([lattice.cheapest * min(factors), *space.link_costs]) * _JUST_BELOW
     paid = [*space.link_costs, *filter(inf.__gt__, penalties.values()), *map(abs, seeds)]
-    return width if max([lattice.costliest * max(factors), *paid]) < width * _MAX_SPREAD else 0
+    largest = max([lattice.costliest * max(factors), *paid])
+    may_outgrow_doubles = type(largest) is int and not is_exact(
+        min(largest, MAX_COST) * float(space.size)
+    )
+    return width if largest < width * _MAX_SPREAD and not may_outgrow_doubles else 0
 
 
 def is_local(space: StepSpace, sources: int, reach: float) -> bool:
@@ -200,14 +215,14 @@ def _totals_to(space: StepSpace, trip: Trip) -> Totals:
 
 def small_field(space: StepSpace, flood: Flood) -> Field[Point]:
     """The field as a dict."""
-    totals, cell = _spread(space, flood, local=True), space.lattice.cell
+    totals, cell = _spread(space, with_one_type(space, flood), local=True), space.lattice.cell
     assert isinstance(totals, dict)
     return {cell(index): total for index, total in sorted(totals.items()) if total < inf}, None
 
 
 def field(space: StepSpace, flood: Flood) -> Field[Point]:
     """The field as a list."""
-    totals = _spread(space, flood, local=False)
+    totals = _spread(space, with_one_type(space, flood), local=False)
     assert isinstance(totals, list)
     return FlatCosts(space.lattice, totals), None
 

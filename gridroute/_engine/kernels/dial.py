@@ -16,7 +16,7 @@ from ..._space import StepSpace
 from ..._space.flat_costs import FlatCosts
 from ..._space.move_table import offsets_only
 from ..._world import Path, Point
-from . import Field, Flood, Trip, Until, are_final
+from . import Field, Flood, Trip, Until, are_final, has_whole_totals
 from .terrain import whole_prices
 
 
@@ -100,6 +100,7 @@ def field(space: StepSpace, flood: Flood) -> Field[Point]:
     """The field of the whole board, from sources that all begin at 0."""
     prices, unit, highest = whole_prices(space.tables)
     sources, max_cost, _, reverse, _ = flood
+    unit = unit if has_whole_totals(space, flood) else float(unit)
     pays_first = reverse and highest > 1
     seeds = {source: prices[source] if pays_first else 0 for source in sources}
     bound = max_cost + highest if pays_first else max_cost
@@ -133,7 +134,7 @@ def _spread(
         unseen[index] = 0
         buckets[begun].append(index)
     masks, rows, ask = table.local() if space.is_four_way else table.whole()
-    while (total := radius and radius * unit) <= bound and any(buckets):
+    while (total := radius * unit) <= bound and any(buckets):
         if until and until(buckets[0]):
             break
         if space.is_four_way:  # Only walls stop a step, and they are never unseen: so no table.

@@ -1,22 +1,26 @@
 """Rows of characters, read by a legend and turned into a lattice."""
 
+import re
 from array import array
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from math import gcd
 from numbers import Number
-from string import ascii_letters
 from typing import Any
 
-from ..._arguments import is_absent
-from ..._errors import InvalidInputError, ParseError, show, warn
+from ..._errors import InvalidInputError, ParseError, show
 from ..lattice import Lattice, fits_a_byte, padded
 from .numbers import check_size, entry_cost, listed, unframed
 from .text import split_lines
 
-WALLS = "#Xx@█"
+WALLS = "#Xx█"
 FLOORS = ".-_ "
+MARKS = "SGEFABsgefab"  # The letters that mark the ends of a route.
+_ENDS = "SGEF"  # Of those, the ones that may also mark a whole area.
+_ALWAYS_MARKERS = 2  # Letters.
 _UNKNOWN = 2
 _ASCII_COSTS = bytes(
-    0 if char in WALLS else 1 if char in FLOORS + ascii_letters else _UNKNOWN
+    0 if char in WALLS else 1 if char in FLOORS + _ENDS else _UNKNOWN
     for char in map(chr, range(256))
 )
 _NUMBERS_ARE_AMBIGUOUS = (
@@ -40,6 +44,9 @@ def lattice_from_text(
 ) -> Lattice:
     """Read rows of characters by a legend, and by the default one where it is silent."""
     height, width = len(rows), len(rows[0]) if rows else 0
+    check_legend(legend)
+    if width and " " in rows[0][:2] + rows[0][-1] and not (legend and " " in legend):
+        _check_spacing(rows, first_line)
     if len(set(map(len, rows))) > 1:
         number = next(number for number, row in enumerate(rows) if len(row) != width)
         raise ParseError(
@@ -49,35 +56,73 @@ def lattice_from_text(
             min(len(rows[number]), width) + 1,
         )
     check_size((height, width), first_line)
-    if " " in rows[0][:2]:
-        _judge_spacing(rows, legend)
-    if is_absent(legend) and (text := padded(rows, "#", (height, width))).isascii():
+    if not legend and (text := padded(rows, "#", (height, width))).isascii():
         costs = text.encode().translate(_ASCII_COSTS)
         if _UNKNOWN not in costs:
             return Lattice((height, width), costs, (1, 1))
-    check_legend(legend)
     meaning = _meanings(rows, legend or {}, first_line)
+    check_letters(rows, meaning.keys() - (legend or {}), first_line)
     if all(map(fits_a_byte, meaning.values())):
         table = {ord(char): int(cost) for char, cost in meaning.items()}
         return Lattice.from_rows([row.translate(table).encode("latin-1") for row in rows])
     return Lattice.from_rows([array("d", map(meaning.__getitem__, row)) for row in rows])
 
 
-def _judge_spacing(rows: Sequence[str], legend: object) -> None:
-    """Spaces between cells or before them are open ground, which leads round any wall."""
-    if (isinstance(legend, Mapping) and " " in legend) or all(map(str.isspace, rows)):
+def _check_spacing(rows: Sequence[str], first_line: int) -> None:
+    """Spaces around the cells or between them would be open ground, which leads round any wall."""
+    filled = [row for row in rows if row.strip(" ")]
+    if not filled:
         return
-    if len(rows[0]) > 1 and all(row[1::2].strip(" ") == "" for row in rows):
-        slip = (
-            "every other column is blank, and is read as open cells; if the spaces only part cells"
-        )
-    elif all(row[0] == " " for row in rows):
-        slip = (
-            "the first column is blank, and is read as open cells; if the spaces only indent rows"
-        )
+    if all(row[0] == " " for row in filled):
+        slip = "the first column is blank; if the spaces only indent the rows"
+    elif all(row[-1] == " " for row in filled):
+        slip = "the last column is blank; if the spaces only pad the rows"
+    elif _is_spaced_out(filled):
+        slip = "the columns between the cells are blank; if the spaces only part the cells"
     else:
         return
-    warn(f"{slip}, remove them. To keep them, read the grid with legend={{' ': 1}}")
+    raise ParseError(
+        f"{slip}, remove them. If they are open cells, read the grid with legend={{' ': 1}}",
+        first_line,
+    )
+
+
+def _is_spaced_out(rows: Sequence[str]) -> bool:
+    """Whether every other column is blank; or more of them, where the open ground is dots."""
+    pitch = 0
+    for row in rows:
+        pitch = gcd(pitch, *(column for column, char in enumerate(row) if char != " "))
+        if pitch == 1:
+            return False
+    return pitch > 0 and (pitch % 2 == 0 or any("." in row for row in rows))
+
+
+def check_letters(rows: Sequence[str], unnamed: Collection[str], first_line: int) -> None:
+    """Refuse letters that no legend names, if they are terrain rather than a few markers.
+
+    They are terrain if they outnumber the other cells. In a map without ``#``, they also are if
+    one stands three in a line, as the map's walls would.
+    """
+    letters = sorted(it for it in unnamed if it.isalpha() and it not in WALLS + _ENDS)
+    if not letters:
+        return
+    text, width = "".join(rows), len(rows[0])
+    columns = (text[column::width] for column in range(width))
+    lines = "" if "#" in text else "\n".join([*rows, *columns])
+    terrain = sorted(set(re.findall(rf"([{''.join(letters)}])\1\1", lines)))
+    if not terrain:
+        total = sum(map(Counter(text).__getitem__, letters))
+        if total <= max(_ALWAYS_MARKERS, len(text) - total):
+            return
+        terrain = letters
+    row, column = divmod(text.index(terrain[0]), width)
+    raise ParseError(
+        f"there are too many letters for markers on open ground; name {show(''.join(terrain))} in "
+        f"a legend, such as legend={dict.fromkeys(terrain[:4])} for walls "
+        f"or legend={dict.fromkeys(terrain[:4], 1)} for open ground",
+        first_line + row,
+        column + 1,
+    )
 
 
 def _joined(row: Any) -> str:
@@ -100,7 +145,7 @@ def _joined(row: Any) -> str:
 
 def check_legend(legend: object) -> None:
     """Refuse anything but ``None`` or a mapping from single characters."""
-    if is_absent(legend):
+    if legend is None:
         return
     keys = legend if isinstance(legend, Mapping) else [None]
     if not all(isinstance(key, str) and len(key) == 1 for key in keys):
@@ -121,9 +166,10 @@ def _meanings(
                 raise ParseError(reason, first_line + number, row.index(char) + 1)
             meaning[char] = cost
     if meaning.get("|") == 0 and "-" in meaning and "-" not in given:
-        warn(
-            "'|' is a wall but '-' is open ground; if it is a wall too, add legend={'-': None}, "
-            "and if not, legend={'-': 1}"
+        raise ParseError(
+            "'|' is a wall, but the legend is silent on '-'; if that is a wall too, add "
+            "legend={'-': None}, and if it is open, legend={'-': 1}",
+            first_line,
         )
     return meaning
 
@@ -140,6 +186,12 @@ def no_meaning(char: str, others: Collection[str]) -> str:
     if char in "+|" and "-" in others:
         strokes = dict.fromkeys(stroke for stroke in "+-|" if stroke in others)
         return f"{char!r} has no meaning; if the lines are walls, name them all: legend={strokes}"
+    if char == "@":
+        walls = dict.fromkeys("@T" if "T" in others else "@")
+        return (
+            f"'@' is a wall in some maps and the hero in others; use legend={walls} "
+            "or legend={'@': 1}"
+        )
     if char == "|" and "_" in others:
         return "'|' has no meaning; if '_' draws walls below the cells, redraw them as +--+"
     return (

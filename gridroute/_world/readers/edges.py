@@ -1,10 +1,18 @@
 """The edges of a graph, from the forms in which people hold them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ..._arguments import as_number, is_array, is_number, is_table, items_of, ordered_items_of
-from ..._errors import InvalidInputError, show, warn
+from ..._arguments import (
+    as_number,
+    as_rows,
+    is_array,
+    is_number,
+    is_table,
+    items_of,
+    ordered_items_of,
+)
+from ..._errors import InvalidInputError, show
 
 _FROM_NETWORKX = "use Graph.from_networkx(graph, weight=...)"
 _FROM_ADJACENCY = "list its edges, as in [(a, b) for a in neighbours for b in neighbours[a]]"
@@ -22,9 +30,15 @@ def read_edges(edges: Any) -> Iterator[tuple[Any, Any, float]]:
     if isinstance(edges, Mapping):
         edges = _from_mapping(edges)
     elif type(edges) is tuple and len(edges) in (2, 3) and all(map(is_array, edges)):
-        _judge_columns(edges)
-    elif is_array(edges) or type(edges) is list:
-        _judge_square(edges)
+        raise InvalidInputError(
+            "this is a tuple of arrays; if they hold the tails, the heads and the costs, "
+            "pass zip(*edges), and if each is an edge, list(edges)"
+        )
+    elif _is_small_matrix(edges):
+        raise InvalidInputError(
+            "these rows could be edges or an adjacency matrix; for edges make each row a tuple, "
+            "and for a matrix use Graph.from_matrix"
+        )
     return map(_checked, items_of(edges, "edges", "(a, b) or (a, b, cost)"))
 
 
@@ -51,8 +65,10 @@ def matrix_entries(matrix: Any) -> tuple[int, Iterable[tuple[int, int, Any]]]:
     """The number of rows of a square matrix, and the row, the column and the cost of each edge."""
     if is_table(matrix):
         raise InvalidInputError(
-            "a data frame's labels would be lost; pass frame.to_numpy(), with nodes=frame.columns"
+            "a data frame's labels would be lost; take nodes = frame.index.union(frame.columns), "
+            "and pass frame.reindex(index=nodes, columns=nodes).to_numpy() with nodes=nodes"
         )
+    matrix = as_rows(matrix)
     if hasattr(matrix, "tocsr"):
         if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
             raise InvalidInputError(f"the matrix must be square, not of shape {matrix.shape}")
@@ -75,70 +91,29 @@ def matrix_entries(matrix: Any) -> tuple[int, Iterable[tuple[int, int, Any]]]:
 
 
 def _from_mapping(edges: Mapping[Any, Any]) -> Iterable[Any]:
-    """The values are costs if all are numbers. Otherwise only the keys count."""
-    values = list(edges.values())
-    has_triples = any(isinstance(key, tuple) and len(key) == 3 for key in edges)
-    if not has_triples and all(map(is_number, values)):
-        return ((*_checked(edge)[:2], cost) for edge, cost in edges.items())
-    groups = [it for it in values if isinstance(it, Collection) and not isinstance(it, str)]
-    members = [member for group in groups if not is_array(group) for member in group]
-    is_keyed_by_edges = all(isinstance(key, tuple) for key in edges)
-    if not is_keyed_by_edges or (members and all(_is_key(it, edges) for it in members)):
-        raise InvalidInputError(
-            f"a mapping's keys must be edges. If it maps nodes to neighbours, {_FROM_ADJACENCY}"
-        )
-    records = [value for value in values if isinstance(value, Mapping)]
-    if has_triples and len(records) == len(values):
-        raise InvalidInputError(
-            f"the third item of a multigraph's edge is its key, not its cost; {_FROM_NETWORKX}"
-        )
-    if any(isinstance(member, tuple) for member in members):
-        warn(f"only the keys are read, each as an edge; pass list(edges), or {_FROM_ADJACENCY}")
-    elif numeric := numeric_attributes(records):
-        warn(
-            f"the edges' attributes ({', '.join(map(repr, numeric))}) are unused, so each costs 1; "
-            f"{_FROM_NETWORKX}, or pass list(edges) to count edges"
-        )
-    elif any(is_number(value) or value is False for value in values):
-        warn(
-            "the mapping's values are unused: they are costs only if all are numbers and all keys "
-            "are pairs. Make them so, or pass list(edges)"
-        )
-    return edges
-
-
-def _is_key(value: object, mapping: Mapping[Any, Any]) -> bool:
-    try:
-        return isinstance(value, tuple) and value in mapping
-    except TypeError:
-        return False
-
-
-def numeric_attributes(records: Iterable[Mapping[Any, Any]]) -> list[Any]:
-    """The names of those attributes of some edges that hold a number."""
-    return list({name: None for data in records for name in data if is_number(data[name])})
-
-
-def _judge_columns(arrays: tuple[Any, ...]) -> None:
-    """A tuple of arrays usually holds all the tails in one and all the heads in the next."""
-    remedy = "if they hold the tails, the heads and the costs, pass zip(*edges)"
-    if any(array.shape not in ((2,), (3,)) for array in arrays):
-        raise InvalidInputError(f"these arrays are not edges; {remedy}")
-    warn(f"each array is read as one edge; {remedy}, and otherwise list(edges)")
-
-
-def _judge_square(rows: Any) -> None:
-    """Two or three rows of as many numbers, with 0 on the diagonal, may be a matrix of costs."""
-    size = len(rows)
-    if size in (2, 3) and all(
-        (is_array(row) or type(row) is list) and len(row) == size for row in rows
-    ):
-        is_numeric = all(is_number(value) for row in rows for value in row)
-        if is_numeric and not any(row[at] for at, row in enumerate(rows)):
-            warn(
-                "each row is read as one edge, but this looks like an adjacency matrix; if it is, "
-                "use Graph.from_matrix, and if not, make each row a tuple"
+    """The edges of a mapping from pairs to costs. Those of networkx map to their attributes."""
+    for ends, cost in edges.items():
+        has_no_attributes = isinstance(cost, Mapping) and not cost
+        if not (type(ends) is tuple and len(ends) == 2 and (is_number(cost) or has_no_attributes)):
+            raise InvalidInputError(
+                f"a mapping must lead from (a, b) to a cost, not from {show(ends)} to "
+                f"{show(cost)}. If its keys are the edges, pass list(edges); if it is from "
+                f"networkx, {_FROM_NETWORKX}; if it maps nodes to neighbours, {_FROM_ADJACENCY}"
             )
+        yield ends if has_no_attributes else (*ends, cost)
+
+
+def _is_small_matrix(rows: Any) -> bool:
+    """Whether these are two or three rows of as many numbers, with 0 on the diagonal."""
+    if not ((is_array(rows) or type(rows) is list) and len(rows) in (2, 3)):
+        return False
+    return all(
+        (is_array(row) or type(row) is list)
+        and len(row) == len(rows)
+        and all(map(is_number, row))
+        and row[at] == 0
+        for at, row in enumerate(rows)
+    )
 
 
 def _checked(edge: Any) -> tuple[Any, Any, float]:
@@ -151,6 +126,7 @@ def _checked(edge: Any) -> tuple[Any, Any, float]:
     cost = as_number(edge[2]) if len(edge) == 3 else 1
     if not cost >= 0:
         remedy = f"; {_FROM_NETWORKX}" if isinstance(edge[2], Mapping) else ""
+        remedy += "; convert text with float" * isinstance(edge[2], str)
         raise InvalidInputError(
             f"the cost of the edge {show(edge)} must be a number of 0 or more{remedy}"
         )

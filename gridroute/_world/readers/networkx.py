@@ -5,9 +5,8 @@ from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
 
-from ..._arguments import as_number
-from ..._errors import warn
-from .edges import numeric_attributes
+from ..._arguments import as_number, is_number
+from ..._errors import InvalidInputError, show
 
 _LACKING = object()
 
@@ -36,7 +35,7 @@ def networkx_edges(graph: Any, weight: str | Callable[..., Any] | None) -> Listi
 
 
 def _by_attribute(graph: Any, weight: str | None) -> list[Any]:
-    """The edges that are not hidden. One that lacks the attribute costs 1."""
+    """The edges that are not hidden. As in networkx, one that lacks ``"weight"`` costs 1."""
     if weight is None:
         return [(*edge, 1) for edge in graph.edges]
     keyed = {"keys": True} if graph.is_multigraph() else {}
@@ -44,7 +43,12 @@ def _by_attribute(graph: Any, weight: str | None) -> list[Any]:
     edges = [edge for edge in listed if edge[-1] is not None]
     lacking = [place for place, edge in enumerate(edges) if edge[-1] is _LACKING]
     if lacking:
-        _judge_attribute(graph, weight, len(lacking))
+        _check_lacking(graph, weight, len(lacking))
+    if text := next((edge for edge in edges if isinstance(edge[-1], str)), None):
+        raise InvalidInputError(
+            f"the {weight!r} of the edge {show(text[:2])} is the text {show(text[-1])}; to convert "
+            f"it, pass {_as_function(graph, f'float(edge[{weight!r}])')}"
+        )
     for place in lacking:
         edges[place] = *edges[place][:-1], 1
     return edges
@@ -70,25 +74,36 @@ def _key_that_costs(
 ) -> Any:
     """The function sees all parallel edges at once, so ask it about each alone."""
     for key, data in parallel.items():
-        with suppress(LookupError, ValueError):  # It may count on an edge that is now missing.
+        with suppress(Exception):  # It may count, in any way, on an edge that is now missing.
             if len(parallel) == 1 or weight(*arc, {key: data}) == cost:
                 return key
     return None
 
 
-def _judge_attribute(graph: Any, weight: str, lacking: int) -> None:
-    """Warn that so many edges lack the attribute, unless the graph is plainly unweighted."""
-    if lacking < len(graph.edges):
-        warn(
-            f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}, so each "
-            "of those costs 1; give them one, as with networkx.set_edge_attributes"
+def _check_lacking(graph: Any, weight: str, lacking: int) -> None:
+    """Refuse to give so many edges the cost 1, unless that is plainly meant."""
+    if lacking == len(graph.edges):
+        attributes = [it for *_, data in graph.edges(data=True) for it in data.items()]
+        if weight != "weight" or any(_could_be_cost(value) for _, value in attributes):
+            raise InvalidInputError(
+                f"no edge has the attribute {weight!r}; they have "
+                f"{', '.join(map(repr, dict(attributes))) or 'none'}. Name one as the weight, "
+                "or pass weight=None to count edges"
+            )
+    elif weight != "weight":
+        raise InvalidInputError(
+            f"{lacking:,} of the {len(graph.edges):,} edges lack the attribute {weight!r}; give "
+            f"them one, or let them cost 1 with {_as_function(graph, f'edge.get({weight!r}, 1)')}"
         )
-        return
-    records = [data for *_, data in graph.edges(data=True)]
-    if weight != "weight" or numeric_attributes(records):
-        names = {name: None for data in records for name in data}
-        warn(
-            f"no edge has the attribute {weight!r}, so each costs 1; they have "
-            f"{', '.join(map(repr, names)) or 'none'}. Name one as the weight, "
-            "or pass weight=None to count edges"
-        )
+
+
+def _could_be_cost(value: object) -> bool:
+    """GraphML may give a number as text."""
+    return is_number(value) or (isinstance(value, str) and value.replace(".", "", 1).isdigit())
+
+
+def _as_function(graph: Any, cost: str) -> str:
+    """The argument ``weight`` that gives each edge a cost, as a user would type it."""
+    if graph.is_multigraph():
+        return f"weight=lambda a, b, edges: min({cost} for edge in edges.values())"
+    return f"weight=lambda a, b, edge: {cost}"

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from math import inf, prod
 from typing import Any
 
-from ..._arguments import as_number, is_number, is_table, table_rows
-from ..._errors import InvalidInputError, ParseError, show, warn
+from ..._arguments import as_number, as_rows, is_number
+from ..._errors import InvalidInputError, ParseError, show
 from ..lattice import MAX_CELLS, MAX_COST, Costs, Lattice, pack
 from . import arrays
 
@@ -45,7 +45,7 @@ def unframed(given: Any) -> Any:
             f"a grid has one number or character in each cell, but this has the shape {shape}"
             + _USE_VOLUME
         )
-    return table_rows(given) if is_table(given) else given
+    return as_rows(given)
 
 
 def lattice_from_costs(matrix: object) -> Lattice:
@@ -66,7 +66,10 @@ def lattice_from_mask(matrix: object, walkable: bool) -> Lattice:
     rows = matrix_rows([arrays.unmasked(row, wall) for row in given])
     truths = _number_rows(rows, _truth)
     if not walkable and any(None in row for row in rows):
-        warn("None counts as false, which walkable=False makes open; write True or False for it")
+        raise InvalidInputError(
+            "with walkable=False, None could be a wall or an open cell; "
+            "write True for a wall and False for an open cell"
+        )
     table = bytes([not walkable] + [walkable] * 255)
     return Lattice.from_rows([bytes(row).translate(table) for row in truths])
 

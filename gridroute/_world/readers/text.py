@@ -21,10 +21,17 @@ def read_source(source: Source) -> str | bytes:
             return read_source(file)
     if not hasattr(source, "read"):
         raise InvalidInputError(f"expected a path or an open file, not {show(source)}")
-    chunks: list[Any] = [source.read(_CHUNK)]
-    while chunks[-1]:
-        _check_size(sum(map(len, chunks)))
-        chunks.append(source.read(_CHUNK))
+    chunks: list[Any] = []
+    try:
+        while not chunks or chunks[-1]:
+            chunks.append(source.read(_CHUNK))
+            _check_size(sum(map(len, chunks)))
+    except UnicodeError as error:
+        raise ParseError(
+            f"the file is not text in the encoding that it was opened with ({error}); "
+            "pass its path, or open it in binary mode",
+            0,
+        ) from None
     content: str | bytes = chunks[-1].join(chunks)
     return content
 

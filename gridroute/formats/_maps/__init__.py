@@ -1,10 +1,12 @@
 """Maps as people save them: one detector, and a small reader for each kind of file."""
 
-from ..._arguments import check_flag
+from ..._arguments import check_amount, check_count, check_flag
+from ..._errors import InvalidInputError
 from ..._world import Grid
 from ..._world.readers.text import Source
-from .detect import read_drawn_map
+from .detect import DrawnMap, read_drawn_map
 from .key import Key, Legend
+from .labels import Skips
 
 
 def read_map(
@@ -13,7 +15,11 @@ def read_map(
     legend: Legend | None = None,
     walls: str | None = None,
     costs: bool = False,
-    inside: bool = False,
+    inside: bool | None = None,
+    floors: str | None = None,
+    threshold: float | None = None,
+    skip_rows: int | None = None,
+    skip_columns: int | None = None,
 ) -> Grid:
     """Read a map: characters, a table, thin walls, a picture, a raster or a Moving AI file.
 
@@ -27,20 +33,22 @@ def read_map(
             separated by commas. For a picture, ``"black"`` leaves dark colours open, and
             ``"dark"`` makes walls of them.
         costs: Read numbers as :meth:`Grid.from_costs <gridroute.Grid.from_costs>` does. It
-            excludes ``legend`` and ``walls``. A raster's no-data cells are walls.
-        inside: Make walls of the margin around a maze, so that no route goes round the outside.
+            excludes ``legend``, ``walls`` and ``floors``. A raster's no-data cells are walls.
+        inside: Whether to make walls of the margin around a maze, so that no route goes round the
+            outside. It must be said for a picture of a framed maze with a margin.
+        floors: The opposite of ``walls``: these are open, and everything else is a wall.
+        threshold: The brightness, from 0 to 255, below which a pixel is a wall.
+        skip_rows: So many lines at the top of the file are labels, and the rest is cells.
+        skip_columns: The same for the columns on the left.
 
     Returns:
         The :class:`~gridroute.Grid`, with the letters of the file, and with fences for thin walls.
 
     Raises:
-        ParseError: The map is ragged, too large or not of its stated size; it has an unknown
-            cell, or numbers that no option explains; or it is a picture, and Pillow is missing.
-        InvalidInputError: The options contradict each other, or have no meaning for a picture.
-
-    Warns:
-        UserWarning: A line or a column that could be cells is skipped as a label; spaces that seem
-            to part or indent the cells are read as open; or a picture has dark colours.
+        ParseError: The map is ragged, too large or not of its stated size; it has an unknown cell,
+            or a part that could be labels or cells; or the package for its kind is missing.
+        InvalidInputError: The options contradict each other or have no meaning for the file, or a
+            picture has two readings.
 
     Example:
         >>> import io
@@ -50,6 +58,17 @@ def read_map(
         >>> sorted(read_map(io.StringIO("+--+--+\\n|S |G |\\n+--+--+")).fences)
         [((0, 0), (0, 1))]
     """
-    return read_drawn_map(
-        path, Key.checked(legend, walls, costs), check_flag("inside", inside)
-    ).grid
+    inside = None if inside is None else check_flag("inside", inside)
+    key = Key.checked(legend, walls, floors, costs)
+    return drawn_map(path, key, threshold, skip_rows, skip_columns).with_margin(inside).grid
+
+
+def drawn_map(
+    path: Source, key: Key, threshold: float | None, skip_rows: int | None, skip_columns: int | None
+) -> DrawnMap:
+    """Check the remaining options, and read a map with its margin as it is."""
+    rows = None if skip_rows is None else check_count("skip_rows", skip_rows, 0)
+    columns = None if skip_columns is None else check_count("skip_columns", skip_columns, 0)
+    if threshold is not None and (threshold := check_amount("threshold", threshold)) > 255:
+        raise InvalidInputError(f"threshold is a brightness from 0 to 255, not {threshold}")
+    return read_drawn_map(path, key, Skips(rows, columns), threshold)

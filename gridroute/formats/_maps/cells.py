@@ -2,20 +2,23 @@
 
 import csv
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from math import gcd
 
 from ..._errors import ParseError, show
+from ..._world.readers.characters import MARKS
 from .._lines import Line
-from .key import MARKS, Key, Row, number_of
+from .key import Key, Row, number_of
 
 _IN_BRACKETS = re.compile(r"""\[|\]|'[^']*'|"[^"]*"|[^\s,\[\]]+""")
 _OPENS_BRACKETS = re.compile(r"\s*(?:\w+\s*=\s*)?(?:[\w.]+\()?\[")
 _AFTER_BRACKETS = re.compile(r"[\s,;]*(?:shape=\([\d, ]*\)[\s,]*)?(?:dtype=[\w'<>|]+)?\)?;?\s*")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\((.*)\)|np\.(True|False)_")
-_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,(?:[0-9]{1,2}|[0-9]{4,})")  # 1,000 has two readings.
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+(?:[eE][+-]?[0-9]+)?")
+_MAY_BE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _WORD = re.compile(r"\w+|.?")
-_SAMPLE = 8  # Lines, from the end of the file, where no title is.
+SAMPLE = 8  # Lines, from the end of the file, where no title is.
 
 
 def is_value(text: str) -> bool:
@@ -26,6 +29,8 @@ def is_value(text: str) -> bool:
 def cleaned(text: str) -> str:
     """A value without the spaces and quotes around it, and with a point for a decimal comma."""
     text = text.strip()
+    if not text.isascii() and any(map(str.isdecimal, text)):  # Such as full-width digits.
+        text = unicodedata.normalize("NFKC", text)
     if scalar := _NUMPY_SCALAR.fullmatch(text):
         text = scalar[1] or scalar[2] or ""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
@@ -33,28 +38,46 @@ def cleaned(text: str) -> str:
     return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
 
 
-def separator_in(lines: list[Line], key: Key) -> str | None:
-    """The tab, semicolon or comma that parts the values of most lines, unless it is a cell."""
-    sample = [line.rstrip(" ") for _, line in lines[-_SAMPLE:] if line.strip()]
+def cleaned_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows with clean values. A number such as 1,200 must have only one reading."""
+    rows = list(rows)
+    texts = set[str]().union(*(row for _, row in rows))
+    bare = {text: text.strip().strip("'\"") for text in texts}
+    unclear = {text for text in texts if _MAY_BE_THOUSANDS.fullmatch(bare[text])}
+    has_decimal_comma = any(_DECIMAL_COMMA.fullmatch(bare[text]) for text in texts - unclear)
+    unclear = {text for text in unclear if ("." if has_decimal_comma else ",") in text}
+    for line, row in rows if unclear else ():
+        if text := next((bare[text] for text in row if text in unclear), None):
+            raise ParseError(
+                f"{show(text)} is not one number, but has two readings; "
+                f"write {re.sub('[.,]', '', text)} for thousands, or {text}0 for a fraction",
+                line,
+            )
+    clean = {text: cleaned(text) for text in texts}
+    return [(line, [clean[text] for text in row]) for line, row in rows]
+
+
+def split(line: str, separator: str) -> list[str]:
+    """Cut a line at a separator. A space stands for any run of blanks."""
+    text = " ".join(line.split()) if separator == " " else line.rstrip(" ")
+    if separator != ";" and text.endswith(";") and not text.endswith(separator + ";"):
+        text = text[:-1]
+    try:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # A value is enormous, so this is no table.
+        return [text]
+
+
+def separator_in(lines: list[Line], key: Key) -> str:
+    """What parts the values of most lines, unless it is a cell. It is empty if nothing does."""
+    sample = [line.strip(" \t").removesuffix(";") for _, line in lines[-SAMPLE:] if line.strip()]
     for separator in "\t;,":
-        parted = [line for line in sample if separator in line.strip(" \t").removesuffix(";")]
+        parted = [row for line in sample if len(row := split(line, separator)) > 1]
         if 2 * len(parted) >= len(sample) > 0 and not key.names(separator):
-            values = [cleaned(text) for text in parted[-1].removesuffix(";").split(separator)]
+            values = list(map(cleaned, parted[-1]))
             if 2 * sum(map(is_value, values)) > len(values):
                 return separator
-    return None
-
-
-def separated(lines: list[Line], separator: str) -> Iterator[Row]:
-    """Cut each line at a separator. A space stands for any run of blanks."""
-    for number, line in lines:
-        text = " ".join(line.split()) if separator == " " else line.rstrip(" ")
-        if separator != ";" and text.endswith(";") and not text.endswith(separator + ";"):
-            text = text[:-1]
-        try:
-            yield number, next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-        except csv.Error:
-            raise ParseError(f"{show(line)} cannot be cut into cells", number) from None
+    return " " * _is_parted_by_blanks(lines, key)
 
 
 def is_spaced_out(lines: list[Line], key: Key) -> bool:
@@ -79,22 +102,21 @@ def by_position(lines: list[Line]) -> Iterator[Row]:
         yield number, [char.strip() for char in line[first:end:pitch]]
 
 
-def is_parted_by_blanks(lines: list[Line], key: Key) -> bool:
+def _is_parted_by_blanks(lines: list[Line], key: Key) -> bool:
     """Whether the lines hold numbers, with blanks between them and not as open ground."""
-    if key.names(" "):
+    if key.names(" ") or any(len(line.split(None, 1)) == 1 for _, line in lines):
         return False
-    rows = [line.split() for _, line in lines if line.strip()]
-    if min(map(len, rows)) < 2:
-        return False
-    values = {cleaned(text) for row in rows[1:] or rows for text in row}
+    rows = [split(line, " ") for _, line in lines if line.strip()]
+    values = set(map(cleaned, set[str]().union(*(rows[1:] or rows))))
     has_numbers = any(number_of(value) is not None for value in values)
-    is_drawn = not key.costs and len(set().union(*values).difference(MARKS)) < 2
+    chars = set().union(*values, *rows[0]).difference(MARKS)
+    is_drawn = not key.costs and len(chars) == 1 and chars.pop().isdigit()
     return has_numbers and not is_drawn and all(map(is_value, values))
 
 
-def has_brackets(lines: list[Line], key: Key) -> bool:
-    """Whether the lines are a list or an array, as Python or NumPy prints one."""
-    return bool(_OPENS_BRACKETS.match(lines[0][1])) and not key.names("[")
+def has_brackets(line: str, key: Key) -> bool:
+    """Whether a line opens a list or an array, as Python or NumPy prints one."""
+    return bool(_OPENS_BRACKETS.match(line)) and not key.names("[")
 
 
 def bracketed(lines: list[Line]) -> list[Row]:

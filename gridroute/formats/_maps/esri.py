@@ -1,14 +1,15 @@
 """ESRI's ASCII grids: a keyword and a value on each line of a header, and then the cells."""
 
 import re
+from array import array
 from dataclasses import replace
-from math import isclose
+from math import isfinite
 
 from ..._errors import ParseError
 from ..._world import Grid
 from ..._world.readers.numbers import check_size
 from .._lines import Line, whole_number
-from .cells import cleaned
+from .cells import cleaned, cleaned_rows
 from .key import Key, number_of, plain_form
 
 _HEADER = re.compile(
@@ -16,7 +17,6 @@ _HEADER = re.compile(
     re.IGNORECASE,
 )
 _DEFAULT_NO_DATA = "-9999"
-_SINGLE_PRECISION = 1e-7  # A writer may print the same float with more digits in the header.
 
 
 def is_header(line: str) -> bool:
@@ -48,18 +48,19 @@ def read_esri(lines: list[Line], key: Key) -> Grid:
             f"{len(values)} values follow, on {len(body)} lines",
             fields["ncols"][0],
         )
-    clean = {value: cleaned(value) for value in set(values)}
-    no_data = fields.get("nodata_value", (0, _DEFAULT_NO_DATA))[1]
-    missing = frozenset(plain_form(it) for it in clean.values() if _is_same(it, no_data))
     line_numbers = [number for number, row in body for _ in row][::width]
-    rows = (
-        list(map(clean.__getitem__, values[at : at + width])) for at in range(0, len(values), width)
-    )
-    return replace(key, no_data=missing).grid(list(zip(line_numbers, rows, strict=True)))
+    cells = (values[at : at + width] for at in range(0, len(values), width))
+    rows = cleaned_rows(zip(line_numbers, cells, strict=True))
+    no_data = number_of(fields.get("nodata_value", (0, _DEFAULT_NO_DATA))[1])
+    distinct = set[str]().union(*(row for _, row in rows))
+    missing = frozenset(plain_form(value) for value in distinct if _is_missing(value, no_data))
+    return replace(key, no_data=missing).grid(rows)
 
 
-def _is_same(value: str, no_data: str) -> bool:
-    a, b = number_of(value), number_of(no_data)
-    if a is None or b is None:
-        return value.lower().lstrip("+-") == no_data.lower().lstrip("+-")  # Such as nan.
-    return a == b or (abs(b) > 2**24 and isclose(a, b, rel_tol=_SINGLE_PRECISION))
+def _is_missing(value: str, no_data: float | None) -> bool:
+    """Rasters hold 32-bit floats, and a writer may print one with more digits in the header."""
+    number = number_of(value)
+    if number is None or no_data is None:
+        return value.lower().lstrip("+-") == "nan"
+    single, other = array("f", [number, no_data])
+    return number == no_data or (single == other and isfinite(single))

@@ -7,19 +7,25 @@ from functools import cached_property
 from typing import Self, TypeAlias
 
 from ..._arguments import check_flag
-from ..._errors import InvalidInputError, ParseError, show, warn
+from ..._errors import InvalidInputError, ParseError, show
 from ..._world import Grid, Lattice
 from ..._world.lattice import MAX_COST, pack
-from ..._world.readers.characters import WALLS, check_legend, default_cost, no_meaning
+from ..._world.readers.characters import (
+    MARKS,
+    WALLS,
+    check_legend,
+    check_letters,
+    default_cost,
+    no_meaning,
+)
 from ..._world.readers.numbers import check_size, entry_cost
 
 Legend: TypeAlias = Mapping[str, float | None]
 Row: TypeAlias = tuple[int, Sequence[str]]  # A line's number, and the values on it.
 
-MARKS = "SGEFABsgefab"  # The letters that mark the ends of a route.
-
 _NUMBER = re.compile(r"[+-]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?|inf(?:inity)?)")
 _TRUTHS = {"true": 1.0, "false": 0.0}
+_MISSING = ("none", "nan", "na", "null")  # These are values, though they look like names.
 _NO_LETTER = "\0"
 
 
@@ -37,69 +43,79 @@ def plain_form(value: str) -> str:
 
 @dataclass(frozen=True)
 class Key:
-    """The options that give cells their meaning. ``walls`` is empty if it was not given.
+    """The options that give cells their meaning. ``walls`` and ``floors`` are empty if not given.
 
     ``no_data`` has the values, in their plain form, that a raster itself declares to be missing.
     """
 
     legend: Legend
     walls: str = ""
+    floors: str = ""
     costs: bool = False
     no_data: frozenset[str] = frozenset()
 
     @classmethod
-    def checked(cls, legend: Legend | None, walls: str | None, costs: bool) -> Self:
+    def checked(
+        cls, legend: Legend | None, walls: str | None, floors: str | None, costs: bool
+    ) -> Self:
         """Refuse options that have no meaning, alone or together."""
         check_legend(legend)
-        if walls is not None and not (isinstance(walls, str) and walls):
+        for name, given in ("walls", walls), ("floors", floors):
+            if given is not None and not (isinstance(given, str) and given):
+                raise InvalidInputError(
+                    f"name the {name} by characters, as in {name}='1', not {show(given)}"
+                )
+        key = cls(legend or {}, walls or "", floors or "", check_flag("costs", costs))
+        if key.costs and (key.legend or key.named):
             raise InvalidInputError(
-                f"name the walls by characters, as in walls='1', not {show(walls)}"
+                "costs=True gives every number its meaning, so it takes no legend, walls or floors"
             )
-        key = cls(legend or {}, walls or "", check_flag("costs", costs))
-        if key.costs and (key.legend or key.walls):
-            raise InvalidInputError(
-                "costs=True gives every number its meaning, so it takes no legend and no walls"
-            )
+        if walls and floors:
+            raise InvalidInputError("name the walls or the floors; all else is the other kind")
         for char, cost in key.legend.items():
-            if entry_cost(cost, char) and char in key.wall_values:
-                raise InvalidInputError(f"{char!r} is one of the walls, but the legend opens it")
+            if char in key.named_values and bool(entry_cost(cost, char)) == bool(walls):
+                kind = "walls" if walls else "floors"
+                raise InvalidInputError(f"{char!r} is one of the {kind}, but not so in the legend")
         return key
 
+    @property
+    def named(self) -> str:
+        """The walls or the floors, as text spells them."""
+        return self.walls or self.floors
+
     @cached_property
-    def wall_values(self) -> frozenset[str]:
-        """The walls, as a table spells them."""
-        values = filter(None, map(str.strip, self.walls.split(",")))
+    def named_values(self) -> frozenset[str]:
+        """The walls or the floors, as a table spells them."""
+        values = filter(None, map(str.strip, self.named.split(",")))
         return frozenset(map(plain_form, values))
 
     def names(self, char: str) -> bool:
         """Whether an option gives a character a meaning as a cell of its own."""
-        is_listed = len(self.wall_values) > 1 and char in ", "
-        return char in self.legend or (char in self.walls and not is_listed)
+        is_listed = len(self.named_values) > 1 and char in ", "
+        return char in self.legend or (len(char) == 1 and char in self.named and not is_listed)
+
+    def is_name(self, value: str) -> bool:
+        """Whether a value has letters, and is no number and nothing that an option names."""
+        is_a_value = value in self.legend or value in self.named_values or value.lower() in _MISSING
+        return any(map(str.isalpha, value)) and not is_a_value and number_of(value) is None
 
     def is_wall(self, char: str) -> bool:
         """Whether a character is known to be a wall."""
-        if char in self.legend:
-            return not entry_cost(self.legend[char], char)
-        return char in (self.walls or WALLS)
+        return (
+            self.cost(char, self.named) == 0 if self.named or char in self.legend else char in WALLS
+        )
 
-    def cost(self, value: str, walls: Collection[str]) -> float | None:
+    def cost(self, value: str, named: Collection[str]) -> float | None:
         """What a value in its plain form costs: 0 for a wall, and ``None`` if nothing says."""
         if value in self.no_data:
             return 0
         if value in self.legend:
             return entry_cost(self.legend[value], value)
-        if self.walls:
-            return int(value not in walls)
+        if self.named:
+            return int((value in named) == bool(self.floors))
         if self.costs:
             return _as_cost(value)
         return default_cost(value or " ")
-
-    def explains(self, value: str) -> bool:
-        """Whether a value means something, other than by being no wall where ``walls`` is given."""
-        if not self.walls:
-            return self.cost(value, ()) is not None
-        is_named = value in self.wall_values or (len(value) == 1 and self.names(value))
-        return is_named or default_cost(value or " ") is not None
 
     def fault(self, value: str, values: Collection[str]) -> str:
         """Why a value has no meaning among the others of its map, and how to give it one."""
@@ -113,36 +129,41 @@ class Key:
         if not self.legend and not any(char in values for char in WALLS):
             numbers = ("1", "0") if value in "01" or "1" in values else (value,)
             remedies = [f"walls={number!r} if {number} is a wall" for number in numbers]
+            if "-1" in values or sum(number_of(it) is not None for it in values) > 2:
+                floor = next((it for it in ("-1", "0") if it in values), value)
+                remedies.append(f"floors={floor!r} if only {floor} is open")
         if not self.legend and all(_as_cost(other) is not None for other in values):
             remedies.append("costs=True if the numbers are costs, with 0 for a wall")
         elif len(value) == 1:
             remedies.append(f"legend={{{value!r}: 5}} to give it a cost")
         return f"the number {value} is ambiguous; use {', or '.join(remedies or ['walls alone'])}"
 
-    def grid(self, rows: Sequence[Row]) -> Grid:
-        """The grid for rows of values, which are equally long."""
+    def grid(self, rows: Sequence[Row], has_terrain: bool = True) -> Grid:
+        """The grid for rows of values, which are equally long. Its letters may be terrain."""
         check_size((len(rows), len(rows[0][1])), rows[0][0])
         plain = {value: plain_form(value) for value in set().union(*(row for _, row in rows))}
         values = set(plain.values())
-        self._judge_walls(values)
-        costs = {value: self.cost(form, self.wall_values) for value, form in plain.items()}
+        self._check_named(values)
+        costs = {value: self.cost(form, self.named_values) for value, form in plain.items()}
         known = {value: cost for value, cost in costs.items() if cost is not None}
         if len(known) < len(costs):
             line, value = next((line, it) for line, row in rows for it in row if it not in known)
             raise ParseError(self.fault(plain[value], values), line)
         letter = {value: form if len(form) == 1 else _NO_LETTER for value, form in plain.items()}
+        letters = tuple("".join(map(letter.__getitem__, row)) for _, row in rows)
+        if has_terrain and not (self.named or self.costs):
+            check_letters(letters, set(letter.values()).difference(self.legend), rows[0][0])
         return Grid(
-            Lattice.from_rows([pack([known[value] for value in row]) for _, row in rows]),
-            tuple("".join(map(letter.__getitem__, row)) for _, row in rows),
-            _legend="".join(self.legend) + self.walls,
+            Lattice.from_rows([pack([known[it] for it in row]) for _, row in rows]), letters
         )
 
-    def _judge_walls(self, values: set[str]) -> None:
-        for wall in sorted(self.wall_values - values):
-            if len(wall) > 1 and values.issuperset(wall):
-                warn(
-                    f"no cell holds {wall!r}; if each of its characters is a wall, "
-                    f"write walls={','.join(wall)!r}"
+    def _check_named(self, values: set[str]) -> None:
+        for named in sorted(self.named_values - values):
+            if len(named) > 1 and values.issuperset(named):
+                name = "walls" if self.walls else "floors"
+                raise InvalidInputError(
+                    f"no cell holds {named!r}; if you mean each of its characters, write "
+                    f"{name}={','.join(named)!r}, and otherwise name only values that occur"
                 )
 
 

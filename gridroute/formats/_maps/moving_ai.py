@@ -21,8 +21,8 @@ def read_moving_ai(lines: list[Line], key: Key) -> Grid:
         raise ParseError(f"the map goes on past its height of {height}", lines[count + height][0])
     texts = [row for _, row in rows]
     legend = {**_TERRAIN, **key.legend}
-    if key.walls or key.costs:
-        costs = {char: key.cost(char, key.walls) for char in set().union(*texts)}
+    if key.named or key.costs:
+        costs = {char: key.cost(char, key.named) for char in set().union(*texts)}
         legend = {char: cost for char, cost in costs.items() if cost is not None}
     meaning = "costs are digits" if key.costs else "'. G S' are open and '@ O T W' are walls"
     check_cells(rows, "".join(legend) or "0", meaning)

@@ -1,12 +1,14 @@
 """The outline of a maze: the convex hull of its walls. What lies outside it is the margin."""
 
 from fractions import Fraction
-from itertools import pairwise
-from math import ceil, floor
+from itertools import groupby, pairwise
+from math import atan2, ceil, floor
 
-from ..._world import Grid, Lattice, lattice_of
+from ..._world import Cell, Grid, Lattice, lattice_of
 from ..._world.caches import uncached_copy
 from ..._world.lattice import pack
+
+_MOST_GAPS = 1 / 3  # The share of its length at which a frame may be open.
 
 
 def columns_inside(grid: Grid) -> list[range]:
@@ -26,6 +28,54 @@ def columns_inside(grid: Grid) -> list[range]:
     for row, edge in lefts.items():
         inside[row] = range(ceil(edge - half), floor(-rights[row] - half) + 1)
     return inside
+
+
+def is_framed(grid: Grid, inside: list[range]) -> bool:
+    """Whether a wall runs along the outline, and a margin leads from one gap in it to another."""
+    if all(len(columns) == grid.width for columns in inside):
+        return False
+    lattice, rim = lattice_of(grid), _rim(inside)
+
+    def leads_in(cell: Cell) -> bool:
+        """A slanting wall leaves slivers of open cells within the outline, which are no gaps."""
+        row, column = cell
+        sides = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+        return any(
+            side in grid
+            and side[1] in inside[side[0]]
+            and side not in rim
+            and lattice.is_open(side)
+            for side in sides
+        )
+
+    def is_on_edge(cell: Cell) -> bool:
+        return cell[0] in (0, grid.height - 1) or cell[1] in (0, grid.width - 1)
+
+    middle = [sum(axis) / len(rim) for axis in zip(*rim, strict=True)]
+    ring = sorted(rim, key=lambda cell: atan2(cell[0] - middle[0], cell[1] - middle[1]))
+    if sum(lattice.is_open(cell) and leads_in(cell) for cell in ring) > _MOST_GAPS * len(ring):
+        return False
+    # The margin is cut wherever the outline touches the edge of the picture.
+    first = max(
+        range(len(ring)), key=lambda at: (is_on_edge(ring[at]), not lattice.is_open(ring[at]))
+    )
+    for is_cut, arc in groupby(ring[first:] + ring[:first], key=is_on_edge):
+        runs = (run for is_open, run in groupby(arc, key=lattice.is_open) if is_open)
+        if not is_cut and sum(any(map(leads_in, run)) for run in runs) >= 2:
+            return True
+    return False
+
+
+def _rim(inside: list[range]) -> set[Cell]:
+    """The cells within the outline that share a side with one outside."""
+    cells, padded = set[Cell](), [range(0), *inside, range(0)]
+    for row, columns in enumerate(inside):
+        above, below = padded[row], padded[row + 2]
+        first = max(columns.start + 1, above.start, below.start)
+        end = max(first, min(columns.stop - 1, above.stop, below.stop))
+        ends = range(columns.start, min(first, columns.stop)), range(end, columns.stop)
+        cells.update((row, column) for part in ends for column in part)
+    return cells
 
 
 def walled_outside(grid: Grid, columns: list[range]) -> Grid:

@@ -1,18 +1,14 @@
-"""Pictures, through Pillow. A pixel is a cell: a wall if it is dark, or in a raster, its cost."""
+"""Pictures, through Pillow. A pixel is a cell, and a wall if it is dark."""
 
 from __future__ import annotations
 
 import io
 import re
-import struct
 import warnings
 from array import array
-from collections.abc import Sequence
-from contextlib import suppress
-from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..._errors import InvalidInputError, ParseError, warn
+from ..._errors import InvalidInputError, ParseError
 from ..._world import Grid, Lattice
 from ..._world.lattice import MAX_CELLS
 from .key import Key
@@ -31,11 +27,15 @@ _SIGNATURES = {
 }
 _SIGNATURE = re.compile(b"|".join(_SIGNATURES.values()), re.DOTALL)
 _HALF_BRIGHT = 128
+_NEAR_BLACK, _NEAR_WHITE = 96, 224  # The brightness between these says neither wall nor floor.
+_MOST_UNCLEAR = 0.1  # The share of a picture that may lie between them.
 _LEAST_COLOUR = 64  # A pixel is coloured if its red, green and blue differ by this much.
 
-# TIFF's tags, and the values of the last two that matter here.
-_NO_DATA, _BITS, _PHOTOMETRIC, _SAMPLE_FORMAT = 42113, 258, 262, 339
-_WHITE_IS_ZERO, _SIGNED = 0, 2
+# TIFF's tags, and the values of them that matter here.
+_PHOTOMETRIC, _WHITE_IS_ZERO = 262, 0
+_SAMPLE_FORMAT, _UNSIGNED = 339, 1
+_GIS_TAGS = {33550, 33922, 34264, 34735, 42112, 42113}
+_IF_COSTS = "if it holds costs, pass costs=True"
 
 
 def is_picture(content: bytes) -> bool:
@@ -43,24 +43,40 @@ def is_picture(content: bytes) -> bool:
     return bool(_SIGNATURE.match(content))
 
 
-def read_picture(content: bytes, key: Key) -> Grid:
-    """Read the first frame: as a viewer shows it on a white page, or a TIFF's values as costs."""
-    is_tiff = bool(re.match(_SIGNATURES["TIFF"], content))
-    if key.legend or key.walls not in ("", "dark", "black") or (key.costs and not is_tiff):
+def is_tiff(content: bytes) -> bool:
+    """Whether a file begins as a TIFF does."""
+    return bool(re.match(_SIGNATURES["TIFF"], content))
+
+
+def read_picture(content: bytes, key: Key, threshold: float | None) -> Grid:
+    """Read the first frame, as a viewer shows it on a white page."""
+    if key.legend or key.floors or key.costs or key.walls not in ("", "dark", "black"):
         raise InvalidInputError(
-            "in a picture dark is a wall and light is open; it takes no legend, no walls but "
-            "walls='black' or walls='dark', and costs=True only if it is a TIFF"
+            "in a picture dark is a wall and light is open; it takes no legend, no floors, no "
+            "walls but walls='black' or walls='dark', and costs=True only if it is a TIFF"
         )
-    image, tags = _decoded(content, is_tiff)
-    rows = [slice(row * image.width, (row + 1) * image.width) for row in range(image.height)]
-    if key.costs:
-        return Grid.from_costs(list(map(_costs(image, tags).__getitem__, rows)))
-    cells = _open_pixels(image, tags, key.walls)
-    return Grid(Lattice.from_rows([cells[row] for row in rows]))
+    image = _on_white(_decoded(content))
+    grey, level = image.convert("L"), _HALF_BRIGHT if threshold is None else threshold
+    cells = _light(grey, level)
+    if image.mode not in "1L" and key.walls != "dark":
+        uncoloured = grey.copy()
+        uncoloured.paste(255, mask=_coloured(image))
+        by_blackness = _light(uncoloured, level)
+        if key.walls == "black":
+            grey, cells = uncoloured, by_blackness
+        elif 0 in by_blackness and by_blackness != cells:
+            raise InvalidInputError(
+                "the picture has black walls, and dark colours; if those mark the start, the goal "
+                "or a route, pass walls='black', and if they are walls too, walls='dark'"
+            )
+    if threshold is None:
+        _check_black_and_white(grey.histogram(), is_tiff(content))
+    rows = range(0, len(cells), image.width)
+    return Grid(Lattice.from_rows([cells[first : first + image.width] for first in rows]))
 
 
-def _decoded(content: bytes, is_tiff: bool) -> tuple[Image, dict[int, Any]]:
-    """The picture, the right way up, and its tags if it is a TIFF."""
+def _decoded(content: bytes) -> Image:
+    """The picture, the right way up."""
     try:
         from PIL import Image, ImageOps, UnidentifiedImageError
     except ImportError:
@@ -73,96 +89,78 @@ def _decoded(content: bytes, is_tiff: bool) -> tuple[Image, dict[int, Any]]:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=list(_SIGNATURES))
             if image.height * image.width <= limit:
-                tags = dict(getattr(image, "tag_v2", {}))
-                return ImageOps.exif_transpose(image), tags
+                _check_not_raster(image)
+                return ImageOps.exif_transpose(image)
+    except ParseError:
+        raise
     except Exception as error:  # Each of Pillow's decoders fails in its own way.
         if not isinstance(error, Image.DecompressionBombError):
             detail = "" if isinstance(error, UnidentifiedImageError) else f": {error}"
-            reason = _undecodable_tiff(content) if is_tiff else f"the picture is damaged{detail}"
-            raise ParseError(reason, 1) from None
+            if is_tiff(content):
+                raise ParseError(
+                    f"this TIFF is no picture, or is damaged; {_IF_COSTS}", 1
+                ) from None
+            raise ParseError(f"the picture is damaged{detail}", 1) from None
     raise ParseError(f"the picture is over the limit of {limit:,} cells; scale it down", 1)
 
 
-def _undecodable_tiff(content: bytes) -> str:
-    kind = "BigTIFF" if b"+" in content[2:4] else "TIFF"
-    return (
-        f"Pillow cannot decode this {kind}, as with 64-bit floats; unless it is damaged, load it "
-        "with tifffile or rasterio, and pass the array to Grid.from_costs"
+def _check_not_raster(image: Image) -> None:
+    """Refuse a TIFF whose samples are measurements, and not shades of grey."""
+    tags = getattr(image, "tag_v2", None)
+    if tags is None:
+        return
+    is_signed_or_float = set(tags.get(_SAMPLE_FORMAT, [_UNSIGNED])) != {_UNSIGNED}
+    is_deep = image.mode == "I" or (
+        image.mode[0] == "I" and tags.get(_PHOTOMETRIC) == _WHITE_IS_ZERO
     )
-
-
-def _open_pixels(image: Image, tags: dict[int, Any], walls: str) -> bytes:
-    """1 for each pixel that is no wall."""
-    from PIL import ImageChops
-    from PIL.Image import new
-
-    if image.mode[0] in "IF":  # Pillow would clip these depths, not scale them.
-        return _light_samples(image, tags)
-    if image.has_transparency_data:
-        page = new("RGBA", image.size, "white")
-        page.alpha_composite(image.convert("RGBA"))
-        image = page
-    light = image.convert("L").point(lambda level: level >= _HALF_BRIGHT)
-    if walls == "dark" or image.mode in "1L":
-        return light.tobytes()
-    red, green, blue = image.convert("RGB").split()
-    most = ImageChops.lighter(ImageChops.lighter(red, green), blue)
-    least = ImageChops.darker(ImageChops.darker(red, green), blue)
-    coloured = ImageChops.subtract(most, least).point(lambda level: level >= _LEAST_COLOUR)
-    by_brightness, by_blackness = light.tobytes(), ImageChops.lighter(light, coloured).tobytes()
-    if not walls and 0 in by_blackness and by_blackness != by_brightness:
-        warn(
-            "the picture has black walls, and dark colours that are read as walls too; if those "
-            "mark the start, the goal or a route, use walls='black', and if not, walls='dark'"
-        )
-    return by_blackness if walls else by_brightness
-
-
-def _light_samples(image: Image, tags: dict[int, Any]) -> bytes:
-    """1 for each grey of 16 or 32 bits that is at least half bright, or is transparent."""
-    samples = _samples(image, tags)
-    bits = _first(tags, _BITS, 16) - (_first(tags, _SAMPLE_FORMAT, 1) == _SIGNED)
-    if bits == 31:  # Pillow saves all whole numbers so, whatever their range.
-        bits = next(it for it in (8, 16, 31) if max(samples) < 2**it)
-    half = 0.5 if image.mode == "F" else 2 ** (bits - 1)
-    is_inverted, clear = tags.get(_PHOTOMETRIC) == _WHITE_IS_ZERO, image.info.get("transparency")
-    return bytes([(sample >= half) != is_inverted or sample == clear for sample in samples])
-
-
-def _costs(image: Image, tags: dict[int, Any]) -> list[float]:
-    """The value of each pixel, with 0 for NaN and for the value that stands for no data."""
-    if len(image.getbands()) > 1:
+    if is_signed_or_float or is_deep or not _GIS_TAGS.isdisjoint(tags):
         raise ParseError(
-            f"costs=True needs a TIFF with one band, and this has {len(image.getbands())}; "
-            "load it with tifffile or rasterio, and pass one band to Grid.from_costs",
+            f"this TIFF is a raster of numbers; {_IF_COSTS}, or save a picture as PNG",
             1,
         )
-    no_data = inf
-    with suppress(ValueError, OverflowError):
-        no_data = float(str(tags.get(_NO_DATA)).strip("\0"))
-        if image.mode == "F":
-            (no_data,) = struct.unpack("f", struct.pack("f", no_data))
-    return [0 if it == no_data or it != it else it for it in _samples(image, tags)]
 
 
-def _samples(image: Image, tags: dict[int, Any]) -> Sequence[float]:
-    """The numbers of a picture with one band, as its file has them."""
-    bits, is_signed = _first(tags, _BITS, 16), _first(tags, _SAMPLE_FORMAT, 1) == _SIGNED
-    if image.mode == "F":
-        return array("f", image.tobytes())
-    if image.mode[0] == "I":
-        whole = image if image.mode == "I" else image.convert("I")
-        return array("I" if bits == 32 and not is_signed else "i", whole.tobytes())
-    if image.mode == "P":
-        return image.tobytes()
-    # Pillow has scaled these depths to greys from 0 to 255, with 0 for black.
-    greys, step = image.convert("L").tobytes(), 255 // (2 ** min(bits, 8) - 1)
-    is_inverted = tags.get(_PHOTOMETRIC) == _WHITE_IS_ZERO
-    values = bytes((255 - grey if is_inverted else grey) // step for grey in range(256))
-    return array("b" if is_signed else "B", greys.translate(values))
+def _on_white(image: Image) -> Image:
+    """The picture with 8 bits to a band, and a white page behind what is transparent."""
+    from PIL.Image import frombytes, new
+
+    if image.mode[0] == "I":  # Pillow would clip 16 bits, not scale them.
+        samples, clear = array("i", image.convert("I").tobytes()), image.info.get("transparency")
+        return frombytes(
+            "L", image.size, bytes([255 if it == clear else it >> 8 for it in samples])
+        )
+    if not image.has_transparency_data:
+        return image
+    page = new("RGBA", image.size, "white")
+    page.alpha_composite(image.convert("RGBA"))
+    return page
 
 
-def _first(tags: dict[int, Any], tag: int, default: int) -> int:
-    """A tag's value for the first band."""
-    value = tags.get(tag, default)
-    return int(value[0] if isinstance(value, tuple) else value)
+def _light(grey: Image, threshold: float) -> bytes:
+    """1 for each pixel that is no wall."""
+    return grey.point(lambda level: level >= threshold).tobytes()
+
+
+def _coloured(image: Image) -> Image:
+    """A mask of the pixels that are not grey."""
+    from PIL.ImageChops import darker, lighter, subtract
+
+    red, green, blue = image.convert("RGB").split()
+    spread = subtract(lighter(lighter(red, green), blue), darker(darker(red, green), blue))
+    return spread.point(lambda level: 255 * (level >= _LEAST_COLOUR))
+
+
+def _check_black_and_white(pixels: list[int], may_be_costs: bool) -> None:
+    """Refuse a picture in which half brightness may not be what tells walls from floors."""
+    dark, unclear = sum(pixels[:_NEAR_BLACK]), sum(pixels[_NEAR_BLACK:_NEAR_WHITE])
+    levels = [level for level, count in enumerate(pixels) if count]
+    lacks_contrast = len(levels) > 1 and (levels[-1] < _NEAR_BLACK or levels[0] >= _NEAR_WHITE)
+    if unclear > min(dark, _MOST_UNCLEAR * sum(pixels)) or lacks_contrast:
+        shades = levels[:-1] if lacks_contrast else range(_NEAR_BLACK, _NEAR_WHITE)
+        usual = max(shades, key=pixels.__getitem__)
+        raise InvalidInputError(
+            f"the picture is not plainly black and white: much of it has the brightness {usual}; "
+            f"pass threshold={usual + 1} if that is a wall, or threshold={usual} if it is open"
+            + f"; or {_IF_COSTS}"
+            * may_be_costs
+        )

@@ -69,7 +69,7 @@ class ThinMaze:
         ]
         beside = [((r, c - 1), (r, c)) for r in rows for c in columns[1:] if self._left_wall(r, c)]
         below = [((r - 1, c), (r, c)) for r in rows[1:] for c in columns if self._top_wall(r, c)]
-        return key.grid(values).with_fences(beside + below)
+        return key.grid(values, has_terrain=False).with_fences(beside + below)
 
     def rim(self) -> list[tuple[Cell, bool]]:
         """Clockwise, the cell behind each piece of the outer wall, and whether that is a gap."""
