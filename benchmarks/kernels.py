@@ -1,63 +1,261 @@
-"""Each specialised kernel on real maps: as it is chosen, against always and never using it."""
+"""Every entry of the kernel table against the next choice, on the queries for which it is tried."""
 
+import random
 from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
-from gridroute import Grid, Slide, Step, Step3D, find_path
-from gridroute._engine.kernels import bitboard, hadlock, rook, small_board
-from gridroute._engine.select import KERNELS, Kernel
+import numpy as np
+
+from gridroute import (
+    DistanceField,
+    Graph,
+    Grid,
+    Slide,
+    Step,
+    Step3D,
+    Turning,
+    Volume,
+    distance_field,
+    find_nearest,
+    find_path,
+    find_paths,
+    minimum_moves,
+    prepare,
+    solve_puzzle,
+)
+from gridroute._kernels.select import KERNELS
 from gridroute.formats import read_volume, read_volume_scenarios
 
 from .fields import dungeon, roguelike
 from .harness import DATA, Row, agree, evenly, in_turns, progress, timed
-from .maps import load
+from .maps import load, step
+from .prepared import city
 
+LEAST_GAIN = 1.5  # An entry that gains less on every kind of work is not worth its code.
 MAPS = ["den520d", "8room_000", "maze512-1-0", "maze512-32-0", "random512-10-0"]
+KNIGHT = [(a, b) for a in (-2, -1, 1, 2) for b in (-2, -1, 1, 2) if abs(a) != abs(b)]
 CHEBYSHEV = {"neighbours": 26, "cut_corners": True, "diagonal_costs": (1, 1)}
 
 
+class Entry(NamedTuple):
+    family: str
+    job: str
+    position: int
+
+    @property
+    def kernels(self):
+        return list(getattr(KERNELS[self.family], self.job))
+
+    @property
+    def name(self):
+        run = self.kernels[self.position].run
+        module = run.__module__.rpartition(".")[2]
+        return f"{self.family.capitalize()} {self.position + 1}, `{module}.{run.__name__}`"
+
+
+def entries():
+    return [
+        Entry(family, job, position)
+        for family, jobs in KERNELS.items()
+        for job, kernels in jobs._asdict().items()
+        for position in range(len(kernels))
+    ]
+
+
 @contextmanager
-def choosing(run, how):
-    """Put a kernel first wherever it can answer, or leave it out, or leave the table as it is."""
+def replaced(replacements):
+    """Give some entries another kernel, or none."""
     before = dict(KERNELS)
-    for family, kernels in before.items():
-        named = [Kernel(run, kernel.needs) for kernel in kernels.paths if kernel.run is run]
-        others = [kernel for kernel in kernels.paths if kernel.run is not run]
-        paths = {"always": named + others, "never": others, "chosen": kernels.paths}[how]
-        KERNELS[family] = kernels._replace(paths=paths)
+    for entry, kernel in replacements.items():
+        kernels = entry.kernels
+        kernels[entry.position : entry.position + 1] = [kernel] if kernel else []
+        KERNELS[entry.family] = KERNELS[entry.family]._replace(**{entry.job: kernels})
     try:
         yield
     finally:
         KERNELS.update(before)
 
 
-def race(work, run, rule, pairs, **options):
-    def one_pass(how):
-        with choosing(run, how):
-            return [timed(find_path, rule, *pair, **options) for pair in pairs]
+def calls_by_entry(calls):
+    """For each entry, the calls that run its kernel, even if it then declines."""
+    tried, found = set(), {}
 
-    ways = "chosen", "always", "never"
-    (ours, paths), *others = in_turns([lambda how=how: one_pass(how) for how in ways], rounds=5)
-    for how, (seconds, theirs) in zip(ways[1:], others, strict=True):
-        agree(work, [path.cost for path in paths], [path.cost for path in theirs])
-        yield Row(work, f"{how} using it", ours, seconds, 0.85)
+    def watched(entry):
+        def run(*query):
+            tried.add(entry)
+            return kernel.run(*query)
+
+        kernel = entry.kernels[entry.position]
+        return kernel._replace(run=run)
+
+    with replaced({entry: watched(entry) for entry in entries()}):
+        for call in calls:
+            call()
+            while tried:
+                found.setdefault(tried.pop(), []).append(call)
+    return found
+
+
+def total_of(answer):
+    if isinstance(answer, list | tuple):
+        return sum(map(total_of, answer))
+    if isinstance(answer, DistanceField):
+        return sum(answer.values())
+    return getattr(answer, "cost", None) or (answer if isinstance(answer, int) else bool(answer))
+
+
+def race(entry, work, calls):
+    def one_pass(replacements):
+        with replaced(replacements):
+            return [timed(call) for call in calls]
+
+    passes = [partial(one_pass, {}), partial(one_pass, {entry: None})]
+    (ours, answers), (theirs, others) = in_turns(passes, rounds=3)
+    agree(f"{entry.name}, {work}", total_of(answers), total_of(others), 1e-3)
+    return Row(f"{entry.name}: {work}", "the next choice", ours, theirs)
+
+
+def trips(rule, pairs, ask=find_path, **options):
+    return [partial(ask, rule, *pair, **options) for pair in pairs]
+
+
+def floods(rule, pairs, **options):
+    return [partial(distance_field, rule, [start], **options) for start, _ in pairs[:2]]
+
+
+def hunts(rule, pairs):
+    return [partial(find_nearest, rule, start, goal.__eq__) for start, goal in pairs]
+
+
+def gatherings(rule, pairs, **options):
+    return [partial(find_paths, rule, [(start, pairs[0][1]) for start, _ in pairs], **options)]
+
+
+def random_pairs(grid, count, span=None):
+    """Pairs of open cells, which are at most `span` apart along each axis."""
+    rng, cells = random.Random(1), np.argwhere(np.isfinite(np.array(grid.to_rows(), float)))
+    pairs = []
+    for start in rng.choices(cells, k=count):
+        near = cells[abs(cells - start).max(axis=1) <= span] if span else cells
+        pairs.append((tuple(start.tolist()), tuple(rng.choice(near).tolist())))
+    return pairs
+
+
+def on_real_maps(count):
+    for name in MAPS:
+        grid, queries = load(name, count)
+        far, near = [(it.start, it.goal) for it in queries], random_pairs(grid, 30, 6)
+        for ways in 4, 8:
+            rule, work = step(grid, ways), f"{name}, {ways}-way"
+            yield work, trips(rule, far)
+            yield f"{work}, near", trips(rule, near)
+            yield f"{work}, near, one cell avoided", trips(rule, near, avoid=[far[0][0]])
+        yield f"{name}, rook", trips(Slide(grid), far) + floods(Slide(grid), far[:1])
+        yield f"{name}, puzzle", trips(grid, far, solve_puzzle)
+        yield f"{name}, a turn at 5", trips(Turning(grid, turn_cost=5), far[:3])
+        yield f"{name}, a turn at 2.5", trips(Turning(grid, turn_cost=2.5), far[:3])
+
+
+def with_options(count):
+    grid, queries = load("den520d", count)
+    far, near = [(it.start, it.goal) for it in queries], random_pairs(grid, 30, 6)
+    for ways in 4, 8:
+        rule, work = step(grid, ways), f"den520d, {ways}-way"
+        yield work, floods(rule, far) + hunts(rule, far) + gatherings(rule, random_pairs(grid, 99))
+        yield f"{work}, near", floods(rule, near, max_cost=6) + hunts(rule, near)
+        yield f"{work}, under a limit", trips(rule, far, limit=10**6)
+        yield f"{work}, fewest turns", trips(rule, far, fewest_turns=True)
+        yield f"{work}, prepared", trips(prepare(rule), far)
+    vehicle = Turning(step(grid, 8), turn_cost=5)
+    yield "den520d, eight headings", trips(vehicle, far[:3])
+    yield "den520d, four headings", floods(Turning(grid, turn_cost=5), far[:1])
+    yield "den520d, legs of 2 to 9", trips(Turning(grid, straight=(2, 9)), far[:3])
+    yield "den520d, ice, prepared", trips(prepare(Slide(grid, stop="wall")), far)
+
+
+def on_terrain(count):
+    rng = np.random.default_rng(1)
+    terrains = {
+        "costs 1 to 5": rng.integers(1, 6, (256, 256)),
+        "fractional costs": rng.uniform(1, 5, (256, 256)),
+        "costs of all sizes": 10 ** rng.uniform(0, 9, (256, 256)),
+        "a few swamps": np.where(rng.random((256, 256)) < 0.02, 3, 1),
+    }
+    for kind, costs in terrains.items():
+        for source, given in ("lists", costs.tolist()), ("an array", costs):
+            grid, work = Grid.from_costs(given), f"{kind} from {source}"
+            far = random_pairs(grid, count)
+            for ways in 4, 8:
+                rule = step(grid, ways)
+                yield f"{work}, {ways}-way", trips(rule, far) + floods(rule, far[:1])
+        yield f"{kind}, a turn at 5", trips(Turning(grid, turn_cost=5), far[:2])
+        yield f"{kind}, legs of 4 to 10", trips(Turning(grid, straight=(4, 10)), far[:2])
+    empty = Grid.from_costs(np.ones((1500, 1500), "u1"))
+    far = random_pairs(empty, count)
+    yield "an empty board, a turn at 5", trips(Turning(empty, turn_cost=5), far)
+    yield "an empty board, knight", trips(Step(empty, offsets=KNIGHT), far)
+
+
+def on_small_boards(count):
+    for size in (50, 80), (100, 100):
+        cells, hero, monsters = dungeon(*size)
+        grid, pairs = Grid.from_costs(cells), [(monster, hero) for monster in monsters]
+        crowd = dict.fromkeys(monsters, 10)
+        for ways, rule in (4, Step(grid)), (8, roguelike(grid)):
+            calls = trips(rule, pairs, avoid=crowd) + floods(rule, pairs)
+            yield f"{size[1]}x{size[0]}, {ways}-way", calls + gatherings(rule, pairs)
+    rows = np.where(np.random.default_rng(1).random((7, 7)) < 0.2, "#", ".")
+    grid = Grid.from_text(map("".join, rows))
+    pairs = random_pairs(grid, 30)
+    yield "7x7", trips(Step(grid), pairs) + trips(grid, pairs, solve_puzzle)
+
+    def castle(_, *pair):
+        return minimum_moves(list(map("".join, rows)), *pair)
+
+    yield "7x7 from text", trips(None, pairs, castle)
+
+
+def in_volumes(count):
+    file = DATA / "voxel/Simple.3dmap"
+    queries = sorted(read_volume_scenarios(f"{file}.3dscen"), key=lambda query: query.length)
+    volume, pairs = read_volume(file), [(it.start, it.goal) for it in evenly(queries, count)]
+    moves = {"6 neighbours": {}, "26 neighbours": {"neighbours": 26}, "26 at cost 1": CHEBYSHEV}
+    rng = np.random.default_rng(1)
+    rough = Volume.from_costs(rng.integers(1, 6, (100, 100, 100)))
+    cluttered = Volume.from_costs((rng.random((100, 100, 100)) > 0.25) | np.eye(100, dtype=bool))
+    across = [((50, 50, 50), (50 + far,) * 3) for far in (8, 12, 20, 45)]
+    for name, options in moves.items():
+        yield f"Simple.3dmap, {name}", trips(Step3D(volume, **options), pairs)
+        yield f"a rough volume, {name}", trips(Step3D(rough, **options), across[:3])
+        yield f"a cluttered volume, {name}", trips(Step3D(cluttered, **options), across)
+
+
+def on_graphs(count):
+    graph, rng = Graph.from_networkx(city()), random.Random(1)
+    nodes = list(graph.nodes)
+    far = [rng.sample(nodes, 2) for _ in range(4 * count)]
+    near = [(start, find_path(graph, start, goal).states[:4][-1]) for start, goal in far]
+    yield "a city", trips(graph, far) + floods(graph, far) + hunts(graph, far)
+    yield "a city, one goal", gatherings(graph, far)
+    yield "a city, prepared", trips(prepared := prepare(graph), far)
+    yield "a city, prepared, near", trips(prepared, near)
+    vehicle = Turning(graph, turns=lambda a, b, c: None if a == c else 0)
+    yield "a city", trips(vehicle, far[:count]) + floods(vehicle, far)
+    yield "a city, prepared", trips(prepare(vehicle), far[:count])
 
 
 def choices(options):
-    for name in progress(MAPS, "kernels"):
-        grid, queries = load(name, options.queries // 2)
-        pairs = [(query.start, query.goal) for query in queries]
-        yield from race(f"Hadlock's search, {name}", hadlock.path, Step(grid), pairs)
-        yield from race(f"The rook's bitboard, {name}", rook.bitboard_path, Slide(grid), pairs)
-    for size in (50, 80), (128, 128), (200, 200):
-        cells, hero, monsters = dungeon(*size)
-        grid, pairs = Grid.from_costs(cells), [(monster, hero) for monster in monsters]
-        for ways, rule in (4, Step(grid)), (8, roguelike(grid)):
-            work = f"The small board, 30 monsters, {size[1]}x{size[0]}, {ways}-way"
-            yield from race(work, small_board.path, rule, pairs, avoid=dict.fromkeys(monsters, 10))
-    for name in progress(["Simple", "Complex"], "kernels in volumes"):
-        file = DATA / f"voxel/{name}.3dmap"
-        queries = sorted(read_volume_scenarios(f"{file}.3dscen"), key=lambda query: query.length)
-        pairs = [(query.start, query.goal) for query in evenly(queries, options.queries // 2)]
-        for moves, rule_options in ("6 neighbours", {}), ("26 at cost 1", CHEBYSHEV):
-            rule = Step3D(read_volume(file), **rule_options)
-            yield from race(f"The bitboard, {name}, {moves}", bitboard.path, rule, pairs)
+    """The best and the worst gain of each entry."""
+    rows = {entry: [] for entry in entries()}
+    kinds = on_real_maps, with_options, on_terrain, on_small_boards, in_volumes, on_graphs
+    for kind in kinds:
+        for work, calls in progress(kind(max(options.queries // 4, 2)), kind.__name__):
+            for entry, tried in calls_by_entry(calls).items():
+                rows[entry].append(race(entry, work, tried))
+    for entry, raced in rows.items():
+        if not raced:
+            raise SystemExit(f"no work here is given to {entry.name}")
+        best, *others = sorted(raced, key=lambda row: -row.ratio)
+        best.target = LEAST_GAIN
+        yield from [best, *others[-1:]]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._errors import GridrouteError, InvalidInputError, ParseError, SearchLimitError
 from ._world import Cell, Graph, Grid, Path, Volume
-from ._world import path as _path
+from ._world.path import register_painter as _register_painter
 
 __all__ = [
     "Cell",
@@ -52,39 +52,39 @@ __all__ = [
 
 # The rules and the questions are loaded on first use, since a program needs few of them.
 _HOMES = {
-    "._agents": ("Fleet", "Plan", "find_conflict", "route_agents"),
-    "._evacuation": ("Evacuation", "evacuate"),
-    "._lemin": ("Farm", "Schedule", "route_ants"),
-    "._queries.all_paths": ("all_paths",),
-    "._queries.any_angle": ("any_angle_path",),
-    "._queries.batches": ("find_paths",),
-    "._queries.chokepoints": ("chokepoints",),
-    "._queries.regions": ("Regions",),
-    "._queries.classics": ("Solution", "minimum_moves", "solve_puzzle"),
-    "._queries.field_result": ("DistanceField",),
-    "._queries.fields": ("distance_field",),
-    "._queries.matrices": ("distance_matrix",),
-    "._index.prepared": ("prepare",),
-    "._queries.routes": ("Search", "find_nearest", "find_path"),
+    "._crowds.agents": ("Fleet", "Plan", "find_conflict", "route_agents"),
+    "._crowds.evacuation": ("Evacuation", "evacuate"),
+    "._crowds.lemin": ("Farm", "Schedule", "route_ants"),
+    "._questions.all_paths": ("all_paths",),
+    "._questions.any_angle": ("any_angle_path",),
+    "._questions.batches": ("find_paths",),
+    "._questions.chokepoints": ("chokepoints",),
+    "._questions.regions": ("Regions",),
+    "._questions.classics": ("Solution", "minimum_moves", "solve_puzzle"),
+    "._questions.fields.result": ("DistanceField",),
+    "._questions.fields": ("distance_field",),
+    "._questions.matrices": ("distance_matrix",),
+    "._questions.prepare": ("prepare",),
+    "._questions.routes": ("Search", "find_nearest", "find_path"),
     "._rules": ("Edge", "Hex", "MoveRule", "Slide", "Step", "Step3D"),
     "._rules.turning": ("Turning",),
 }
 
 if TYPE_CHECKING:
-    from ._agents import Fleet, Plan, find_conflict, route_agents
-    from ._evacuation import Evacuation, evacuate
-    from ._index.prepared import prepare
-    from ._lemin import Farm, Schedule, route_ants
-    from ._queries.all_paths import all_paths
-    from ._queries.any_angle import any_angle_path
-    from ._queries.batches import find_paths
-    from ._queries.chokepoints import chokepoints
-    from ._queries.classics import Solution, minimum_moves, solve_puzzle
-    from ._queries.field_result import DistanceField
-    from ._queries.fields import distance_field
-    from ._queries.matrices import distance_matrix
-    from ._queries.regions import Regions
-    from ._queries.routes import Search, find_nearest, find_path
+    from ._crowds.agents import Fleet, Plan, find_conflict, route_agents
+    from ._crowds.evacuation import Evacuation, evacuate
+    from ._crowds.lemin import Farm, Schedule, route_ants
+    from ._questions.all_paths import all_paths
+    from ._questions.any_angle import any_angle_path
+    from ._questions.batches import find_paths
+    from ._questions.chokepoints import chokepoints
+    from ._questions.classics import Solution, minimum_moves, solve_puzzle
+    from ._questions.fields import distance_field
+    from ._questions.fields.result import DistanceField
+    from ._questions.matrices import distance_matrix
+    from ._questions.prepare import prepare
+    from ._questions.regions import Regions
+    from ._questions.routes import Search, find_nearest, find_path
     from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
     from ._rules.turning import Turning
 else:
@@ -107,4 +107,4 @@ def _paint(world: Any, **layers: Any) -> str:
     return overview(world, **layers)
 
 
-_path.painter = _paint
+_register_painter(_paint)

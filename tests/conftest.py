@@ -38,7 +38,8 @@ def tiny_blocks(monkeypatch, rng):
     """Also, no pair counts as near, and the waste of repairs is no reason to build anew."""
     monkeypatch.setattr(dissection, "BLOCK_SIZE", rng.choice([1, 2, 4, 9]))
     monkeypatch.setattr("gridroute._index.repair._FREE_GROWTH", float("inf"))
-    monkeypatch.setattr("gridroute._index.prepared._is_short", lambda *query: False)
+    monkeypatch.setattr("gridroute._kernels.select.INDEX_NEAR", -1)
+    monkeypatch.setattr("gridroute._index.index.Index.effort", lambda *query: 0)
     monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
 
 

@@ -3,10 +3,13 @@
 from math import inf
 
 from gridroute import DistanceField
-from gridroute._engine import dispatch
 from gridroute._engine.dag import ShortestPathDag
-from gridroute._engine.query import UNLIMITED, FieldQuery, PathQuery, penalties_of
-from gridroute._space import DECLINED, space_of
+from gridroute._engine.fields import for_kernels
+from gridroute._kernels import DECLINED
+from gridroute._questions.avoid import penalties_of
+from gridroute._rules import space_of
+from gridroute._space import Flood, Trip
+from gridroute._space.query import ceiling_of
 
 
 def name_of(kernel):
@@ -20,16 +23,26 @@ def once_each(kernels):
 
 def path_by(kernel, rule, start, goals, max_cost=None, avoid=None):
     space, bound = space_of(rule), inf if max_cost is None else max_cost
-    penalties = penalties_of(space, avoid, [start, *goals].__contains__)
-    query = PathQuery(space, penalties, bound, UNLIMITED, start, goals)
-    trip = dispatch.trip_of(query, space.numbered, goals, bound)
-    return kernel.run(space.numbered, trip) if kernel.needs(space.numbered, trip) else DECLINED
+    first, ends = space.start_state(start), list(map(space.end_state, goals))
+    penalties = penalties_of(space, avoid, set(map(space.site, [first, *ends])).__contains__)
+    bound = ceiling_of(space, bound, penalties).value
+    trip = Trip(first, list(filter(space.is_open, ends)), bound, penalties)
+    return kernel.run(space, trip) if kernel.needs(space, trip) else DECLINED
 
 
 def field_by(kernel, rule, seeds, reverse, max_cost=None, avoid=None):
     space, bound = space_of(rule), inf if max_cost is None else max_cost
-    penalties = penalties_of(space, avoid, seeds.__contains__)
-    query = FieldQuery(space, penalties, bound, UNLIMITED, seeds, reverse)
-    flood = dispatch.flood_of(query, space.numbered)
-    found = kernel.run(space.numbered, flood) if kernel.needs(space.numbered, flood) else DECLINED
-    return found if found is DECLINED else DistanceField(ShortestPathDag(query, *found), reverse)
+    seeds = {space.start_state(source): seed for source, seed in seeds.items()}
+    flood = Flood(seeds, bound, penalties_of(space, avoid, seeds.__contains__), reverse)
+    offer = for_kernels(space, flood)
+    found = kernel.run(space, offer) if kernel.needs(space, offer) else DECLINED
+    return (
+        found
+        if found is DECLINED
+        else DistanceField(ShortestPathDag(space, flood, *found), reverse)
+    )
+
+
+def unprepared(kernels):
+    """Those that need no index."""
+    return [it for it in once_each(kernels) if it.needs.__name__ != "_is_indexed"]

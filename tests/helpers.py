@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from math import isclose
 
 from gridroute import Grid, Step
-from gridroute._space import DECLINED
+from gridroute._kernels import DECLINED
 
 ROOT = pathlib.Path(__file__).parent.parent
 DIAGONALS = ["never", "both-open", "one-open", "always"]
@@ -84,8 +84,7 @@ class Filtered(Step):
 
 
 def is_chooser(frame):
-    choosers = "first_answer", "first_route", "count_rook_moves"
-    return frame.f_globals["__name__"].endswith(".select") and frame.f_code.co_name in choosers
+    return frame.f_code.co_name == "first_answer"
 
 
 @contextmanager
@@ -98,8 +97,8 @@ def searches():
         name = f"{module.rpartition('.')[2]}.{frame.f_code.co_name}"
         if event == "return" and name == "best_first.begin":
             names.append("loop")
-        elif event == "return" and ".kernels." in module and is_chooser(caller):
-            names.extend([name] * (result is not DECLINED and name != "bitboard.steps_apart"))
+        elif event == "return" and is_chooser(caller) and not module.endswith(".select"):
+            names.extend([name] * (result is not DECLINED))
 
     sys.setprofile(watch)
     try:

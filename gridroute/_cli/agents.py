@@ -40,7 +40,7 @@ def add_commands(add_parser: AddParser) -> None:
 def _agents(options: argparse.Namespace) -> int:
     """Route many agents on a map with no collision."""
     from .. import draw
-    from .._agents import route_agents
+    from .._crowds.agents import route_agents
 
     drawn = map_of(options)
     rows = _rows(drawn.grid, read_scenarios(source(options.scenario)), options.n)

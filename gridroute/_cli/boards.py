@@ -8,13 +8,13 @@ from math import inf
 from typing import Any
 
 from .._errors import InvalidInputError
-from .._queries.any_angle import any_angle_path
-from .._queries.classics import minimum_moves
-from .._queries.fields import distance_field
-from .._queries.routes import find_nearest, find_path
+from .._moves.move_sets import OPEN_SIDES
+from .._questions.any_angle import any_angle_path
+from .._questions.classics import minimum_moves
+from .._questions.fields import distance_field
+from .._questions.routes import find_nearest, find_path
 from .._rules import Hex, MoveRule, Slide, Step
 from .._rules.hex import LAYOUTS
-from .._rules.move_sets import OPEN_SIDES
 from .._rules.turning import Turning
 from .._world import Cell, Grid, Path
 from ..formats import read_castle

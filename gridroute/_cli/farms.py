@@ -5,15 +5,15 @@ import sys
 from collections.abc import Iterator
 from itertools import islice
 
+from .._crowds.lemin import Farm, route_ants
+from .._crowds.lemin.generate import KINDS, generate_farm
+from .._crowds.lemin.judge import MISSED_ERROR, Trial
+from .._crowds.lemin.parse import Dialect, farm_lines, parse_lines
+from .._crowds.lemin.replay import Replay
+from .._crowds.lemin.schedule import words_of
+from .._crowds.lemin.transcript import echoed_map, output_lines
+from .._crowds.lemin.write import format_farm
 from .._errors import InvalidInputError, ParseError, printable
-from .._lemin import Farm, route_ants
-from .._lemin.generate import KINDS, generate_farm
-from .._lemin.judge import MISSED_ERROR, Trial
-from .._lemin.parse import Dialect, farm_lines, parse_lines
-from .._lemin.replay import Replay
-from .._lemin.schedule import words_of
-from .._lemin.transcript import echoed_map, output_lines
-from .._lemin.write import format_farm
 from .._world.readers.text import read_source
 from .common import (
     NO_ROUTE,

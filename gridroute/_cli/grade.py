@@ -6,9 +6,9 @@ import pathlib
 from collections import Counter
 from dataclasses import asdict, dataclass
 
+from .._crowds.lemin.judge import FALSE_ERROR, Trial, Verdict
+from .._crowds.lemin.transcript import output_lines
 from .._errors import InvalidInputError, ParseError, printable
-from .._lemin.judge import FALSE_ERROR, Trial, Verdict
-from .._lemin.transcript import output_lines
 from .._world.readers.text import read_source
 from .common import NO_ROUTE, SUCCESS, AddParser, add_farm_options, command
 from .solver import MAX_OUTPUT, Run, command_of, run_solver

@@ -1,5 +1,4 @@
-"""The engine: one best-first search that defines every answer, and kernels that give it sooner.
+"""The engine: the searches that take any space, and define what every answer is.
 
-``paths`` and ``fields`` answer a ``query``. They offer it to the kernels that ``select`` lists, and
-otherwise run the search in ``best_first``. ``backtrack`` goes through all the paths.
+``paths`` and ``fields`` offer a query to the kernels once, and otherwise run ``best_first``.
 """

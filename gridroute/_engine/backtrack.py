@@ -9,18 +9,19 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from math import inf
-from typing import Generic
+from typing import Any, Generic
 
-from .._rules import Estimate, Moves
-from .._space.base import invert
+from .._moves.heuristics import Estimate
+from .._space import Flood, Moves, Space, Trip
+from .._space.own_rule import invert
+from .._space.query import ceiling_of, penalised_moves
 from .._world import Path, S
 from .best_first import BestFirst, Pausable
 from .fields import field_of
-from .query import NO_PENALTIES, UNLIMITED, FieldQuery, Query
 
-# After this many steps in vain, the walk leaves the dead end that it is in at once, and proves that
-# each advance leads somewhere until it finds the next path.
-_MAX_IN_VAIN = 32
+# After this many steps that come no closer, the walk leaves the dead end that it is in at once.
+# Until it finds the next path, it then proves that each advance leads somewhere.
+_MAX_FRUITLESS = 32
 # A rule of unknown size is surveyed up to this many states, the first time that this happens.
 _SURVEYED = 50_000
 
@@ -28,67 +29,70 @@ _SURVEYED = 50_000
 class Walk(Generic[S]):
     """The path so far, and what is known of the way on from each state."""
 
-    def __init__(self, query: Query[S], goal: S) -> None:
-        self.query, self.goal, self.max_cost = query, goal, query.max_cost
-        self.space, self.budget = space, budget = query.space, query.budget
-        self.ceiling = query.ceiling(query.max_cost)
-        self.remaining: Estimate[S] = space.heuristic([goal]) or (lambda state: 0)
+    def __init__(self, space: Space[S], trip: Trip[S]) -> None:
+        self.space, self.trip, self.budget = space, trip, trip.budget
+        (self.goal,), self.max_cost = trip.goals, trip.max_cost
+        self.ceiling = ceiling_of(space, trip.max_cost, trip.penalties)
+        self.moves = penalised_moves(space, trip.penalties)
+        self.remaining: Estimate[S] = space.heuristic(trip.goals) or (lambda state: 0)
         self.is_surveyed = False  # Whether `remaining` is the true cost, but for the path itself.
-        self.may_survey = budget.left > 4 * _SURVEYED
-        self.moves_into: Moves[S] | None = space.moves_into if space.numbered else None
+        self.may_survey = trip.budget.left > 4 * _SURVEYED
+        self.moves_into: Moves[S] | None = None
+        if space.family:
+            self.moves_into = penalised_moves(space, trip.penalties, reverse=True)
         self.trail: dict[S, int] = {}  # The depth of each state on the path.
         self.open_route: dict[S, S] = {}  # The next state on a route that is known to be open.
 
-    def paths(self, start: S, shortest: bool) -> Iterator[Path[S]]:
-        """Yield every path from a start, or only the cheapest."""
-        if self.space.is_wall(start) or not self._prepare(start, shortest):
+    def paths(self, shortest: bool) -> Iterator[Path[Any]]:
+        """Yield every path, or only the cheapest."""
+        start = self.trip.start
+        if not self.space.can_start(start) or not self._prepare(start, shortest):
             return
-        trail, in_vain = self.trail, 0
+        trail, fruitless_steps = self.trail, 0
         # For each depth: the states left to try there, and the cost of the path before them.
         stack: list[tuple[Iterator[tuple[S, float]], float]] = [(iter([(start, 0)]), 0)]
         while stack:
-            was_hopeful = in_vain < _MAX_IN_VAIN
+            was_hopeful = fruitless_steps < _MAX_FRUITLESS
             for state, cost in stack[-1][0]:
                 if state == self.goal:
-                    in_vain, was_hopeful = 0, True
-                    yield self.space.path_through([*trail, state], cost)
+                    fruitless_steps, was_hopeful = 0, True
+                    yield self.space.path([*trail, state], cost)
                 elif (is_on_route := self._is_on_route(state)) or self._may_try(
-                    state, cost, in_vain
+                    state, cost, fruitless_steps
                 ):
-                    in_vain += not (is_on_route or self._is_progress(state))
+                    fruitless_steps += not (is_on_route or self._is_progress(state))
                     trail[state] = len(trail)
                     stack.append((iter(self._options(state, cost, is_on_route)), cost))
                     break
             else:
                 stack.pop()
-                in_vain += 1
-            if was_hopeful and in_vain >= _MAX_IN_VAIN:
+                fruitless_steps += 1
+            if was_hopeful and fruitless_steps >= _MAX_FRUITLESS:
                 del stack[self._live_depth(start, [cost for _, cost in stack[1:]]) + 1 :]
             while trail and len(trail) >= len(stack):
                 trail.popitem()
                 self.open_route = {}
 
     def _moves(self, state: S) -> Iterator[tuple[S, float]]:
-        for move in self.space.checked_moves(state):
+        for move in self.moves(state):
             if self.ceiling.is_strict:
                 self.ceiling.allow_for(move[1])
             yield move
 
     def _prepare(self, start: S, shortest: bool) -> bool:
         """Learn enough to walk straight to the first path. Return False if there is none."""
-        if self.query.is_within_budget():
-            seeds: dict[S, float] = {self.goal: 0}
-            query = FieldQuery(self.space, NO_PENALTIES, self.max_cost, UNLIMITED, seeds, True)
-            costs, _ = field_of(query)
+        if self.budget.covers(self.space):
+            flood = Flood({self.goal: 0}, self.max_cost, self.trip.penalties, reverse=True)
+            costs, _ = field_of(self.space, flood)
             self._know(costs.get)
             least = self.remaining(start)
         else:
-            search = self._search(self._moves, self.max_cost, self.remaining, self.goal)
-            route = search.run([start])
+            search = self._search(self._moves, self.max_cost, self.remaining)
+            route = search.run([start], {self.goal}.__contains__)
             least = search.reached[self.goal] if route else inf
             self.open_route = dict(pairwise(route or ()))
         if shortest and least < inf:
-            self.max_cost, self.ceiling = least, self.query.ceiling(least)
+            self.max_cost, self.ceiling = least, ceiling_of(self.space, least, self.trip.penalties)
             if not self.is_surveyed:
                 self._survey(start, None)
         return least < inf
@@ -97,8 +101,7 @@ class Walk(Generic[S]):
         """See every move that a path might take, and work back to the true remaining costs."""
         self.may_survey = False
         ahead = self._search(self._moves, self.max_cost, self.remaining)
-        steps = ahead.steps([start], pausing=True)
-        if sum(1 for _ in islice(steps, most_states)) == most_states:
+        if sum(1 for _ in islice(ahead.settle([start]), most_states)) == most_states:
             return
         self.moves_into = invert(self._moves, ahead.reached)
         back = self._search(self.moves_into, inf)
@@ -119,10 +122,12 @@ class Walk(Generic[S]):
         before = self.remaining(next(reversed(self.trail))) if self.trail else inf
         return self.is_surveyed and self.remaining(state) < before
 
-    def _may_try(self, state: S, cost: float, in_vain: int) -> bool:
-        route = None if in_vain < _MAX_IN_VAIN else self._way_on(state, cost, len(self.trail))
+    def _may_try(self, state: S, cost: float, fruitless_steps: int) -> bool:
+        route = (
+            None if fruitless_steps < _MAX_FRUITLESS else self._way_on(state, cost, len(self.trail))
+        )
         self.open_route = dict(pairwise(route or ()))
-        return in_vain < _MAX_IN_VAIN or route is not None
+        return fruitless_steps < _MAX_FRUITLESS or route is not None
 
     def _options(self, state: S, cost: float, is_on_route: bool) -> list[tuple[S, float]]:
         """The moves that may still reach the goal, with the cost so far; promising ones first."""
@@ -161,18 +166,18 @@ class Walk(Generic[S]):
             return lambda at: (it for it in moves(at) if self.trail.get(it[0], depth) >= depth)
 
         spare = self.ceiling.value - cost
-        ahead = self._search(keeping_off(self._moves), spare, self.remaining, self.goal)
+        ahead = self._search(keeping_off(self._moves), spare, self.remaining)
+        is_goal, is_here = {self.goal}.__contains__, {state}.__contains__
         if self.moves_into is None:
-            return ahead.run([state])
-        back = self._search(keeping_off(self.moves_into), spare, None, state)
-        route = _first_to_end(ahead.steps([state], True), back.steps([self.goal], True))
+            return ahead.run([state], is_goal)
+        back = self._search(keeping_off(self.moves_into), spare)
+        route = _first_to_end(ahead.steps([state], is_goal), back.steps([self.goal], is_here))
         return route and (route if route[0] == state else route[::-1])
 
     def _search(
-        self, moves: Moves[S], max_cost: float, heuristic: Estimate[S] | None = None, *goals: S
+        self, moves: Moves[S], max_cost: float, heuristic: Estimate[S] | None = None
     ) -> BestFirst[S]:
-        is_goal = set(goals).__contains__ if goals else None
-        return BestFirst(moves, self.budget, max_cost, heuristic, is_goal, self.space.name)
+        return BestFirst(moves, self.budget, max_cost, heuristic, self.space.name)
 
 
 def _first_to_end(one: Pausable[list[S] | None], other: Pausable[list[S] | None]) -> list[S] | None:

@@ -13,16 +13,19 @@ from operator import length_hint
 from typing import Generic, Self, TypeAlias, TypeVar
 
 from .._costs import Ceiling, improves, tie_tolerance
-from .._rules import Estimate, Moves
-from .._space.base import malformed_move, valid_cost
+from .._kernels import ancestry
+from .._moves.heuristics import Estimate
+from .._space import Flood, Moves, Space, Trip
+from .._space.own_rule import malformed_move, valid_cost
+from .._space.query import Budget, penalised_moves
 from .._world import S
-from .query import Budget, Query
 
 _T = TypeVar("_T")
 # Work that may pause after each state it expands, and returns its result at the end.
 Pausable: TypeAlias = Generator[None, None, _T]
 # Where a search begins: at 0, or in a mapping at each state's own cost, which may be negative.
 Sources: TypeAlias = Sequence[S] | Mapping[S, float]
+GoalTest: TypeAlias = Callable[[S], object] | None
 
 _PLAIN = int, float  # Costs of these types need no conversion.
 
@@ -42,25 +45,24 @@ class BestFirst(Generic[S]):
         budget: Budget,
         max_cost: float = inf,
         heuristic: Estimate[S] | None = None,
-        is_goal: Callable[[S], object] | None = None,
         name: str = "the rule",
     ) -> None:
-        self._moves, self._budget, self._is_goal, self._name = moves, budget, is_goal, name
+        self._moves, self._budget, self._name = moves, budget, name
+        self._paused_at: list[S] = []
         self.reached: dict[S, float] = {}
         self.parents: dict[S, S] = {}
         self.frontier = Frontier(self.reached, Ceiling(max_cost), budget)
         if heuristic:
             self.frontier = AStarFrontier(self.reached, Ceiling(max_cost), budget, heuristic)
 
-    def steps(self, sources: Sources[S], pausing: bool) -> Pausable[list[S] | None]:
-        """Return the states of a cheapest route from a source to a goal."""
+    def settle(self, sources: Sources[S]) -> Iterator[S]:
+        """Yield each state when its turn comes. It is expanded only if the next is asked for."""
         reached, parents, frontier = self.reached, self.parents, self.frontier
-        moves, is_goal = self._budget.counting(self._moves), self._is_goal
+        moves = self._budget.counting(self._moves)
         valid: float = 0  # The latest cost that was checked. Most rules repeat one.
         frontier.begin(sources)
         for state in frontier:
-            if is_goal and is_goal(state):
-                return ancestry(parents, state)[::-1]
+            yield state
             so_far = reached[state]
             total = so_far + valid
             for move in moves(state):
@@ -77,28 +79,43 @@ class BestFirst(Generic[S]):
                 if frontier.push(successor, total, valid):
                     reached[successor] = total
                     parents[successor] = state
-            if pausing:
-                yield
+
+    def run(self, sources: Sources[S], is_goal: GoalTest[S] = None) -> list[S] | None:
+        """The states of a cheapest route from a source to a goal. Without goals, it settles all."""
+        for state in self.settle(sources):
+            if is_goal and is_goal(state):
+                return ancestry(self.parents, state)[::-1]
         return None
 
-    def run(self, sources: Sources[S]) -> list[S] | None:
-        """The same without a pause."""
-        return finish(self.steps(sources, pausing=False))
+    def steps(self, sources: Sources[S], is_goal: GoalTest[S] = None) -> Pausable[list[S] | None]:
+        """The same, with a pause after each state that it expands."""
+        for count, state in enumerate(self.settle(sources)):
+            if count:
+                self._paused_at = [state]
+                yield
+                self._paused_at = []
+            if is_goal and is_goal(state):
+                return ancestry(self.parents, state)[::-1]
+        return None
+
+    def waiting(self) -> list[S]:
+        """The states that are still to be expanded, the next one first."""
+        return self._paused_at + self.frontier.waiting()
 
     @classmethod
     def over(
         cls,
-        query: Query[S],
-        max_cost: float,
+        space: Space[S],
+        query: Trip[S] | Flood[S],
         heuristic: Estimate[S] | None = None,
-        is_goal: Callable[[S], object] | None = None,
         reverse: bool = False,
     ) -> Self:
-        """A search by the moves of a query, which may leave out those that cannot help."""
-        moves, numbered = query.moves_into() if reverse else query.moves(), query.space.numbered
-        search = cls(moves, query.budget, max_cost, heuristic, is_goal, query.space.name)
-        if numbered and not query.penalties:
-            search._moves = numbered.pruned_moves(search.reached) or moves
+        """A search of a space, within the bounds and with the penalties of a query."""
+        search = cls(lambda _: (), query.budget, query.max_cost, heuristic, space.name)
+        if query.penalties:
+            search._moves = penalised_moves(space, query.penalties, reverse)
+        else:
+            search._moves = space.moves_given(search.reached, reverse)
         return search
 
 
@@ -253,12 +270,3 @@ def finish(steps: Pausable[_T]) -> _T:
     except StopIteration as end:
         result: _T = end.value
         return result
-
-
-def ancestry(parents: Mapping[S, S], state: S) -> list[S]:
-    """The states from this one back to a source."""
-    states = [state]
-    while state in parents:
-        state = parents[state]
-        states.append(state)
-    return states

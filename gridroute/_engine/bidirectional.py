@@ -4,46 +4,46 @@ Where the states within reach multiply at every move, two searches of half the d
 than one. They take turns, and stop once their two radii add up to the best meeting.
 """
 
-from collections.abc import Callable, Sequence
 from itertools import cycle, pairwise
 from math import inf
+from typing import Any
 
 from .._costs import cheaper
 from .._errors import InvalidInputError, show
+from .._kernels import ancestry
+from .._space import Space, Trip
+from .._space.query import ceiling_of, penalised_moves
 from .._world import Path, S
-from .best_first import BestFirst, ancestry
-from .query import PathQuery
+from .best_first import BestFirst
+
+_NO_STATE: Any = object()
 
 
-def from_both_ends(query: PathQuery[S], goals: Sequence[S]) -> Path[S] | None:
+def from_both_ends(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     """A cheapest path to any of the goals."""
-    space, start, max_cost = query.space, query.start, query.max_cost
-    radii, best, meeting, ceiling = [0.0, 0.0], inf, start, query.ceiling(max_cost)
-
-    def watcher(side: int) -> Callable[[S], bool]:
-        def is_over(state: S) -> bool:
-            nonlocal best, meeting
-            radii[side] = cost = reached[side][state]
-            if state in (opposite := reached[1 - side]) and cost + opposite[state] < best:
-                best, meeting = cost + opposite[state], state
-            least = radii[0] + radii[1]
-            return least >= best or least > ceiling.generous
-
-        return is_over
-
-    ahead, behind = (BestFirst.over(query, max_cost, None, watcher(it), it == 1) for it in (0, 1))
-    reached = ahead.reached, behind.reached
-    behind.reached.update(dict.fromkeys(goals, 0))  # The other side may get there at once.
-    for steps in cycle([ahead.steps([start], pausing=True), behind.steps(goals, pausing=True)]):
-        if next(steps, True):
+    ahead, behind = BestFirst.over(space, trip), BestFirst.over(space, trip, reverse=True)
+    ceiling = ceiling_of(space, trip.max_cost, trip.penalties)
+    settling, reached = (
+        (ahead.settle([trip.start]), behind.settle(trip.goals)),
+        (ahead.reached, behind.reached),
+    )
+    latest, radii = list(map(next, settling)), [0.0, 0.0]
+    best, meeting = inf, trip.start
+    for side in cycle((0, 1)):
+        expanded, own, opposite = latest[side], reached[side], reached[1 - side]
+        latest[side] = state = next(settling[side], _NO_STATE)
+        for it in expanded, state:  # The other side may have reached either by now.
+            if it in opposite and own[it] + opposite[it] < best:
+                best, meeting = own[it] + opposite[it], it
+        radii[side] = own.get(state, inf)
+        if (least := radii[0] + radii[1]) >= best or least > ceiling.generous:
             break
     if best == inf:
         return None
-    rest = ancestry(behind.parents, meeting)
+    rest, moves = ancestry(behind.parents, meeting), penalised_moves(space, trip.penalties)
     cost = ahead.reached[meeting]
     for state, successor in pairwise(rest):
-        prices = (price for other, price in query.checked_moves(state) if other == successor)
-        price = min(prices, default=inf)
+        price = min((price for other, price in moves(state) if other == successor), default=inf)
         one_way, other_way = price + behind.reached[successor], behind.reached[state]
         if cheaper(one_way, other_way) or cheaper(other_way, one_way):
             raise InvalidInputError(
@@ -52,4 +52,4 @@ def from_both_ends(query: PathQuery[S], goals: Sequence[S]) -> Path[S] | None:
             )
         cost += price
     states = ancestry(ahead.parents, meeting)[:0:-1] + rest
-    return space.path_through(states, cost) if ceiling.admits(cost, cost) else None
+    return space.path(states, cost) if ceiling.admits(cost, cost) else None

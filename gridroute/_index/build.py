@@ -1,9 +1,8 @@
 """Building an index, step by step."""
 
 from collections.abc import Callable
-from typing import Any
 
-from .._space import NumberedSpace
+from .._space.space import DenseSpace
 from .dissection import Dissection, Lineage, dissect
 from .draft import Draft
 from .index import Index
@@ -44,7 +43,7 @@ class _Progress:
 
 
 def build_index(
-    space: NumberedSpace[Any],
+    space: DenseSpace,
     max_memory: float,
     report: Callable[[int, int], object],
     least_bits: int = 16,

@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from heapq import nlargest
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from .._rules import Moves
-from .._space.numbered import Arcs, NumberedSpace
+from .._space import Moves
+from .._space.space import Arcs, DenseSpace
 from .units import Units, weigh
 
 # The moves of one state: what each adds to its number, and its weight. States alike share a row.
@@ -42,7 +42,7 @@ class Network:
     heaviest: int
 
 
-def network_of(space: NumberedSpace[Any], least_bits: int = 16) -> Network:
+def network_of(space: DenseSpace, least_bits: int = 16) -> Network:
     """List a space."""
     out, into = space.adjacency(reverse=False), space.adjacency(reverse=True)
     rows = _distinct([out] if out == into else [out, into])
@@ -79,14 +79,14 @@ class _OnDemand(dict[int, _T]):
 class NetworkOnDemand:
     """The same lists for a repair, in given units, and only for the states that it asks about."""
 
-    def __init__(self, space: NumberedSpace[Any], units: Units) -> None:
+    def __init__(self, space: DenseSpace, units: Units) -> None:
         weight = lru_cache(None, typed=True)(units.weight)
 
         def row(moves: Moves[int], state: int) -> WeightedArcs:
             arcs = moves(state) if space.is_open(state) else ()
             return tuple(sorted([(end - state, weight(it)) for end, it in arcs if end != state]))
 
-        out, into = (_OnDemand(partial(row, space.numbered_moves(it))) for it in (False, True))
+        out, into = (_OnDemand(partial(row, space.moves(it))) for it in (False, True))
         self.space, self.out, self.into = space, out, into
         self.neighbours = _OnDemand(lambda at: [*{at + step for step, _ in out[at] + into[at]}])
 

@@ -6,10 +6,9 @@ states are dissected anew.
 """
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from .._errors import SearchLimitError
-from .._space import NumberedSpace
+from .._space.space import DenseSpace
 from .dissection import Cut, Dissection, Lineage, dissect
 from .draft import Draft
 from .index import Index
@@ -24,7 +23,7 @@ _MOST_GROWTH, _FREE_GROWTH = 1.4, 2**14
 
 
 def repaired_index(
-    earlier: Index, before: NumberedSpace[Any], space: NumberedSpace[Any], max_memory: float
+    earlier: Index, before: DenseSpace, space: DenseSpace, max_memory: float
 ) -> Index | None:
     """The index of a space, or ``None`` if it is better built anew."""
     most = int(earlier.states * _MOST_REDONE) + _ALWAYS_REDONE
@@ -41,19 +40,19 @@ def repaired_index(
         return None
 
 
-def _has_only_ints(space: NumberedSpace[Any]) -> bool:
-    rows = map(space.numbered_moves(False), filter(space.is_open, range(space.size)))
+def _has_only_ints(space: DenseSpace) -> bool:
+    rows = map(space.moves(False), filter(space.is_open, range(space.size)))
     return all(type(cost) is int for row in rows for _, cost in row if cost)
 
 
-def _has_free_move(space: NumberedSpace[Any], state: int) -> bool:
+def _has_free_move(space: DenseSpace, state: int) -> bool:
     is_state = state < space.size and space.is_open(state)
-    return is_state and any(not cost for _, cost in space.numbered_moves(False)(state))
+    return is_state and any(not cost for _, cost in space.moves(False)(state))
 
 
 def _repaired(
     earlier: Index,
-    space: NumberedSpace[Any],
+    space: DenseSpace,
     changed: Collection[int],
     max_memory: float,
     most: int,

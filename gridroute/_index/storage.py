@@ -11,10 +11,10 @@ from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from struct import Struct
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from .._errors import InvalidInputError, show, warn
-from .._space import NumberedSpace
+from .._space.space import DenseSpace
 from .dissection import Block, Cut, Dissection, Lineage
 from .index import BlockTable, Index, Side
 from .units import Units
@@ -41,7 +41,7 @@ def checked_path(cache: object) -> Path:
     return path
 
 
-def fingerprint(space: NumberedSpace[Any]) -> bytes:
+def fingerprint(space: DenseSpace) -> bytes:
     """A digest of the open states and their moves, by number."""
     rows = space.adjacency(reverse=False)
     flat = list(chain.from_iterable(chain.from_iterable(map(sorted, rows))))

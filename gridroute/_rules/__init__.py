@@ -1,8 +1,8 @@
-"""The move rules. Each built-in one states its moves as one value, from ``move_sets.py``."""
+"""The public move rules, and how any of them becomes a space."""
 
-from .base import GridRule, MoveRule, Moves, World
+from .base import GridRule, MoveRule, World
+from .compile import plain_space_of, space_of
 from .edge import Edge
-from .heuristics import Estimate
 from .hex import Hex
 from .slide import Slide
 from .step import Step
@@ -10,13 +10,13 @@ from .step3d import Step3D
 
 __all__ = [
     "Edge",
-    "Estimate",
     "GridRule",
     "Hex",
     "MoveRule",
-    "Moves",
     "Slide",
     "Step",
     "Step3D",
     "World",
+    "plain_space_of",
+    "space_of",
 ]

@@ -1,22 +1,22 @@
 """What a move rule is, and what the built-in ones have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import index
 from types import MethodType
-from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from .._errors import InvalidInputError, show
+from .._moves.heuristics import MANHATTAN, Estimate, Heuristic
+from .._moves.move_sets import MoveSet
+from .._space import Moves, Space
+from .._space.board.space import Mover
 from .._world import Board, Cell, CellLike, Graph, Grid, Lattice, Point, S, lattice_of
 from .._world.caches import HasLazy, lazy, uncached_copy
-from .heuristics import Estimate, Heuristic
-from .move_sets import MoveSet
 
-Moves: TypeAlias = Callable[[S], Iterable[tuple[S, float]]]
 _Rule = TypeVar("_Rule", bound="BuiltInRule[Any]")
 
-MANHATTAN = Heuristic((1, 1))
 _ESTIMATES_KEPT = 64
 
 
@@ -179,15 +179,11 @@ class FunctionRule(MoveRule[S]):
         return getattr(self.function, "__name__", "the function")
 
 
-class PreparedRule(MoveRule[S]):
-    """A rule that has just the moves of ``_rule``, and an index of them."""
+class CompiledRule(MoveRule[S], HasLazy):
+    """A rule that brings its own space."""
 
-    _rule: MoveRule[S]
-
-
-def unprepared(world: Any) -> Any:
-    """The rule within a prepared one; anything else as it is."""
-    return world._rule if isinstance(world, PreparedRule) else world
+    @abstractmethod
+    def _compiled(self) -> Space[Any]: ...
 
 
 class BuiltInRule(MoveRule[S], HasLazy):
@@ -217,23 +213,6 @@ class BuiltInRule(MoveRule[S], HasLazy):
     @lazy
     def _stated_move_set(self) -> MoveSet:
         return self._state_move_set()
-
-
-class Mover(Protocol):
-    """A ``MoveSet`` on one board."""
-
-    @property
-    def distance(self) -> Heuristic:
-        """How close two cells are."""
-
-    def moves(self, cell: Point) -> Iterable[tuple[Point, float]]:
-        """The end and the cost of each move from a cell."""
-
-    def moves_into(self, cell: Point) -> Iterable[tuple[Point, float]]:
-        """The origin and the cost of each move into a cell."""
-
-    def heuristic_to(self, goals: Sequence[Point]) -> Estimate[Point]:
-        """A cost that no route from a cell to the nearest goal is below."""
 
 
 class LatticeRule(BuiltInRule[S]):

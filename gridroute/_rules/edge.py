@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .._errors import InvalidInputError, show
+from .._moves.move_sets import Edges
 from .._world import Graph, S, numbered_graph
 from .._world.graph import Adjacency
 from .base import BuiltInRule
-from .move_sets import Edges
 
 
 @dataclass(frozen=True)

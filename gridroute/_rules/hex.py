@@ -7,10 +7,10 @@ from typing import Literal
 
 from .._arguments import check_choice
 from .._errors import InvalidInputError
+from .._moves.heuristics import HexHeuristic
+from .._moves.move_sets import Move, Neighbourhood, Steps
 from .._world import Cell
 from .._world.path import notebook_svg
-from .heuristics import HexHeuristic
-from .move_sets import Move, Neighbourhood, Steps
 from .step import NeighbourRule
 
 LAYOUTS = ("odd-r", "even-r", "odd-q", "even-q")

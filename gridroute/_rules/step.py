@@ -18,12 +18,9 @@ from .._arguments import (
 )
 from .._costs import rounded_down
 from .._errors import InvalidInputError, show
-from .._world import Cell
-from .._world.caches import lazy
-from .base import MANHATTAN, GridRule
-from .factor_table import FactorTable, checked_table
-from .heuristics import Heuristic
-from .move_sets import (
+from .._moves.factor_table import FactorTable, checked_table
+from .._moves.heuristics import MANHATTAN, Heuristic
+from .._moves.move_sets import (
     DIAGONAL,
     OPEN_SIDES,
     STRAIGHT,
@@ -33,7 +30,10 @@ from .move_sets import (
     checked_links,
     direction_name,
 )
-from .stepper import Stepper
+from .._space.board.stepper import Stepper
+from .._world import Cell
+from .._world.caches import lazy
+from .base import GridRule
 
 _Factor: TypeAlias = float | Iterable[Iterable[float | None]]
 

@@ -11,12 +11,20 @@ from typing import Any, Literal
 from .._arguments import check_count, check_factor, check_flag, is_pair
 from .._costs import rounded_down
 from .._errors import InvalidInputError, show
+from .._moves.heuristics import Heuristic
+from .._moves.move_sets import (
+    DIAGONAL,
+    STRAIGHT,
+    Move,
+    Neighbourhood,
+    Steps,
+    checked_links,
+    direction_name,
+)
+from .._space.board.stepper import Stepper
 from .._world import Volume, Voxel
 from .._world.caches import lazy
 from .base import LatticeRule
-from .heuristics import Heuristic
-from .move_sets import DIAGONAL, STRAIGHT, Move, Neighbourhood, Steps, checked_links, direction_name
-from .stepper import Stepper
 
 _FLAT = [(0, *offset) for offset in STRAIGHT + DIAGONAL]
 _UPRIGHT = [(layers, *offset) for offset in ((0, 0), *STRAIGHT, *DIAGONAL) for layers in (-1, 1)]

@@ -7,19 +7,24 @@ from typing import Any
 
 from .._arguments import FrozenMap, as_number, check_amount, check_count, is_number, is_pair
 from .._errors import InvalidInputError, show
-from .._world import Board, Graph, Grid, S, numbered_graph
-from .._world.caches import HasSpaces, lazy
+from .._moves.move_sets import Turnings
+from .._space import Space
+from .._space.vehicle.roads import angle_between
+from .._space.vehicle.space import BoardVehicleSpace, GraphVehicleSpace, VehicleSpace
+from .._space.vehicle.steering import Facing, Steering, extra_cost
+from .._world import Board, Graph, Grid, S
+from .._world.caches import lazy
 from .._world.lattice import MAX_COST
-from .base import MoveRule, overrides, unprepared
+from .base import CompiledRule, MoveRule, overrides
+from .compile import space_of
 from .edge import Edge
 from .hex import Hex
-from .roads import BoardRoads, GraphRoads, Roads, angle_between
-from .steering import Facing, Steering, extra_cost
+from .prepared import unprepared
 from .step import Step
 
 
 @dataclass(frozen=True)
-class Turning(MoveRule[S], HasSpaces):
+class Turning(CompiledRule[S]):
     """The moves of another world, with a price or a ban on turns.
 
     Ends and results are plain cells or nodes, and a route may pass one twice. A portal, or a link
@@ -61,7 +66,7 @@ class Turning(MoveRule[S], HasSpaces):
         object.__setattr__(self, "turn_cost", _checked_turn_cost(self.turn_cost))
         object.__setattr__(self, "straight", _checked_straight(self.straight))
         object.__setattr__(self, "turns", _checked_turns(self.turns, check))
-        bearings = self._roads.bearings
+        bearings = self._space.steering.roads.bearings
         if not bearings and (self.turn_cost != 0 or self.straight != (1, None)):
             raise InvalidInputError(
                 "the edges of a graph have no direction, so turn_cost and straight have no "
@@ -100,30 +105,18 @@ class Turning(MoveRule[S], HasSpaces):
             >>> find_path(rule, (0, 0), rule.facing((1, 1), "R")).labels
             ('D', 'R')
         """
-        given = Facing(cell, label) if self._roads.labels else Facing(cell, origin=(label,))
-        if given.label is None and not given.origin:
-            raise _no_such_heading(label, self._roads)
-        return self.check(given)
+        return self.check(
+            Facing(cell, label) if self._space.lattice else Facing(cell, origin=(label,))
+        )
 
     def check(self, state: Any) -> Any:
         """Return a cell, a node or a value from :meth:`facing` in its normal form."""
-        check, roads = self._plain.check, self._roads
-        if not isinstance(state, Facing):
-            return check(state)
-        place, origin = check(state.place), tuple(map(check, state.origin))
-        if state.label is not None and not (
-            isinstance(state.label, str) and state.label in roads.labels
-        ):
-            raise _no_such_heading(state.label, roads)
-        for before in origin:
-            if all(way[1] != roads.number(before) for way in roads.into(roads.number(place))):
-                raise InvalidInputError(f"no move leads from {show(before)} to {show(place)}")
-        return Facing(place, state.label, origin, state.run)
+        return self._space.check(state)
 
     def moves(self, state: Any) -> Iterable[tuple[Any, float]]:
         """Return the moves from a place, with their turns. Each leads to a place with a heading."""
         steering = self._steering
-        moves = steering.moves(steering.start_state(self.check(state)))
+        moves = steering.moves(steering.start_state(self._space.check(state)))
         return [(steering.facing(successor), cost) for successor, cost in moves]
 
     def label(self, state: Any, successor: Any) -> str:
@@ -152,19 +145,29 @@ class Turning(MoveRule[S], HasSpaces):
         raise InvalidInputError(f"Turning needs a Grid, Step, Hex or Graph, not {show(world)}")
 
     @lazy
-    def _roads(self) -> Roads:
-        if isinstance(self._plain, Edge):
-            return GraphRoads(numbered_graph(self._plain.graph))
-        return BoardRoads(self._plain._stated_mover)
+    def _options(self) -> Turnings:
+        turn_cost: Any = self.turn_cost
+        return Turnings(turn_cost, self.straight[0], self.straight[1] or inf, self.turns)
+
+    @lazy
+    def _space(self) -> VehicleSpace[Any]:
+        plain: Any = space_of(self._plain)
+        return (BoardVehicleSpace if plain.lattice else GraphVehicleSpace)(plain, self._options)
 
     @lazy
     def _steering(self) -> Steering:
-        least, most = self.straight
-        return self._steering_with(least, most or inf)
+        """With every bound on legs, since a rule around this one may make any route."""
+        return Steering(self._space.steering.roads, self._options)
 
-    def _steering_with(self, least: int, most: float) -> Steering:
-        turn_cost: Any = self.turn_cost
-        return Steering(self._roads, turn_cost, (least, most), self.turns)
+    def _compiled(self) -> Space[int]:
+        if type(self) is not Turning and any(
+            overrides(self, Turning, it) for it in ("moves", "check", "label", "estimate")
+        ):
+            raise InvalidInputError(
+                f"{type(self).__name__} cannot replace the methods of Turning; use turns, or write "
+                "a MoveRule whose moves call those of a Turning"
+            )
+        return self._space
 
 
 def plain_rule_of(rule: Turning[S]) -> MoveRule[Any]:
@@ -172,38 +175,9 @@ def plain_rule_of(rule: Turning[S]) -> MoveRule[Any]:
     return rule._plain
 
 
-def steering_of(rule: Turning[S], stops: int = 0) -> Steering:
-    """The states and the moves that a search needs, for routes with so many stops.
-
-    A bound on legs multiplies the states, so one that no cheapest route can reach is dropped.
-    Beyond its least moves, the leg of such a route repeats no state between two stops.
-    """
-    (least, most), plain = rule.straight, rule._plain
-    if most is None or isinstance(plain, Edge):
-        return rule._steering
-    steps, (height, width) = plain._stated_mover.steps, (plain.grid.height, plain.grid.width)
-    jumps = len(steps.portals or ()) + len(steps.links or ())
-    longest = max(height, width)
-    if any(steps.wraps) or jumps:
-        line = (
-            height * width
-            if any(steps.wraps) and steps.neighbourhood.diagonals != "never"
-            else longest
-        )
-        headings = 1 if steps.neighbourhood.diagonals else len(steps.neighbourhood.out[0])
-        longest = least + line * headings * (jumps + 1) * (stops + 1)
-    return rule._steering_with(least, inf) if most >= longest else rule._steering
-
-
 def place_of(state: Any) -> Any:
     """A cell or a node without its heading, if it has one."""
     return state.place if isinstance(state, Facing) else state
-
-
-def _no_such_heading(label: object, roads: Roads) -> InvalidInputError:
-    return InvalidInputError(
-        f"a heading in this world is one of {', '.join(roads.labels)}; not {show(label)}"
-    )
 
 
 def _checked_turn_cost(given: Any) -> float | Mapping[int, float]:

@@ -1,20 +1,18 @@
-"""The seam between rules and searches. A *space* is a rule in the form that searches want."""
+"""The seam between rules and searches: the contract of a *space*, and the queries put to one."""
 
-from .base import Space
-from .compile import route_space_of, space_of
-from .graph import GraphSpace
-from .lattice import SlideSpace
-from .numbered import DECLINED, Declined, NumberedSpace
-from .steps import StepSpace
+from .._moves.heuristics import Estimate
+from .query import NO_PENALTIES, UNLIMITED, Budget, Flood, Limit, Trip, budget_for
+from .space import Moves, Space
 
 __all__ = [
-    "DECLINED",
-    "Declined",
-    "GraphSpace",
-    "NumberedSpace",
-    "SlideSpace",
+    "NO_PENALTIES",
+    "UNLIMITED",
+    "Budget",
+    "Estimate",
+    "Flood",
+    "Limit",
+    "Moves",
     "Space",
-    "StepSpace",
-    "route_space_of",
-    "space_of",
+    "Trip",
+    "budget_for",
 ]

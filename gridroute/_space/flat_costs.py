@@ -7,14 +7,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress, count
 from math import inf
-from typing import Any
 
-from .._world import Lattice, Point
+from .._world import Lattice
 
 
 @dataclass(frozen=True, eq=False)
-class FlatCosts(Mapping[Point, float]):
-    """A list of costs by index, seen as a mapping from cells.
+class FlatCosts(Mapping[int, float]):
+    """A list of costs by index, seen as a mapping from the indexes that were reached.
 
     If they ``are_whole``, they are doubles that stand for ints.
     """
@@ -23,29 +22,21 @@ class FlatCosts(Mapping[Point, float]):
     totals: list[float] | array[float]
     are_whole: bool = False
 
-    def __getitem__(self, cell: Any) -> float:
-        hash(cell)  # Refuse a list, as a dict would.
-        lattice = self.lattice
-        try:
-            whole = tuple(map(int, cell))
-            # As in a dict, 4.0 finds 4.
-            inside = cell == whole and len(whole) == lattice.axes and lattice.contains(whole)
-            index = lattice.index(whole) if inside else 0
-        except (TypeError, ValueError, OverflowError):
-            inside = False
-        if inside and self.totals[index] < inf:
-            return int(self.totals[index]) if self.are_whole else self.totals[index]
-        raise KeyError(cell)
+    def __getitem__(self, index: int) -> float:
+        total = self.totals[index]
+        if total == inf:
+            raise KeyError(index)
+        return int(total) if self.are_whole else total
 
-    def __iter__(self) -> Iterator[Point]:
-        return iter(self.lattice.cells(self._reached()))
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._reached())
 
     def reached_totals(self) -> Iterator[float]:
         """The values, in the order of the cells."""
         return self._totals_at(self._reached())
 
-    def by_index(self) -> dict[int, float]:
-        """The same mapping, from indexes."""
+    def to_dict(self) -> dict[int, float]:
+        """The same mapping, as a dict."""
         reached = self._reached()
         return dict(zip(reached, self._totals_at(reached), strict=True))
 

@@ -1,4 +1,4 @@
-"""The edges of a graph, between its nodes' numbers."""
+"""The space of a graph, where a state is a node's number."""
 
 from collections.abc import Iterable, Sequence
 from itertools import compress, count
@@ -7,55 +7,71 @@ from typing import Any
 
 from .._costs import least_exact
 from .._errors import show
-from .._rules import Moves
-from .._world import Path, S, path_on
+from .._world import Path, path_on
 from .._world.graph import NumberedGraph
-from .numbered import Arcs, NumberedSpace
+from .space import Arcs, DenseSpace, Moves, Space
 
 
-class GraphSpace(NumberedSpace[S]):
-    """A graph.
+class GraphSpace(DenseSpace):
+    """The edges of a graph.
 
     Attributes:
         out, into: For each node's number, its neighbours' numbers with the edges' costs.
     """
 
-    family = "edges"
+    family, name, has_directions = "edges", "Edge", False
+    graph: NumberedGraph[Any]
 
-    def __init__(self, graph: NumberedGraph[S]) -> None:
-        self._cache, self._graph = {}, graph
+    def __init__(self, graph: NumberedGraph[Any]) -> None:
+        self._cache, self.graph, self.label = {}, graph, _name_of_head
         self.nodes, _, self.out, self.into = graph
         self.size = len(self.nodes)
         self.reversible = self.into is self.out
 
-    def number(self, state: S) -> int:
+    def check(self, given: Any) -> Any:
+        """The graph's own node."""
+        return self.nodes[self.graph.number(given)]
+
+    def start_state(self, given: Any) -> int:
         """The number of a node."""
-        return self._graph.number(state)
+        return self.graph.number(given)
 
-    def states(self, numbers: Iterable[int]) -> Iterable[S]:
+    end_state = site_of = start_state
+
+    def key_state(self, key: Any, is_start: bool) -> int:
+        """The number of a node."""
+        return self.graph.number(key)
+
+    def place(self, state: int) -> Any:
+        """The node that has a number."""
+        return self.nodes[state]
+
+    def places(self, states: Iterable[int]) -> Iterable[Any]:
         """The nodes that have these numbers."""
-        return map(self.nodes.__getitem__, numbers)
+        return map(self.nodes.__getitem__, states)
 
-    def path(self, numbers: Sequence[int], cost: float) -> Path[S]:
+    def path(self, states: Sequence[int], cost: float) -> Path[Any]:
         """The path through the nodes with these numbers."""
+        if self.label is not _name_of_head:
+            return super().path(states, cost)
         nodes = self.nodes
-        states = tuple([nodes[number] for number in numbers])
-        return path_on(None, states, cost, tuple(map(str, states[1:])))
+        places = tuple([nodes[number] for number in states])
+        return path_on(None, places, cost, tuple(map(str, places[1:])))
+
+    def moves(self, reverse: bool = False) -> Moves[int]:
+        """The edges from a node, or into it."""
+        return (self.into if reverse else self.out).__getitem__
 
     def adjacency(self, reverse: bool) -> list[Arcs]:
         """For every node, what each edge from it, or into it, adds to its number, and its cost."""
         rows = enumerate(self.into if reverse else self.out)
         return [tuple([(other - node, cost) for other, cost in row]) for node, row in rows]
 
-    def numbered_moves(self, reverse: bool) -> Moves[int]:
-        """The edges from a node, or into it."""
-        return (self.into if reverse else self.out).__getitem__
-
-    def changed_since(self, before: NumberedSpace[Any], most: int) -> set[int] | None:
+    def changed_since(self, before: Space[Any], most: int) -> set[int] | None:
         """The new nodes, and those with other edges. The earlier nodes must keep their numbers."""
-        earlier = before.as_edges()
+        earlier = before.graph
         if earlier is None or not (
-            earlier.nodes is self.nodes or earlier.nodes == self.nodes[: earlier.size]
+            earlier.nodes is self.nodes or earlier.nodes == self.nodes[: before.size]
         ):
             return None
         changed = set(range(before.size, self.size))
@@ -63,10 +79,6 @@ class GraphSpace(NumberedSpace[S]):
             others = compress(count(), map(is_not, now, then))
             changed.update(node for node in others if set(now[node]) != set(then[node]))
         return changed if len(changed) <= most else None
-
-    def as_edges(self) -> "GraphSpace[S]":
-        """This space."""
-        return self
 
     def sample_costs(self) -> Iterable[float]:
         """The cost that adds least exactly."""
@@ -77,7 +89,11 @@ class GraphSpace(NumberedSpace[S]):
         return self.cached(_other_cost)
 
 
-def _other_cost(space: GraphSpace[S]) -> str | None:
+def _name_of_head(tail: object, head: object) -> str:
+    return str(head)
+
+
+def _other_cost(space: GraphSpace) -> str | None:
     for a, row in zip(space.nodes, space.out, strict=True):
         for b, cost in row:
             if cost != 1:
@@ -85,5 +101,5 @@ def _other_cost(space: GraphSpace[S]) -> str | None:
     return None
 
 
-def _least_exact_cost(space: GraphSpace[S]) -> list[float]:
+def _least_exact_cost(space: GraphSpace) -> list[float]:
     return least_exact(cost for row in space.out for _, cost in row)

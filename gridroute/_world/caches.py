@@ -46,7 +46,7 @@ class HasLazy:
 
 
 class HasSpaces(HasLazy):
-    """A world, which keeps the space of each rule that was lately used on it; or a ``Turning``."""
+    """A world, which keeps the space of each rule that was lately used on it."""
 
     @lazy
     def _spaces(self) -> dict[Hashable, Any]:

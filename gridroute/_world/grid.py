@@ -145,6 +145,11 @@ class Grid(Board[Cell]):
         """The number of columns."""
         return self._lattice.width
 
+    @property
+    def shape(self) -> Cell:
+        """The numbers of rows and columns."""
+        return self._lattice.height, self._lattice.width
+
     def cost(self, cell: CellLike) -> float | None:
         """Return the cost of entering a cell.
 
@@ -358,3 +363,8 @@ class Grid(Board[Cell]):
 def letter_at(grid: Grid, cell: Cell) -> str:
     """The character that a cell was written with, if the grid came from text."""
     return grid._letters[cell[0]][cell[1] : cell[1] + 1] if grid._letters else ""
+
+
+def with_lattice(grid: Grid, lattice: Lattice) -> Grid:
+    """A grid with the same letters and fences, and other cells."""
+    return uncached_copy(grid, _lattice=lattice)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import product, repeat
 from math import nan
 from operator import lt, mul, sub
-from typing import Any, AnyStr, NamedTuple, TypeAlias
+from typing import Any, AnyStr, NamedTuple, TypeAlias, TypeVar
 
 from .._arguments import WHERE_REMEDY, as_number, is_from_where, is_pair
 from .._errors import InvalidInputError, show
@@ -19,6 +19,8 @@ Cell: TypeAlias = tuple[int, int]
 Voxel: TypeAlias = tuple[int, int, int]
 Point: TypeAlias = tuple[Any, ...]  # A cell or an offset: a whole number for each axis.
 Costs: TypeAlias = "bytes | array[float]"
+
+_T = TypeVar("_T")
 
 MAX_CELLS = 100_000_000
 # Far above any real cost, and low enough that no sum along a route overflows to infinity.
@@ -262,7 +264,7 @@ class Lattice:
             return list(map(divmod, map(sub, indexes, repeat(self.origin)), repeat(self.stride)))
         return list(map(self.cell, indexes))
 
-    def by_index(self, of_cell: Callable[[Point], float]) -> Callable[[int], float]:
+    def by_index(self, of_cell: Callable[[Point], _T]) -> Callable[[int], _T]:
         """A function of cells, as a function of their indexes."""
         origin, stride, cell = self.origin, self.stride, self.cell
         if self.axes == 2:

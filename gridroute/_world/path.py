@@ -8,8 +8,7 @@ from typing import Any, Generic, TypeVar
 
 S = TypeVar("S", bound=Hashable)
 
-# Draws a world for a notebook. The package's ``__init__``, which may import ``draw``, sets it.
-painter: Callable[..., str]
+_painters: list[Callable[..., str]] = []
 
 
 @dataclass(frozen=True)
@@ -76,4 +75,9 @@ def path_on(
 
 def notebook_svg(world: object, **layers: object) -> str:
     """Draw a world, with any ``paths``, at a bounded size."""
-    return painter(world, **layers)  # noqa: F821
+    return _painters[-1](world, **layers)
+
+
+def register_painter(painter: Callable[..., str]) -> None:
+    """Name the function that draws for a notebook. Only the package itself may import ``draw``."""
+    _painters.append(painter)

@@ -5,12 +5,12 @@ from itertools import chain, groupby, pairwise
 from math import inf
 from typing import Any
 
-from .._agents import Fleet, Plan
-from .._agents.fleet import recording_of
-from .._agents.problem import arrival
+from .._crowds.agents import Fleet, Plan
+from .._crowds.agents.fleet import recording_of
+from .._crowds.agents.problem import arrival
+from .._crowds.evacuation.result import Evacuation, plan_of
+from .._crowds.lemin import Schedule
 from .._errors import InvalidInputError, show
-from .._evacuation.result import Evacuation, plan_of
-from .._lemin import Schedule
 from .._world import Grid, Volume
 from .._world.grid import letter_at
 from ._layers import Drawable, Layers, check_states, ground_of, layers_of

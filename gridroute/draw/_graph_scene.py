@@ -3,7 +3,7 @@
 from math import sqrt
 from typing import Any
 
-from .._lemin import Farm
+from .._crowds.lemin import Farm
 from .._world import Graph, numbered_graph
 from ._layers import Layers, graph_of
 from ._layout import as_given, in_bands, in_columns

@@ -7,12 +7,12 @@ from math import dist, inf
 from typing import Any, TypeAlias
 
 from .._arguments import as_number, check_amount, is_pair, ordered_items_of
+from .._crowds.evacuation import Evacuation
+from .._crowds.lemin import Farm, Schedule
 from .._errors import InvalidInputError, show
-from .._evacuation import Evacuation
-from .._lemin import Farm, Schedule
-from .._queries.field_result import DistanceField
+from .._questions.fields.result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
-from .._rules.base import unprepared
+from .._rules.prepared import unprepared
 from .._rules.turning import Turning, plain_rule_of
 from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows

@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from math import prod
 from typing import Any
 
-from .._lemin import Farm
+from .._crowds.lemin import Farm
 from .._rules import Hex
 from .._world import Cell, Grid, Lattice, Path, Volume, lattice_of
 from ._grid_scene import draw_route, grid_scene

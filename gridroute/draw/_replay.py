@@ -2,10 +2,10 @@
 
 from itertools import groupby, pairwise
 
+from .._crowds.lemin import Farm
+from .._crowds.lemin.judge import Verdict
+from .._crowds.lemin.replay import Replay
 from .._errors import printable
-from .._lemin import Farm
-from .._lemin.judge import Verdict
-from .._lemin.replay import Replay
 from .._world import Path
 from ._layers import Layers
 from ._pictures import scene_of

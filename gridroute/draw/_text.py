@@ -5,8 +5,8 @@ from itertools import pairwise, product
 from math import ceil, floor
 from typing import Any
 
+from .._crowds.lemin import Farm
 from .._errors import printable
-from .._lemin import Farm
 from .._world import Cell, Graph, Grid, Path, lattice_of
 from ._layers import Layers, is_line, walks_straight
 from ._loads import loads_in_words

@@ -4,9 +4,9 @@ Each ``read_`` function takes a path or an open file, in text or binary mode. A 
 content raises :class:`~gridroute.ParseError`, and a file that cannot be opened ``OSError``.
 """
 
-from .._lemin.judge import Verdict, check_moves
-from .._lemin.parse import parse_farm
-from .._lemin.write import format_farm
+from .._crowds.lemin.judge import Verdict, check_moves
+from .._crowds.lemin.parse import parse_farm
+from .._crowds.lemin.write import format_farm
 from ._castle import read_castle
 from ._farms import read_farm
 from ._maps import read_map

@@ -1,7 +1,7 @@
 """Ant farms in files."""
 
-from .._lemin import Farm
-from .._lemin.parse import Dialect, parse_farm
+from .._crowds.lemin import Farm
+from .._crowds.lemin.parse import Dialect, parse_farm
 from .._world.readers.text import Source, read_source
 
 

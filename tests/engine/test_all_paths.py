@@ -6,14 +6,15 @@ from helpers import replay
 from worlds import Own, random_world, step_graph
 
 from gridroute import Grid, InvalidInputError, MoveRule, SearchLimitError, Step, all_paths
-from gridroute._engine import backtrack, query
+from gridroute._engine import backtrack
+from gridroute._space import query
 
 
 @pytest.mark.parametrize("surveyed", [1, backtrack._SURVEYED])
-@pytest.mark.parametrize("patience", [0, 1, backtrack._MAX_IN_VAIN])
+@pytest.mark.parametrize("patience", [0, 1, backtrack._MAX_FRUITLESS])
 def test_agrees_with_networkx(rng, monkeypatch, patience, surveyed):
     monkeypatch.setattr(backtrack, "_SURVEYED", surveyed)
-    monkeypatch.setattr(backtrack, "_MAX_IN_VAIN", patience)
+    monkeypatch.setattr(backtrack, "_MAX_FRUITLESS", patience)
     for _ in range(120):
         built_in, graph, states = random_world(rng, rng.choice([3, 4]))
         start, goal = rng.choices(states, k=2)

@@ -35,7 +35,8 @@ from gridroute import (
     find_nearest,
     find_path,
 )
-from gridroute._engine import query, select
+from gridroute._kernels import select
+from gridroute._space import query
 
 
 def stepwise(*arguments, **options):

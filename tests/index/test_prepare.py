@@ -171,7 +171,7 @@ def test_far_pairs_use_the_index_and_others_the_kernels(maze):
     ]:
         with searches() as names:
             assert find_path(*query)
-        assert bool(names) == uses_kernels
+        assert ("lookup.path" not in names) == uses_kernels
 
 
 def test_it_is_frozen_pickles_whole_and_serves_threads(maze, monkeypatch):
@@ -184,7 +184,7 @@ def test_it_is_frozen_pickles_whole_and_serves_threads(maze, monkeypatch):
     copy = pickle.loads(pickle.dumps(prepared))
     with searches() as names:
         assert find_path(copy, start, goal)
-    assert not names
+    assert names == ["lookup.path"]
     with ThreadPoolExecutor(4) as pool:
         assert find_paths(copy, pairs, executor=pool) == find_paths(prepared, pairs)
     assert len(pickle.dumps(distance_field(prepared, start, max_cost=1))) < 20_000

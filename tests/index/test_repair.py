@@ -24,7 +24,7 @@ from gridroute import (
     find_path,
     prepare,
 )
-from gridroute._index import prepared as preparing
+from gridroute._questions import prepare as preparing
 
 
 @pytest.fixture

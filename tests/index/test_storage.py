@@ -26,7 +26,7 @@ from gridroute import (
     find_path,
     prepare,
 )
-from gridroute._index import prepared as preparing
+from gridroute._questions import prepare as preparing
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 RING = Graph.from_edges({(n, (n + 1) % 700): 1 + n % 3 for n in range(700)})

@@ -211,6 +211,7 @@ CALLS = {
         "goal": CELL,
         "shortest": OFF,
         "ordered": OFF,
+        "avoid": AVOID,
         "max_cost": MAX_COST,
         "limit": LIMIT,
     },
@@ -232,6 +233,9 @@ CALLS = {
         "targets": takes([B], CELLS + " None"),
         "executor": DEFAULT,
         "progress": takes(None, FUNCTION),
+        "avoid": AVOID,
+        "max_cost": MAX_COST,
+        "limit": takes("auto", "None"),  # A limit of 1 is too low here.
     },
     "evacuate": {
         "world": WORLD,
@@ -258,6 +262,8 @@ CALLS = {
         "rule": WORLD,
         "pairs": takes([(A, B)]),
         "avoid": AVOID,
+        "max_cost": MAX_COST,
+        "limit": LIMIT,
         "executor": DEFAULT,
         "progress": takes(None, FUNCTION),
     },

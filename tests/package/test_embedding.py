@@ -103,5 +103,9 @@ print(*set(sys.modules) - before)
     loaded = set(line.split())
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"gridroute"}
     assert not loaded & {"gridroute.draw", "gridroute._cli", "argparse"}
-    assert not loaded & {"gridroute._agents", "gridroute._lemin", "gridroute._flow"}
+    assert not loaded & {
+        "gridroute._crowds.agents",
+        "gridroute._crowds.lemin",
+        "gridroute._crowds.flow",
+    }
     assert not result.stderr

@@ -3,6 +3,7 @@
 import ast
 import pathlib
 import re
+from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -14,14 +15,14 @@ ROWS = [
     ["_errors"],
     ["_arguments", "_costs"],
     ["_world"],
-    ["_rules"],
+    ["_moves"],
     ["_space"],
+    ["_rules"],
+    ["_kernels"],
     ["_engine"],
     ["_index"],
-    ["_queries"],
-    ["_flow"],
-    ["_lemin", "_evacuation"],
-    ["_agents"],
+    ["_questions"],
+    ["_crowds"],
     ["formats", "draw", "typing"],
     ["_cli", "__init__"],
     ["__main__"],
@@ -76,15 +77,82 @@ def test_every_form_of_import_is_seen(line):
     assert list(forbidden_imports(("_world", "grid"), line))
 
 
-def test_no_search_names_a_rule_or_a_grid():
-    names = {"Step", "Slide", "Hex", "Edge", "GridRule", "MoveRule", "Grid", "Graph"}
+def module_of(parts):
+    return ".".join(["gridroute", *parts]).removesuffix(".__init__")
+
+
+def circle_in(sources):
+    """Some modules that import each other, also within a function or under `TYPE_CHECKING`."""
+    modules, imports = set(map(module_of, sources)), {}
+    for parts, source in sources.items():
+        names = (
+            it if it in modules else it.rpartition(".")[0] for it in imported_names(parts, source)
+        )
+        imports[module_of(parts)] = modules.intersection(names)
+    try:
+        TopologicalSorter(imports).prepare()
+    except CycleError as error:
+        return error.args[1]
+
+
+def test_no_imports_form_a_circle():
+    assert circle_in(SOURCES) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from .board.steps import StepSpace",
+        "if TYPE_CHECKING:\n    from .graph import GraphSpace",
+        "def late():\n    from . import own_rule",
+    ],
+)
+def test_a_circle_is_seen(line):
+    parts = "_space", "space"
+    assert "gridroute._space.space" in circle_in(SOURCES | {parts: f"{SOURCES[parts]}\n{line}"})
+
+
+RULES = r"_rules\b|_world\.(grid\.|graph\.|volume\.)?(Grid|Graph|Volume)$"
+PARTICULAR_RULES = r"_rules\.(?!base|GridRule|World|plain_space_of)"
+PARTICULAR_SPACES = r"_space\.(board|vehicle|graph)\b"
+SINGLE_KERNELS = r"_kernels\.(steps|vehicle|rook|graph|puzzle|lookup)\b"
+# What each package may not import, since it would go round the seam.
+BEYOND_THE_SEAM = {
+    "_kernels": RULES,
+    "_engine": f"{RULES}|{PARTICULAR_SPACES}|{SINGLE_KERNELS}|_moves\\.(move_sets|factor_table)",
+    "_index": f"{RULES}|{PARTICULAR_SPACES}|_kernels",
+    "_questions": r"_space\.vehicle|_kernels\.vehicle|_rules\.turning",
+    "_crowds": rf"{PARTICULAR_SPACES}|_kernels\.(?!ancestry)|{PARTICULAR_RULES}",
+}
+
+
+def imports_round_the_seam(parts, source):
+    pattern = rf"gridroute\.({BEYOND_THE_SEAM.get(parts[0], '$')})"
+    return [name for name in imported_names(parts, source) if re.match(pattern, name)]
+
+
+def test_no_import_goes_round_the_seam():
     for parts, source in SOURCES.items():
-        if parts[0] in ("_engine", "_flow"):
-            assert not names & {name.split(".")[-1] for name in imported_names(parts, source)}
-            assert ".rule" not in source
+        assert not imports_round_the_seam(parts, source), parts
 
 
-def test_only_the_compiler_asks_what_type_a_space_is():
+@pytest.mark.parametrize(
+    ("package", "line"),
+    [
+        ("_kernels", "from .._rules import Step"),
+        ("_kernels", "from .._world import Grid"),
+        ("_engine", "from .._space.board.steps import StepSpace"),
+        ("_engine", "from .._kernels.steps import jump"),
+        ("_index", "from .._rules.turning import Turning"),
+        ("_questions", "from .._space.vehicle.steering import Facing"),
+        ("_crowds", "from .._rules import Hex"),
+    ],
+)
+def test_an_import_round_the_seam_is_seen(package, line):
+    assert imports_round_the_seam((package, "new"), line)
+
+
+def test_nothing_tests_the_type_of_a_space():
     for parts, source in SOURCES.items():
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Call) and ast.unparse(node.func) in ("isinstance", "cast"):
@@ -97,11 +165,15 @@ def private_names(source):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Attribute) and re.match("_[a-z]", node.attr):
             (defined if ast.unparse(node.value) == "self" else used).add(node.attr)
+        if isinstance(node, ast.keyword) and re.match("_[a-z]", node.arg or ""):
+            used.add(node.arg)
+        if isinstance(node, ast.Constant):
+            defined.add(node.value)
         defined.add(getattr(node, "name", None) or getattr(node, "id", None))
     return used - {"_replace", "_getframe"}, defined
 
 
-def test_no_package_reads_the_private_names_of_another():
+def test_no_package_reads_or_sets_the_private_names_of_another():
     names = {parts: private_names(source) for parts, source in SOURCES.items()}
     for parts, (used, _) in names.items():
         own = set().union(*(it[1] for other, it in names.items() if other[0] == parts[0]))

@@ -12,9 +12,9 @@ from helpers import assert_costs, sketch
 from worlds import SIDES, distances, step_graph
 
 from gridroute import Grid, InvalidInputError, Step, distance_field, find_path
-from gridroute._engine.kernels import wavefront
-from gridroute._engine.select import KERNELS
-from gridroute._space import DECLINED
+from gridroute._kernels import DECLINED
+from gridroute._kernels.select import KERNELS
+from gridroute._kernels.steps import wavefront
 
 GRID = sketch(".../...")
 EAST = [[1, 5, 1], [2, None, 1]]

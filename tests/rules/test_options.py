@@ -344,7 +344,7 @@ def test_a_path_across_a_gentle_raster_is_left_to_the_wavefront():
 
 
 def test_links_are_priced_without_a_look_at_edges_or_fences(monkeypatch):
-    monkeypatch.setattr("gridroute._rules.stepper.Stepper._ways", None)
+    monkeypatch.setattr("gridroute._space.board.stepper.Stepper._ways", None)
     links = {((row, at), (row, at + 1)): 0.5 for row in range(9) for at in range(8)}
     rule = Step(Grid.from_text(["." * 9] * 9), links=links)
     assert distance_field(rule, (0, 0))[8, 8] == 12

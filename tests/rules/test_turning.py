@@ -3,26 +3,27 @@
 import math
 import pickle
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, pairwise, product
+from functools import partial
+from itertools import islice, permutations, product
 
 import networkx as nx
 import pytest
-from helpers import close, sketch
+from forcing import path_by
+from helpers import close, searches, sketch
+from vehicles import Oracle, given, random_options, vehicles
 from worlds import (
     COSTS,
     MAGNITUDES,
     open_cells,
     random_avoid,
     random_costs,
-    random_graph_world,
-    random_grid_world,
     step_graph,
 )
 
 import gridroute
 from gridroute import (
-    Edge,
     Graph,
     Grid,
     Hex,
@@ -31,6 +32,7 @@ from gridroute import (
     Slide,
     Step,
     Turning,
+    all_paths,
     distance_field,
     distance_matrix,
     draw,
@@ -39,163 +41,8 @@ from gridroute import (
     find_paths,
     prepare,
 )
-from gridroute._engine import dispatch
-from gridroute._engine.query import UNLIMITED, PathQuery, penalties_of
-from gridroute._engine.select import KERNELS
-from gridroute._engine.turning import steered_path_query
-from gridroute._space import DECLINED, route_space_of
-
-
-def vector(world, label):
-    """Where a label points, as (right, up); `None` for a jump."""
-    if isinstance(world, Edge) or label.startswith("to"):
-        return None
-    right, up = label.count("R") - label.count("L"), label.count("U") - label.count("D")
-    if isinstance(world, Hex) and right and up:
-        return (
-            (right / 2, up * 0.75**0.5) if world.layout[-1] == "r" else (right * 0.75**0.5, up / 2)
-        )
-    return right, up
-
-
-class Oracle:
-    """A state is a place, the place before, the latest step's label and the moves of the leg."""
-
-    def __init__(self, world, plain, turn_cost=0, straight=(1, None), turns=None):
-        self.world, self.plain, self.turn_cost = world, plain, turn_cost
-        self.least, self.most = straight[0], straight[1] or math.inf
-        self.turns = turns if callable(turns) else lambda *turn: (turns or {}).get(turn, 0)
-        self.labels = {edge: world.label(*edge) for edge in plain.edges}
-
-    def angle(self, label, other):
-        (a, b), (c, d) = vector(self.world, label), vector(self.world, other)
-        return round(math.degrees(math.atan2(abs(a * d - b * c), a * c + b * d)), 9)
-
-    def moves(self, state):
-        here, before, heading, run = state
-        for there, edge in self.plain.adj.get(here, {}).items():
-            label, price = self.labels[here, there], 0
-            extra = 0 if before is None else self.turns(before, here, there)
-            if vector(self.world, label) is None:
-                onward = heading, run
-            elif heading is None or not (angle := self.angle(heading, label)):
-                onward = label, min(run + 1, self.least if self.most == math.inf else math.inf)
-            elif 0 < run < self.least:
-                continue
-            elif isinstance(self.turn_cost, dict):
-                onward, price = (label, 1), self.turn_cost.get(round(angle))
-            else:
-                onward, price = (label, 1), self.turn_cost * angle / 90
-            if price is not None and extra is not None and onward[1] <= self.most:
-                yield (there, here, *onward), edge["weight"] + price + extra
-
-    def first(self, end):
-        place, heading = end
-        if heading is None or isinstance(self.world, Edge):
-            return place, heading, None, 0
-        behind = (a for a in self.plain.pred.get(place, ()) if self.labels[a, place] == heading)
-        return place, next(behind, None), heading, 0
-
-    def is_at(self, state, end, is_stop=False):
-        (place, before, label, run), heading = state, end[1]
-        if place != end[0] or place not in self.plain or (0 < run < self.least and not is_stop):
-            return False
-        if isinstance(self.world, Edge):
-            return heading is None or before in (None, heading)
-        return heading is None or label is None or not self.angle(label, heading)
-
-    def graph(self, start, avoid=(), exempt=(), stops=()):
-        """Each node is a state with the number of stops passed."""
-        graph, waiting = nx.DiGraph(), [(self.first(start), 0)]
-        graph.add_nodes_from(waiting)
-        for node in waiting:
-            state, passed = node
-            moves = [((end, passed), cost) for end, cost in self.moves(state)]
-            for index, (end, cost) in enumerate(moves):
-                if end[0][0] in avoid and end[0][0] not in exempt:
-                    moves[index] = (
-                        end,
-                        cost + (avoid[end[0][0]] if isinstance(avoid, dict) else math.inf),
-                    )
-            if passed < len(stops) and self.is_at(state, stops[passed], is_stop=True):
-                moves.append(((state, passed + 1), 0))
-            for end, cost in moves:
-                if cost < math.inf:
-                    waiting += [end] * (end not in graph)
-                    graph.add_edge(node, end, weight=cost)
-        return graph, waiting[0]
-
-    def costs(self, start, goals, avoid=(), exempt=(), stops=()):
-        reached = nx.single_source_dijkstra_path_length(*self.graph(start, avoid, exempt, stops))
-        done = [(state, cost) for (state, passed), cost in reached.items() if passed == len(stops)]
-        return [
-            min((c for it, c in done if self.is_at(it, goal)), default=math.inf) for goal in goals
-        ]
-
-    def check(self, path, expected, start, goals, avoid=(), exempt=()):
-        assert (path is None) == (expected == math.inf)
-        if path is None:
-            return
-        state, total = self.first(start), 0
-        for place in path.states[1:]:
-            state, cost = next(move for move in self.moves(state) if move[0][0] == place)
-            total += cost + (avoid[place] if place in avoid and place not in exempt else 0)
-        assert close(path.cost, expected)
-        assert close(total, expected)
-        assert path.states[0] == start[0]
-        assert any(self.is_at(state, goal) for goal in goals)
-        assert path.labels == tuple(map(self.labels.get, pairwise(path.states)))
-
-    def end(self, rng, places):
-        """A place, with a heading or `None`."""
-        place = rng.choice(places)
-        if isinstance(self.world, Edge):
-            headings = list(self.plain.pred[place])
-        else:
-            headings = sorted({it for it in self.labels.values() if vector(self.world, it)})
-        return place, rng.choice(headings) if headings and rng.random() < 0.4 else None
-
-
-def given(rule, end):
-    return end[0] if end[1] is None else rule.facing(*end)
-
-
-def random_options(rng, plain, is_graph, may_list_turns=True):
-    options = {}
-    if not is_graph:
-        by_angle = {
-            it: rng.choice([0, 1, 3, 20])
-            for it in (45, 60, 90, 120, 135, 180)
-            if rng.random() < 0.7
-        }
-        by_angle = dict.fromkeys([90, 180]) | by_angle  # Every world has one of these angles.
-        options["turn_cost"] = rng.choice([0, 1, 2, 5, 0.3, 1000, by_angle, by_angle])
-        options["straight"] = rng.choice(
-            [(1, None)] * 4 + [(1, 2), (2, 3), (2, None), (1, 8), (1, 50)]
-        )
-    if is_graph or (may_list_turns and rng.random() < 0.3):
-        triples = [(a, b, c) for a, b in plain.edges for c in plain.adj[b] if rng.random() < 0.3]
-        turns = {turn: rng.choice([None, 0, 1, 2.5]) for turn in triples}
-        options["turns"] = rng.choice([turns, lambda *turn: turns.get(turn, 0)])
-    return options
-
-
-def has_parallel_moves(world, places):
-    """The graph of a world keeps only the cheaper of two moves between the same cells."""
-    return any(len(dict(moves := list(world.moves(it)))) < len(moves) for it in places)
-
-
-def vehicles(rng, count, graphs=0.2, costs=None):
-    while count:
-        is_graph = rng.random() < graphs
-        world, plain, places = (
-            random_graph_world(rng) if is_graph else random_grid_world(rng, 5, costs)
-        )
-        if not isinstance(world, Slide) and not has_parallel_moves(world, places):
-            loops = [(a, a, cost) for a in places for b, cost in world.moves(a) if a == b]
-            plain.add_weighted_edges_from(loops)  # A road that ends in a loop is a place to turn.
-            options, count = random_options(rng, plain, is_graph), count - 1
-            yield Turning(world, **options), Oracle(world, plain, **options), places
+from gridroute._kernels import DECLINED
+from gridroute._kernels.select import KERNELS
 
 
 def searched(*arguments, **options):
@@ -231,7 +78,7 @@ def test_costs_of_any_magnitude_and_many_goals(rng):
 
 
 def test_each_kernel_on_plain_grids(rng):
-    kernels = KERNELS["turning"].paths
+    kernels = KERNELS["vehicle on a board"].paths
     answers = dict.fromkeys(kernels, 0)
     for _ in range(250):
         rows = random_costs(rng, 7, rng.choice([[1], [1], [2.5], *COSTS.values()]))
@@ -242,18 +89,12 @@ def test_each_kernel_on_plain_grids(rng):
         rule, oracle = Turning(world, **options), Oracle(world, plain, **options)
         start, *goals = (oracle.end(rng, cells) for _ in range(rng.choice([2, 2, 2, 3])))
         avoid = random_avoid(rng, cells) if rng.random() < 0.3 else []
-        space, exempt = route_space_of(rule), [place for place, _ in (start, *goals)]
-        penalties = penalties_of(space, avoid, exempt.__contains__)
-        ends = given(rule, start), [given(rule, goal) for goal in goals]
-        query = steered_path_query(PathQuery(space, penalties, math.inf, UNLIMITED, *ends))
-        numbered, best = query.space.numbered, min(oracle.costs(start, goals, avoid, exempt))
+        exempt, ends = [place for place, _ in (start, *goals)], [given(rule, it) for it in goals]
+        best = min(oracle.costs(start, goals, avoid, exempt))
         max_cost = rng.choice([math.inf, math.inf, best + 0.01, best - 0.01 if best else 0])
-        trip = dispatch.trip_of(query, numbered, query.goals, max_cost)
         for kernel in kernels:
-            if (
-                kernel.needs(numbered, trip)
-                and (path := kernel.run(numbered, trip)) is not DECLINED
-            ):
+            path = path_by(kernel, rule, given(rule, start), ends, max_cost, avoid)
+            if path is not DECLINED:
                 oracle.check(
                     path, best if best <= max_cost else math.inf, start, goals, avoid, exempt
                 )
@@ -330,6 +171,51 @@ def test_stops_keep_the_heading(rng):
         oracle.check(path, cost, start, [goal], avoid, exempt)
 
 
+def test_the_best_order_of_stops(rng):
+    found = 0
+    for rule, oracle, places in vehicles(rng, 50):
+        start, goal, *stops = (oracle.end(rng, places) for _ in range(rng.choice([4, 5])))
+        avoid = random_avoid(rng, places) if rng.random() < 0.3 else []
+        exempt = [place for place, _ in (start, goal, *stops)]
+        via, ends = [given(rule, stop) for stop in stops], (given(rule, start), given(rule, goal))
+        path = find_path(rule, *ends, via=via, reorder=True, avoid=avoid)
+        best = min(oracle.costs(start, [goal], avoid, exempt, it)[0] for it in permutations(stops))
+        oracle.check(path, best, start, [goal], avoid, exempt)
+        assert not path or {place for place, _ in stops} <= set(path.states)
+        found += bool(path)
+    assert found >= 3
+
+
+def test_ranked_routes(rng):
+    several = 0
+    for rule, oracle, places in vehicles(rng, 150, graphs=0.3):
+        start, goal = oracle.end(rng, places), oracle.end(rng, places)
+        avoid = random_avoid(rng, places) if rng.random() < 0.3 else []
+        if (routes := oracle.ranked(start, goal, avoid, 600)) is None:
+            continue
+        ask = partial(all_paths, rule, given(rule, start), given(rule, goal), avoid=avoid)
+        least, bound = min(routes.values(), default=0), rng.choice([0, *routes.values()]) + 1e-6
+        for options, wanted in [
+            ({}, routes),
+            ({"ordered": True}, routes),
+            ({"max_cost": bound}, [it for it in routes if routes[it] <= bound]),
+            ({"shortest": True}, [it for it in routes if routes[it] <= least * (1 + 1e-12)]),
+        ]:
+            paths = list(ask(**options))
+            assert Counter(path.states for path in paths) == Counter(list(wanted))
+            assert all(close(path.cost, routes[path.states]) for path in paths)
+        costs = [path.cost for path in ask(ordered=True)]
+        assert costs == sorted(costs)
+        several += len(routes) > 1
+    assert several >= 5
+
+
+def test_two_ways_through_the_same_places_are_one_route():
+    rule = Turning(Step(sketch(".."), wrap=True), turn_cost={})
+    paths = all_paths(rule, (0, 0), (0, 1))
+    assert [path.states for path in paths] == [((0, 0), (0, 1))]
+
+
 def test_a_prepared_graph(rng, tiny_blocks, tmp_path):
     earlier = None
     for rule, oracle, places in vehicles(rng, 25, graphs=1):
@@ -344,14 +230,15 @@ def test_a_prepared_graph(rng, tiny_blocks, tmp_path):
                 )
 
 
-def test_a_prepared_graph_is_not_searched(tiny_blocks, monkeypatch):
+def test_a_prepared_graph_is_not_searched(tiny_blocks):
     town = prepare(
         Turning(
             Graph.from_edges(map(tuple, ["ab", "bc", "bd", "de", "eb"])), turns={tuple("abc"): None}
         )
     )
-    monkeypatch.setattr("gridroute._engine.dispatch.numbered_path", None)
-    assert find_path(town, "a", "c").states == tuple("abdbc")
+    with searches() as names:
+        assert find_path(town, "a", "c").states == tuple("abdbc")
+    assert names == ["lookup.path"]
 
 
 def test_its_own_moves_serve_a_rule_around_it(rng):
@@ -448,11 +335,16 @@ class Hopper(Step):
             "without a heading",
         ),
         (
-            lambda: find_path(TANK, (0, 0), (1, 1), via=[(0, 1)], reorder=True),
-            "cannot take Turning",
+            lambda: find_path(
+                Turning(sketch("." * 20), straight=(4, 10)),
+                (0, 0),
+                (0, 19),
+                via=[(0, it) for it in range(1, 17)],
+                reorder=True,
+            ),
+            "too many to reorder",
         ),
         (lambda: prepare(TANK), "only on a graph"),
-        (lambda: gridroute.all_paths(TANK, (0, 0), (1, 1)), "cannot take Turning"),
         (lambda: gridroute.chokepoints(TANK, (0, 0), (1, 1)), "cannot take Turning"),
         (lambda: gridroute.Regions(prepare(Turning(ROADS))), "cannot take Turning"),
         (lambda: gridroute.route_agents(TANK, [(0, 0)], [(1, 1)]), "cannot take Turning"),

@@ -13,7 +13,7 @@ from math import inf
 import networkx as nx
 import numpy as np
 import pytest
-from forcing import field_by, name_of, once_each, path_by
+from forcing import field_by, name_of, path_by, unprepared
 from helpers import RESAVES, close, replay
 from worlds import avoiding, distances, random_avoid, random_volume_world, seeded_distances
 
@@ -35,10 +35,9 @@ from gridroute import (
     route_agents,
     route_ants,
 )
-from gridroute._engine.select import KERNELS
 from gridroute._index import dissection
-from gridroute._index import prepared as preparing
-from gridroute._space import DECLINED
+from gridroute._kernels import DECLINED, select
+from gridroute._kernels.select import KERNELS
 from gridroute.formats import read_volume, read_volume_scenarios
 
 HOUSE = Volume.from_text([["S.#", "..#"], ["#.5", "##G"]], legend={"5": 5})
@@ -69,7 +68,7 @@ FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path", 
 
 
 def test_each_path_kernel(rng):
-    kernels, answered = once_each(KERNELS["steps"].paths), Counter()
+    kernels, answered = unprepared(KERNELS["steps"].paths), Counter()
     for rule, graph, cells, start, goal in trips(rng, 200, 6):
         goals = list({goal, rng.choice([goal, *graph])} - {start})
         avoid = rng.choice([[], [], set(rng.choices(cells, k=4)), random_avoid(rng, cells)])
@@ -107,7 +106,7 @@ def test_fields(rng):
 
 def test_prepared(rng, monkeypatch):
     monkeypatch.setattr(dissection, "BLOCK_SIZE", 4)
-    monkeypatch.setattr(preparing, "_NEAR", 0)
+    monkeypatch.setattr(select, "INDEX_NEAR", 0)
     for rule, graph, cells, start, goal in trips(rng, 30):
         prepared, known = pickle.loads(pickle.dumps(prepare(rule))), distances(graph, [start])
         row = pytest.approx([known.get(cell, inf) for cell in cells])

@@ -1,10 +1,10 @@
 """Moving AI's maps: a header, then a character for each cell."""
 
 import re
-from dataclasses import replace
 
 from ..._errors import ParseError, show
 from ..._world import Grid
+from ..._world.readers.characters import lattice_from_text
 from ..._world.readers.numbers import check_size
 from .._lines import Line, board_rows, check_cells, whole_number
 from .key import Key
@@ -27,7 +27,7 @@ def read_moving_ai(lines: list[Line], key: Key) -> Grid:
     meaning = "costs are digits" if key.costs else "'. G S' are open and '@ O T W' are walls"
     check_cells(rows, "".join(legend) or "0", meaning)
     # Here S and G are kinds of ground, not marks to find.
-    return replace(Grid.from_text(texts, legend=legend), _letters=())
+    return Grid(lattice_from_text(texts, legend, rows[0][0]))
 
 
 def _header(lines: list[Line]) -> tuple[int, int, int]:

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from math import atan2, ceil, floor
 
 from ..._world import Cell, Grid, Lattice, lattice_of
-from ..._world.caches import uncached_copy
+from ..._world.grid import with_lattice
 from ..._world.lattice import pack
 
 _MOST_GAPS = 1 / 3  # The share of its length at which a frame may be open.
@@ -90,7 +90,7 @@ def walled_outside(grid: Grid, columns: list[range]) -> Grid:
         )
         for row, inside in zip(lattice_of(grid).rows(), columns, strict=True)
     ]
-    return uncached_copy(grid, _lattice=Lattice.from_rows(rows))
+    return with_lattice(grid, Lattice.from_rows(rows))
 
 
 def _left_side(edges: dict[int, int]) -> dict[int, Fraction]:

@@ -1,0 +1,1 @@
+"""The questions that move many pieces at once: ants, people and agents."""

@@ -1,0 +1,1 @@
+"""The kernels for ``Step``, ``Hex`` and ``Step3D``."""

@@ -1,0 +1,1 @@
+"""The frozen values in which the built-in rules state their moves. None names a world."""
