@@ -3,6 +3,7 @@
 import random
 from contextlib import contextmanager
 from functools import partial
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from gridroute import (
     DistanceField,
     Graph,
     Grid,
+    Hex,
     Slide,
     Step,
     Step3D,
@@ -112,7 +114,7 @@ def race(entry, work, calls):
 
     passes = [partial(one_pass, {}), partial(one_pass, {entry: None})]
     (ours, answers), (theirs, others) = in_turns(passes, rounds=3)
-    agree(f"{entry.name}, {work}", total_of(answers), total_of(others), 1e-3)
+    agree(f"{entry.name}, {work}", isclose(total_of(answers), total_of(others)), True)
     return Row(f"{entry.name}: {work}", "the next choice", ours, theirs)
 
 
@@ -153,8 +155,8 @@ def on_real_maps(count):
             yield f"{work}, near, one cell avoided", trips(rule, near, avoid=[far[0][0]])
         yield f"{name}, rook", trips(Slide(grid), far) + floods(Slide(grid), far[:1])
         yield f"{name}, puzzle", trips(grid, far, solve_puzzle)
-        yield f"{name}, a turn at 5", trips(Turning(grid, turn_cost=5), far[:3])
-        yield f"{name}, a turn at 2.5", trips(Turning(grid, turn_cost=2.5), far[:3])
+        for price in 5, 2.5:
+            yield f"{name}, a turn at {price}", trips(Turning(grid, turn_cost=price), far[:2])
 
 
 def with_options(count):
@@ -167,6 +169,8 @@ def with_options(count):
         yield f"{work}, under a limit", trips(rule, far, limit=10**6)
         yield f"{work}, fewest turns", trips(rule, far, fewest_turns=True)
         yield f"{work}, prepared", trips(prepare(rule), far)
+        free = step(grid, ways, links={far[0]: 0})
+        yield f"{work}, a free link", trips(free, far[1:]) + floods(free, far[:1])
     vehicle = Turning(step(grid, 8), turn_cost=5)
     yield "den520d, eight headings", trips(vehicle, far[:3])
     yield "den520d, four headings", floods(Turning(grid, turn_cost=5), far[:1])
@@ -179,7 +183,7 @@ def on_terrain(count):
     terrains = {
         "costs 1 to 5": rng.integers(1, 6, (256, 256)),
         "fractional costs": rng.uniform(1, 5, (256, 256)),
-        "costs of all sizes": 10 ** rng.uniform(0, 9, (256, 256)),
+        "costs of all sizes": 10 ** rng.uniform(0, 9, (128, 128)),
         "a few swamps": np.where(rng.random((256, 256)) < 0.02, 3, 1),
     }
     for kind, costs in terrains.items():
@@ -190,8 +194,13 @@ def on_terrain(count):
                 rule = step(grid, ways)
                 yield f"{work}, {ways}-way", trips(rule, far) + floods(rule, far[:1])
         yield f"{kind}, a turn at 5", trips(Turning(grid, turn_cost=5), far[:2])
-        yield f"{kind}, legs of 4 to 10", trips(Turning(grid, straight=(4, 10)), far[:2])
-    empty = Grid.from_costs(np.ones((1500, 1500), "u1"))
+    yield f"{kind}, legs of 4 to 10", trips(Turning(grid, straight=(4, 10)), far[:2])
+    rough = Grid.from_costs(terrains["fractional costs"].tolist())
+    yield "fractional costs, one goal", gatherings(step(rough, 8), random_pairs(rough, 12))
+    steep = Grid.from_costs(rng.integers(1, 100, (256, 256)).tolist())
+    yield "costs 1 to 99", trips(Step(steep), far)
+    yield "costs 1 to 99, hexagons", trips(Hex(steep), far)
+    empty = Grid.from_costs(np.ones((600, 600), "u1"))
     far = random_pairs(empty, count)
     yield "an empty board, a turn at 5", trips(Turning(empty, turn_cost=5), far)
     yield "an empty board, knight", trips(Step(empty, offsets=KNIGHT), far)
@@ -224,6 +233,8 @@ def in_volumes(count):
     rng = np.random.default_rng(1)
     rough = Volume.from_costs(rng.integers(1, 6, (100, 100, 100)))
     cluttered = Volume.from_costs((rng.random((100, 100, 100)) > 0.25) | np.eye(100, dtype=bool))
+    bulky = Volume.from_costs(rng.integers(1, 6, (170, 170, 170), "u1"))
+    yield "a bulky volume", trips(Step3D(bulky), [((50, 50, 50), (58, 58, 58))])
     across = [((50, 50, 50), (50 + far,) * 3) for far in (8, 12, 20, 45)]
     for name, options in moves.items():
         yield f"Simple.3dmap, {name}", trips(Step3D(volume, **options), pairs)
@@ -232,14 +243,15 @@ def in_volumes(count):
 
 
 def on_graphs(count):
-    graph, rng = Graph.from_networkx(city()), random.Random(1)
+    graph, rng = (
+        Graph.from_networkx(city(), weight=lambda a, b, it: round(it["weight"], 2)),
+        random.Random(1),
+    )
     nodes = list(graph.nodes)
     far = [rng.sample(nodes, 2) for _ in range(4 * count)]
-    near = [(start, find_path(graph, start, goal).states[:4][-1]) for start, goal in far]
     yield "a city", trips(graph, far) + floods(graph, far) + hunts(graph, far)
     yield "a city, one goal", gatherings(graph, far)
-    yield "a city, prepared", trips(prepared := prepare(graph), far)
-    yield "a city, prepared, near", trips(prepared, near)
+    yield "a city, prepared", trips(prepare(graph), far)
     vehicle = Turning(graph, turns=lambda a, b, c: None if a == c else 0)
     yield "a city", trips(vehicle, far[:count]) + floods(vehicle, far)
     yield "a city, prepared", trips(prepare(vehicle), far[:count])

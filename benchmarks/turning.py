@@ -12,7 +12,7 @@ from scipy.sparse import csgraph, csr_array
 
 from gridroute import Grid, Step, Turning, distance_field, find_path
 
-from .harness import DATA, Row, agree, in_turns, timed
+from .harness import DATA, Fact, Row, agree, in_turns, timed
 from .maps import costs_of, load
 
 ROOT_2 = sqrt(2)
@@ -178,3 +178,7 @@ def slopes(options):
         (a, (field,)), (b, (expected,)) = in_turns(passes)
         agree(work, bool(np.allclose(field, expected)), True)
         yield Row(work, "SciPy's dijkstra, with building its graph", a, b, 1)
+
+    walker = Step(Grid.from_costs(np.ones(heights.shape, "u1")), offsets=tables)
+    seconds, _ = timed(find_path, Turning(walker, turn_cost=30), (0, 0), (rows - 1, columns - 1))
+    yield Fact("dem.tif, corner to corner by those tables, with a turn at 30", seconds, "s", 4)

@@ -40,7 +40,6 @@ def tiny_blocks(monkeypatch, rng):
     monkeypatch.setattr("gridroute._index.repair._FREE_GROWTH", float("inf"))
     monkeypatch.setattr("gridroute._kernels.select.INDEX_NEAR", -1)
     monkeypatch.setattr("gridroute._index.index.Index.effort", lambda *query: 0)
-    monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
 
 
 def _searched(*arguments, **options):

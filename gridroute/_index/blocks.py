@@ -1,21 +1,21 @@
 """The table of a block: from each of its states to each exit, the distance and the next state.
 
-All exits are solved at once, with a lane for each, by Bellman and Ford's method: sweep back and
+All exits are solved at once, with a slot for each, by Bellman and Ford's method: sweep back and
 forth over the states, and pass each vector that has changed on to the states that lead to it. While
-it runs, a lane has one more byte below its nearness, which holds the next state.
+it runs, a slot has one more byte below its nearness, which holds the next state.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from .network import Rows
-from .vectors import Lanes, Vector, from_bytes
+from .vectors import Slots, Vector, from_bytes
 
 OUT = 255  # As a next state: the exit itself.
 
 
 class Table(NamedTuple):
-    """A row for each state and then for each exit, and in it a lane for each exit.
+    """A row for each state and then for each exit, and in it a slot for each exit.
 
     The routes keep to the block between their ends.
     """
@@ -31,8 +31,8 @@ def table_of(
 
     An exit may have very many moves, so only those of the block's own states are read.
     """
-    lanes, size = Lanes(bits + 8, len(exits)), len(states)
-    ones, tops, top_bit = lanes.ones, lanes.tops, bits + 7
+    slots, size = Slots(bits + 8, len(exits)), len(states)
+    ones, tops, top_bit = slots.ones, slots.tops, bits + 7
     local = {state: at for at, state in enumerate([*states, *exits])}
     # Adding an addend to a vector and taking another away leaves a top bit where the first wins.
     rows = {*map(into.__getitem__, states), *map(out.__getitem__, states)}
@@ -47,7 +47,7 @@ def table_of(
             if (end := local[state + step]) >= size:
                 origins[end].append((at, addends[weight]))
     vectors, changed = [0] * len(local), bytearray(len(local))
-    without_onward = lanes.full - 255 * ones
+    without_onward = slots.full - 255 * ones
 
     def pass_on(at: int, vector: int, onward: int) -> None:
         for origin, addend in origins[at]:
@@ -56,8 +56,8 @@ def table_of(
                 vectors[origin] += gains + onward & wins - (wins >> top_bit)
                 changed[origin] = 1
 
-    for lane in range(len(exits)):
-        pass_on(size + lane, lanes.only(lane, 0), (OUT + 1) * ones)
+    for slot in range(len(exits)):
+        pass_on(size + slot, slots.only(slot, 0), (OUT + 1) * ones)
     sweep = range(size)
     while changed.find(1, 0, size) >= 0:
         for at in sweep:
@@ -65,13 +65,13 @@ def table_of(
                 changed[at] = 0
                 pass_on(at, vectors[at] & without_onward, (at + 1) * ones)
         sweep = sweep[::-1]
-    return _split(vectors, lanes)
+    return _split(vectors, slots)
 
 
-def _split(vectors: list[int], lanes: Lanes) -> Table:
-    """Part the lanes' low bytes from the rest."""
-    lane_bytes = lanes.bits // 8
-    data = bytearray().join([it.to_bytes(lanes.count * lane_bytes, "little") for it in vectors])
-    onward = bytes(data[::lane_bytes])
-    del data[::lane_bytes]
-    return Table(from_bytes(lanes.bits - 8, data), onward)
+def _split(vectors: list[int], slots: Slots) -> Table:
+    """Part the slots' low bytes from the rest."""
+    slot_bytes = slots.bits // 8
+    data = bytearray().join([it.to_bytes(slots.count * slot_bytes, "little") for it in vectors])
+    onward = bytes(data[::slot_bytes])
+    del data[::slot_bytes]
+    return Table(from_bytes(slots.bits - 8, data), onward)

@@ -61,7 +61,7 @@ class Dissection:
     A block that a repair has dissolved stays as an empty one, and such a hub has no lineage.
 
     Attributes:
-        homes, slots: The block of each state and its row there; for a hub, ``~number``.
+        homes, row_numbers: The block of each state and its row there; for a hub, ``~number``.
         blocks: The first is empty, and is the home of the walls.
         hubs, depths, lineages: The state, the depth and the lineage of each hub.
         exit_rows: The blocks that each hub is an exit of, with its row in their tables.
@@ -69,7 +69,7 @@ class Dissection:
     """
 
     homes: array[int]
-    slots: bytearray
+    row_numbers: bytearray
     blocks: list[Block]
     hubs: array[int]
     depths: array[int]
@@ -80,14 +80,14 @@ class Dissection:
     @classmethod
     def empty(cls, numbers: int) -> Dissection:
         """One in which no state has a place yet."""
-        homes, slots = array("i", [0]) * numbers, bytearray(numbers)
-        return cls(homes, slots, [_NO_BLOCK], array("I"), array("I"), [], [], {})
+        homes, row_numbers = array("i", [0]) * numbers, bytearray(numbers)
+        return cls(homes, row_numbers, [_NO_BLOCK], array("I"), array("I"), [], [], {})
 
     def copy(self, numbers: int) -> Dissection:
         """A copy to edit, for a space that may have gained states."""
         copied = Dissection(*map(copy, vars(self).values()))
         copied.homes.extend([0] * (numbers - len(self.homes)))
-        copied.slots.extend(bytes(numbers - len(self.slots)))
+        copied.row_numbers.extend(bytes(numbers - len(self.row_numbers)))
         return copied
 
     def lineage_of(self, state: int) -> Lineage:
@@ -126,12 +126,12 @@ class Dissection:
 
     def add_blocks(self, blocks: Iterable[Block]) -> None:
         """Give some blocks the next numbers. A hub or a cut may have very many of them."""
-        homes, slots = self.homes, self.slots
+        homes, row_numbers = self.homes, self.row_numbers
         exit_rows, children = dict[int, list[tuple[int, int]]](), dict[Cut, list[int]]()
         for number, block in enumerate(blocks, len(self.blocks)):
             self.blocks.append(block)
-            for slot, state in enumerate(block.states):
-                homes[state], slots[state] = number, slot
+            for row, state in enumerate(block.states):
+                homes[state], row_numbers[state] = number, row
             for row, hub in enumerate(block.exits, len(block.states)):
                 exit_rows.setdefault(hub, []).append((number, row))
             for cut in block.lineage[-1:]:

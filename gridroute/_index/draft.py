@@ -6,10 +6,10 @@ from sys import getsizeof
 
 from .blocks import table_of
 from .dissection import Cut, Dissection
+from .hub_labels import HubArcs, Update, eliminate, front_of, hops_of, label_of, vector_to
 from .index import BlockTable, Side
-from .labels import HubArcs, Update, eliminate, front_of, hops_of, label_of, vector_to
 from .network import Rows
-from .vectors import Lanes, LanesUpTo, Vector, empty, near_of, packed
+from .vectors import Slots, SlotsUpTo, Vector, empty, near_of, packed
 
 Advance = Callable[[int], None]
 
@@ -18,8 +18,8 @@ class Draft:
     """The tables of a dissection, begun as shallow copies of earlier ones.
 
     Attributes:
-        has_headroom: Whether every distance is below a quarter of what a lane holds. No route is
-            then lost in a lane, since none is the sum of more than four of them.
+        has_headroom: Whether every distance is below a quarter of what a slot holds. No route is
+            then lost in a slot, since none is the sum of more than four of them.
         growth: The bytes that the shortcuts and the updates have gained.
     """
 
@@ -27,7 +27,7 @@ class Draft:
         self, dissection: Dissection, rows: Sequence[Rows], bits: int, earlier: Sequence[Side] = ()
     ) -> None:
         self.dissection, self.has_headroom, self.growth = dissection, True, 0
-        self._rows, self._bits, self._lanes_up_to = rows, bits, LanesUpTo(bits)
+        self._rows, self._bits, self._slots_up_to = rows, bits, SlotsUpTo(bits)
         blank = [Side([], [], [], [], [], {})] * len(rows)
         self.sides = [self._extended(side) for side in earlier or blank]
         self._stale_cuts: set[Cut] = set()
@@ -64,7 +64,7 @@ class Draft:
                 if (nearness, exits) != (side.tables[block].nearness, side.tables[block].exits):
                     self._stale_cuts.update(lineage[-1:])
                 side.tables[block] = BlockTable(nearness, onward, labels, exits, states)
-                self.has_headroom &= Lanes(self._bits, len(nearness)).has_headroom(packed(nearness))
+                self.has_headroom &= Slots(self._bits, len(nearness)).has_headroom(packed(nearness))
             advance(1)
 
     def link(self, hubs: Iterable[int]) -> None:
@@ -93,8 +93,8 @@ class Draft:
 
     def _eliminate(self, cut: Cut) -> bool:
         """Return whether the cut's update has changed."""
-        fronts = [front_of(cut, self._updates(side, cut), self._lanes_up_to) for side in self.sides]
-        results, has_changed = eliminate(cut, fronts, self._lanes_up_to), False
+        fronts = [front_of(cut, self._updates(side, cut), self._slots_up_to) for side in self.sides]
+        results, has_changed = eliminate(cut, fronts, self._slots_up_to), False
         for side, stale, (kept, update) in zip(self.sides, self._stale_hubs, results, strict=True):
             for hub, shortcuts in zip(cut.hubs, kept, strict=True):
                 if shortcuts != side.shortcuts[hub] or not side.labels[hub]:
@@ -121,9 +121,9 @@ class Draft:
     def _across(self, table: BlockTable) -> Update:
         """A block's update: the routes across it from each exit to the shallower ones."""
         depths, update = [self.dissection.depths[hub] for hub in table.exits], {}
-        for lane, depth in enumerate(depths):
-            shallower = table.row(len(table.states) + lane)[lane + 1 :]
-            routes = zip(depths[lane + 1 :], shallower, strict=True)
+        for slot, depth in enumerate(depths):
+            shallower = table.row(len(table.states) + slot)[slot + 1 :]
+            routes = zip(depths[slot + 1 :], shallower, strict=True)
             update[depth] = vector_to(depth, routes, self._bits)
         return update
 
@@ -137,7 +137,7 @@ class Draft:
 
     def _label(self, side: Side, stale: Set[int], advance: Advance) -> Iterator[int]:
         """Go from the top down, and yield the hubs that get a new label."""
-        found, lanes_up_to, above = self.dissection, self._lanes_up_to, _Ancestors(side.labels)
+        found, slots_up_to, above = self.dissection, self._slots_up_to, _Ancestors(side.labels)
         on_the_way = {cut for it in self._stale_cuts for cut in found.lineages[it.first_hub]}
         waiting = [cut for cut in on_the_way if not cut.depth]
         changed: set[int] = set()  # Depths, of the present hub's ancestors.
@@ -146,10 +146,10 @@ class Draft:
             changed.difference_update(above.enter(cut))
             for depth, hub in enumerate(cut.hubs, cut.depth):
                 if hub in stale or not changed.isdisjoint(side.shortcuts[hub][::2]):
-                    above[depth] = label = label_of(depth, side.shortcuts[hub], above, lanes_up_to)
-                    lanes = lanes_up_to[depth + 1]
-                    if (unpacked := lanes.unpacked(label)) != side.labels[hub]:
-                        self.has_headroom &= lanes.has_headroom(label)
+                    above[depth] = label = label_of(depth, side.shortcuts[hub], above, slots_up_to)
+                    slots = slots_up_to[depth + 1]
+                    if (unpacked := slots.unpacked(label)) != side.labels[hub]:
+                        self.has_headroom &= slots.has_headroom(label)
                         side.labels[hub] = unpacked
                         changed.add(depth)
                         yield hub

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from .._world.caches import HasLazy, lazy
 from .blocks import OUT
 from .dissection import Cut, Dissection, Lineage
-from .labels import HubArcs, Shortcuts, Update
+from .hub_labels import HubArcs, Shortcuts, Update
 from .memory import size_in_words
 from .units import Units
-from .vectors import Lanes, Vector, near_of, vector_of
+from .vectors import Slots, Vector, near_of, vector_of
 
 _LEAST_EFFORT, _BYTES_PER_MICROSECOND = 20, 300
 
@@ -79,10 +79,6 @@ class Index(HasLazy):
         """Whether every route between two open states has a hub: they are not in one block."""
         return self.dissection.homes[start] != self.dissection.homes[goal]
 
-    def are_close(self, start: int, goal: int) -> bool:
-        """Whether two states are at one hub, or in blocks that share it."""
-        return not set(self._exits(start)).isdisjoint(self._exits(goal))
-
     def effort(self, start: int, goal: int) -> int:
         """About how many microseconds it takes to merge the labels of two states."""
         size = (
@@ -96,17 +92,17 @@ class Index(HasLazy):
     def route(self, start: int, goal: int) -> tuple[list[int], float] | None:
         """The states of a cheapest route, and its cost."""
         shared = _shared_depth(self.dissection.lineage_of(start), self.dissection.lineage_of(goal))
-        lanes = Lanes(self.units.bits, shared)
-        there = self._label(self.sides[0], start, lanes)
-        back = self._label(self.sides[-1], goal, lanes)
+        slots = Slots(self.units.bits, shared)
+        there = self._label(self.sides[0], start, slots)
+        back = self._label(self.sides[-1], goal, slots)
         sums = list(map(add, there, back))
         best = max(sums, default=0)
-        if best <= lanes.near:
+        if best <= slots.near:
             return None
         depth = sums.index(best)
         route = self._walk(self.sides[0], start, depth, there[depth])
         route += self._walk(self.sides[-1], goal, depth, back[depth])[-2::-1]
-        return route, self.units.cost(2 * lanes.near - best)
+        return route, self.units.cost(2 * slots.near - best)
 
     def costs(
         self, starts: Sequence[int], goals: Sequence[int]
@@ -124,20 +120,20 @@ class Index(HasLazy):
 
     def _end(self, side: Side, state: int) -> tuple[Lineage, Vector]:
         lineage = self.dissection.lineage_of(state)
-        lanes = Lanes(self.units.bits, _shared_depth(lineage, lineage))
-        return lineage, self._label(side, state, lanes)
+        slots = Slots(self.units.bits, _shared_depth(lineage, lineage))
+        return lineage, self._label(side, state, slots)
 
     def _exits(self, state: int) -> Sequence[int]:
         home = self.dissection.homes[state]
         return (~home,) if home < 0 else self.sides[0].tables[home].exits
 
-    def _label(self, side: Side, state: int, lanes: Lanes) -> Vector:
-        """The first lanes of a state's label. Within a block, it is the best by any exit."""
+    def _label(self, side: Side, state: int, slots: Slots) -> Vector:
+        """The first slots of a state's label. Within a block, it is the best by any exit."""
         home = self.dissection.homes[state]
         if home < 0:
-            return side.labels[~home][: lanes.count]
+            return side.labels[~home][: slots.count]
         table = side.tables[home]
-        return lanes.best_of(table.labels, table.row(self.dissection.slots[state]))
+        return slots.best_of(table.labels, table.row(self.dissection.row_numbers[state]))
 
     def _walk(self, side: Side, state: int, depth: int, nearness: int) -> list[int]:
         """The states from one to its ancestor at some depth, which is so near to it."""
@@ -145,7 +141,7 @@ class Index(HasLazy):
         hubs, exit_rows = found.hubs, found.exit_rows
         route, hub = [state], ~found.homes[state]
         if hub < 0:
-            table, row = tables[~hub], found.slots[state]
+            table, row = tables[~hub], found.row_numbers[state]
             hub = _cross(table, row, self._exit_towards(table, row, depth, nearness), route)
             route.append(hubs[hub])
         are_exact = self.hops_are_exact
@@ -167,18 +163,18 @@ class Index(HasLazy):
         """The number of a hop that matches a hub's label. The hint is tried first."""
         labels, hints, links = side.labels, side.hops[hub], side.links[hub]
         near, hint = self._near, hints[depth] if depth < len(hints) else 0
-        wanted, lane = labels[hub][depth] + near, hint - len(links)
-        if lane < 0:
+        wanted, slot = labels[hub][depth] + near, hint - len(links)
+        if slot < 0:
             label, nearness = labels[links[hint][0]], near - links[hint][1]
             if depth < len(label) and nearness + label[depth] == wanted:
                 return hint
         else:
             for block, row in self.dissection.exit_rows[hub]:
                 table, _, ends, _, _ = side.tables[block]
-                leads_there = 0 <= lane < len(ends) and depth < len(ends[lane])
-                if leads_there and table[row * len(ends) + lane] + ends[lane][depth] == wanted:
+                leads_there = 0 <= slot < len(ends) and depth < len(ends[slot])
+                if leads_there and table[row * len(ends) + slot] + ends[slot][depth] == wanted:
                     return hint
-                lane -= len(ends)
+                slot -= len(ends)
         return self._search_hops(side, hub, depth, wanted)
 
     def _search_hops(self, side: Side, hub: int, depth: int, wanted: int) -> int:
@@ -192,19 +188,19 @@ class Index(HasLazy):
         return near_of(self.units.bits)
 
     def _exit_towards(self, table: BlockTable, row: int, depth: int, nearness: int) -> int:
-        """The lane of an exit on a route to a depth. Those that are too shallow come last."""
+        """The slot of an exit on a route to a depth. Those that are too shallow come last."""
         to_exits = table.row(row)
         from_exits = map(itemgetter(depth), table.labels)
         return indexOf(map(add, to_exits, from_exits), nearness + self._near)
 
 
-def _cross(table: BlockTable, row: int, lane: int, route: list[int]) -> int:
+def _cross(table: BlockTable, row: int, slot: int, route: list[int]) -> int:
     """Add the states between a row of a block and an exit to a route, and return that hub."""
     _, onward, _, exits, states = table
-    steps = onward[lane :: len(exits)]
+    steps = onward[slot :: len(exits)]
     while (row := steps[row]) != OUT:
         route.append(states[row])
-    return exits[lane]
+    return exits[slot]
 
 
 def _shared_depth(one: Lineage, other: Lineage) -> int:
@@ -221,12 +217,12 @@ class _Columns(NamedTuple):
     """For each hub of a cut, its nearness to the goals within, which have consecutive ranks."""
 
     ranks: slice
-    lanes: Lanes
+    slots: Slots
     by_hub: list[Vector]
 
 
 class Goals:
-    """Many goals at once: their labels turned sideways, with a lane for each goal.
+    """Many goals at once: their labels turned sideways, with a slot for each goal.
 
     Each is given by its lineage and its whole label.
     """
@@ -243,13 +239,13 @@ class Goals:
             parts = [ends[order[rank]][1][cut.depth : cut.end] for rank in ranks]
             by_hub = [vector_of(bits, column) for column in zip_longest(*parts, fillvalue=0)]
             span = slice(ranks[0], ranks[-1] + 1)
-            self._columns[cut] = _Columns(span, Lanes(bits, len(ranks)), by_hub)
+            self._columns[cut] = _Columns(span, Slots(bits, len(ranks)), by_hub)
 
     def nearness_from(self, lineage: Lineage, label: Vector) -> list[int]:
         """The nearness of each goal to a state, by the best hub that they share."""
         best = [0] * len(self._ranks)
         for cut in takewhile(self._columns.__contains__, lineage):
-            ranks, lanes, by_hub = self._columns[cut]
-            by_cut = lanes.best_of(by_hub, label[cut.depth : cut.end])
+            ranks, slots, by_hub = self._columns[cut]
+            by_cut = slots.best_of(by_hub, label[cut.depth : cut.end])
             best[ranks] = map(max, best[ranks], by_cut)
         return [best[rank] for rank in self._ranks]

@@ -2,13 +2,13 @@
 
 from .._errors import SearchLimitError
 
-# What Python's objects take beside the lanes, in bytes.
+# What Python's objects take beside the slots, in bytes.
 _PER_NUMBER, _PER_STATE, _PER_BLOCK, _PER_EXIT, _PER_HUB = 5, 4, 700, 90, 500
 
 _TO_LIST = 150  # The bytes for each state that building takes for a while.
 _FREE_TO_LIST = 2**26
-_SAMPLE = 0.02  # Once this share of the states is placed, a need of...
-_HOPELESS = 3  # ...this many times the limit, if the rest is alike, is believed.
+_SAMPLE = 0.02  # Once this share of the states is placed, estimate the whole index from it.
+_FAR_OVER = 3  # Give up if that estimate is this many times the limit.
 
 
 def check_listing(states: int, limit: float) -> None:
@@ -28,18 +28,18 @@ class Allowance:
     def __init__(self, limit: float, used: int, states: int, bits: int, sides: int) -> None:
         self.states = states
         self.used = used
-        self._limit, self._lane, self._sides = limit, bits // 8, sides
+        self._limit, self._slot, self._sides = limit, bits // 8, sides
         self._placed, self._placed_bytes = 0, 0.0
         self.add(0)
 
     def add_cut(self, depth: int, hubs: int) -> int:
         """Count the labels and the hops of a cut, and return their bytes."""
-        lanes = hubs * depth + hubs * (hubs + 1) // 2
-        return self.add(self._sides * (lanes * (self._lane + 1) + hubs * _PER_HUB))
+        slots = hubs * depth + hubs * (hubs + 1) // 2
+        return self.add(self._sides * (slots * (self._slot + 1) + hubs * _PER_HUB))
 
     def add_block(self, states: int, exits: int, share: float) -> None:
         """Count the tables of a block, whose states each have a share in the cuts around it."""
-        table = (states + exits) * exits * (self._lane + 1)
+        table = (states + exits) * exits * (self._slot + 1)
         size = self.add(self._sides * (table + _PER_BLOCK) + exits * _PER_EXIT)
         if not exits:
             return  # An island says nothing of the rest.
@@ -47,7 +47,7 @@ class Allowance:
         self._placed_bytes += size + states * share
         forecast = self._placed_bytes * self.states / self._placed
         is_sampled = self._placed > max(self.states * _SAMPLE, 2000)
-        if is_sampled and forecast > self._limit * _HOPELESS:
+        if is_sampled and forecast > self._limit * _FAR_OVER:
             raise _too_much(f"about {size_in_words(forecast)}", self._limit)
 
     def add(self, size: int) -> int:

@@ -31,7 +31,7 @@ class Network:
     Attributes:
         neighbours: The states that a move joins to each, in either direction.
         components: The sets of states that moves join, each by its levels from some state.
-        heaviest: The weight of the dearest move.
+        heaviest: The weight of the most expensive move.
     """
 
     out: Sequence[WeightedArcs]

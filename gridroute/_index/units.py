@@ -1,4 +1,4 @@
-"""Costs as whole numbers of a small unit, which is what lanes can hold.
+"""Costs as whole numbers of a small unit, which is what slots can hold.
 
 Whole costs stay exact. Any other is off by at most ``_ERROR`` of itself, and so is any sum of them.
 The route that is then cheapest costs at most twice that share more than the truly cheapest.
@@ -41,7 +41,7 @@ class Units(NamedTuple):
         return amount if self.are_ints else amount / self.denominator
 
     def weight(self, cost: float) -> int:
-        """The weight of a move that may be new, which must leave headroom in a lane."""
+        """The weight of a move that may be new, which must leave headroom in a slot."""
         if not cost:
             return 1
         top, bottom = cost.as_integer_ratio()
@@ -58,7 +58,7 @@ class Units(NamedTuple):
 def weigh(
     costs: Collection[float], longest: Fraction, free_moves: int, least_bits: int
 ) -> tuple[Units, dict[float, int]]:
-    """Choose a unit and the narrowest lanes, and weigh the costs.
+    """Choose a unit and the narrowest slots, and weigh the costs.
 
     No cheapest route may cost more than ``longest``, or have more ``free_moves``.
     """

@@ -1,8 +1,8 @@
-"""Vectors of distances, each packed into one integer, so that C does the work on every lane.
+"""Vectors of distances, each packed into one integer, so that C does the work on every slot.
 
-A lane holds *nearness*: ``near`` less the distance. So a larger lane is better, and 0, which is
+A slot holds *nearness*: ``near`` less the distance. So a larger slot is better, and 0, which is
 what an integer has above its top digit, stands for no route. A route of ``near`` or more counts as
-none. The top bit of a lane is always clear, and catches the borrow of a subtraction.
+none. The top bit of a slot is always clear, and catches the borrow of a subtraction.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
-Vector: TypeAlias = "array[int]"  # The same lanes unpacked, where one can be read at once.
+Vector: TypeAlias = "array[int]"  # The same slots unpacked, where one can be read at once.
 
 WIDTHS = (16, 32, 64)
 _IS_LITTLE = sys.byteorder == "little"
@@ -20,15 +20,15 @@ _TYPE_CODES = {16: "H", 32: "I", 64: "Q"}
 
 
 def near_of(bits: int) -> int:
-    """The nearness of a distance of 0, in lanes of so many bits."""
+    """The nearness of a distance of 0, in slots of so many bits."""
     return 1 << bits - 2
 
 
-class Lanes:
-    """The operations on vectors of up to ``count`` lanes of ``bits`` bits.
+class Slots:
+    """The operations on vectors of up to ``count`` slots of ``bits`` bits.
 
     Attributes:
-        ones, tops, full: The vectors with 1, with the top bit, and with every bit in each lane.
+        ones, tops, full: The vectors with 1, with the top bit, and with every bit in each slot.
     """
 
     __slots__ = ("bits", "count", "full", "near", "ones", "tops")
@@ -40,13 +40,13 @@ class Lanes:
         self.full = (1 << bits * count) - 1
 
     def relaxed(self, best: int, other: int, cost: int) -> int:
-        """In each lane the better of ``best``, and ``other`` at a further ``cost``."""
+        """In each slot the better of ``best``, and ``other`` at a further ``cost``."""
         gains = other + self.tops - cost * self.ones - best
         wins = gains & self.tops
         return best + (gains & wins - (wins >> self.bits - 1)) if wins else best
 
     def best_of(self, vectors: Sequence[Vector], nearnesses: Iterable[int]) -> Vector:
-        """In each lane the best of some vectors, each at a further distance that has a nearness.
+        """In each slot the best of some vectors, each at a further distance that has a nearness.
 
         It is ``relaxed`` in a loop, which a query spends much of its time in.
         """
@@ -54,19 +54,19 @@ class Lanes:
         best, base, pack = 0, tops - self.near * ones, int.from_bytes
         for vector, nearness in zip(vectors, nearnesses, strict=False):
             if nearness:
-                lanes = vector[:count] if _IS_LITTLE else _swapped(vector[:count])
-                gains = pack(lanes, "little") + nearness * ones + base - best
+                slots = vector[:count] if _IS_LITTLE else _swapped(vector[:count])
+                gains = pack(slots, "little") + nearness * ones + base - best
                 if wins := gains & tops:
                     best += gains & wins - (wins >> top_bit)
         return self.unpacked(best)
 
     def unbeaten(self, vector: int, other: int, cost: int) -> int:
-        """A vector's first ``count`` lanes, less those where ``other`` at a cost is as good."""
+        """A vector's first ``count`` slots, less those where ``other`` at a cost is as good."""
         leads = vector + self.tops + (cost - 1) * self.ones - other & self.tops
         return vector & leads - (leads >> self.bits - 1)
 
     def matched(self, vector: int, other: int, cost: int) -> int:
-        """1 in each lane where ``other``, at a further ``cost``, is as good as the vector."""
+        """1 in each slot where ``other``, at a further ``cost``, is as good as the vector."""
         return (other + self.tops - cost * self.ones - vector & self.tops) >> self.bits - 1
 
     def has_headroom(self, vector: int) -> bool:
@@ -75,67 +75,67 @@ class Lanes:
         return not (raised ^ raised - self.near * 3 // 4 * self.ones) & self.tops
 
     def last(self, vector: int) -> tuple[int, int]:
-        """The highest lane that has a route, and its distance."""
-        lane = (vector.bit_length() - 1) // self.bits
-        return lane, self.near - (vector >> lane * self.bits)
+        """The highest slot that has a route, and its distance."""
+        slot = (vector.bit_length() - 1) // self.bits
+        return slot, self.near - (vector >> slot * self.bits)
 
     def within(self, vector: int) -> int:
-        """The first ``count`` lanes of a vector that may have more."""
+        """The first ``count`` slots of a vector that may have more."""
         return vector & self.full
 
-    def only(self, lane: int, distance: int) -> int:
-        """The vector with a route in just one lane."""
-        return self.near - distance << lane * self.bits
+    def only(self, slot: int, distance: int) -> int:
+        """The vector with a route in just one slot."""
+        return self.near - distance << slot * self.bits
 
     def unpacked(self, vector: int) -> Vector:
-        """All ``count`` lanes of a vector."""
+        """All ``count`` slots of a vector."""
         return from_bytes(self.bits, vector.to_bytes(self.count * self.bits // 8, "little"))
 
 
-class LanesUpTo(dict[int, Lanes]):
-    """The operations for each number of lanes, made when they are first needed."""
+class SlotsUpTo(dict[int, Slots]):
+    """The operations for each number of slots, made when they are first needed."""
 
     def __init__(self, bits: int) -> None:
         self._bits = bits
 
-    def __missing__(self, count: int) -> Lanes:
-        self[count] = lanes = Lanes(self._bits, count)
-        return lanes
+    def __missing__(self, count: int) -> Slots:
+        self[count] = slots = Slots(self._bits, count)
+        return slots
 
 
 def vector_of(bits: int, values: Iterable[int]) -> Vector:
-    """Lanes with these values."""
+    """Slots with these values."""
     return array(_TYPE_CODES[bits], values)
 
 
 def empty(bits: int, count: int) -> Vector:
-    """Lanes with no route."""
+    """Slots with no route."""
     return vector_of(bits, [0]) * count
 
 
 def from_bytes(bits: int, data: bytes | bytearray) -> Vector:
-    """Lanes from their little-endian bytes."""
+    """Slots from their little-endian bytes."""
     return _swapped(array(_TYPE_CODES[bits], data))[:]  # A slice has no spare room.
 
 
-def to_bytes(lanes: Vector) -> bytes:
-    """The little-endian bytes of some lanes."""
-    return _swapped(lanes).tobytes()
+def to_bytes(slots: Vector) -> bytes:
+    """The little-endian bytes of some slots."""
+    return _swapped(slots).tobytes()
 
 
-def narrowed(lanes: Vector, bound: int) -> bytes | Vector:
-    """Lanes whose values are below a bound, as bytes if they fit."""
-    return to_bytes(lanes)[:: lanes.itemsize] if bound <= 256 else lanes
+def narrowed(slots: Vector, bound: int) -> bytes | Vector:
+    """Slots whose values are below a bound, as bytes if they fit."""
+    return to_bytes(slots)[:: slots.itemsize] if bound <= 256 else slots
 
 
-def packed(lanes: Vector) -> int:
-    """Lanes as one integer."""
-    return int.from_bytes(_swapped(lanes), "little")
+def packed(slots: Vector) -> int:
+    """Slots as one integer."""
+    return int.from_bytes(_swapped(slots), "little")
 
 
-def _swapped(lanes: Vector) -> Vector:
-    """Lanes in this machine's byte order as little-endian ones, or the other way round."""
+def _swapped(slots: Vector) -> Vector:
+    """Slots in this machine's byte order as little-endian ones, or the other way round."""
     if not _IS_LITTLE:
-        lanes = lanes[:]
-        lanes.byteswap()
-    return lanes
+        slots = slots[:]
+        slots.byteswap()
+    return slots

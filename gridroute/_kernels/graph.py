@@ -1,9 +1,7 @@
 """Dijkstra's algorithm over a graph's node numbers: from both ends for a path."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import repeat
 from math import inf
 from typing import Any
 
@@ -12,14 +10,10 @@ from .._space.graph import GraphSpace
 from .._space.query import penalised_moves
 from .._world import Path
 from .._world.graph import Adjacency
-from . import DECLINED, Declined, Found, Until, ancestry
-
-_NEAR = 100  # Nodes.
+from . import ancestry
 
 
-def path(
-    space: GraphSpace, trip: Trip[int], expansion_limit: int = sys.maxsize
-) -> Path[Any] | Declined | None:
+def path(space: GraphSpace, trip: Trip[int]) -> Path[Any] | None:
     """Advance the side with the smaller frontier, until no meeting can beat the best one."""
     first, goals, max_cost, penalties = trip[:4]
     ends = sorted(goals)
@@ -33,9 +27,7 @@ def path(
         (backward, _edges(space, penalties, reverse=True), behind, after, ahead),
     )
     best, meeting = inf, -1
-    for _ in repeat(None, expansion_limit):
-        if not (forward and backward):
-            break
+    while forward and backward:
         least = forward[0][0] + backward[0][0]
         if least >= best or least > max_cost:
             break
@@ -51,21 +43,9 @@ def path(
                 heappush(frontier, (onward, neighbour))
                 if neighbour in opposite and onward + opposite[neighbour] < best:
                     best, meeting = onward + opposite[neighbour], neighbour
-    else:
-        return DECLINED
     if meeting < 0 or best > max_cost:
         return None
     return space.path(ancestry(before, meeting)[::-1] + ancestry(after, meeting)[1:], best)
-
-
-def near_path(space: GraphSpace, trip: Trip[int]) -> Found:
-    """Like ``path``, but declines once it has taken as long as an index would."""
-    return path(space, trip, _NEAR)
-
-
-def visit(space: GraphSpace, flood: Flood[int], until: Until) -> None:
-    """Show each node when its turn comes."""
-    field(space, flood, until)
 
 
 def paths(space: GraphSpace, flood: Flood[int]) -> list[Path[Any] | None]:
@@ -77,9 +57,7 @@ def paths(space: GraphSpace, flood: Flood[int]) -> list[Path[Any] | None]:
     ]
 
 
-def field(
-    space: GraphSpace, flood: Flood[int], until: Until | None = None
-) -> tuple[dict[int, float], dict[int, int]]:
+def field(space: GraphSpace, flood: Flood[int]) -> tuple[dict[int, float], dict[int, int]]:
     """The costs and the parents."""
     seeds, max_cost, penalties, reverse, targets = flood[:5]
     waiting = set(targets)
@@ -91,8 +69,6 @@ def field(
         total, node = heappop(frontier)
         if total > totals[node]:
             continue
-        if until and until([node]):
-            break
         if node in waiting:
             waiting.remove(node)
             if not waiting:

@@ -14,9 +14,16 @@ from .._space.board.slides import SlideSpace
 from .._space.board.steps import StepSpace
 from .._space.vehicle.space import BoardVehicleSpace
 from .._world import Tables
-from . import DECLINED, graph, lookup, puzzle, rook
+from . import DECLINED, Found, graph, lookup, puzzle, rook
 from .steps import astar, bfs, bitboard, buckets, dial, hadlock, jump, wavefront
-from .terrain import corners, has_whole_prices, loops_and_corners, usual_cost, wall_share
+from .terrain import (
+    corners,
+    expensive_share,
+    has_whole_prices,
+    loops_and_corners,
+    usual_cost,
+    wall_share,
+)
 from .vehicle import headings, legs, turn_levels
 
 # The measured thresholds. `benchmarks/kernels.py` races the kernels against each other.
@@ -24,6 +31,7 @@ TINY_BOARD = 100  # Indexes, the border included.
 SHORT_TRIP = astar.SHORT_TRIP  # Rows or columns.
 SHORT_TRIP_IN_VOLUME = 20  # Steps.
 HADLOCK_MAX_IRREGULAR = 120  # Cells. With more fences, its route is likely to cross one.
+HADLOCK_LEAST_AVOIDED = 5  # Cells. A route by jumps, which do not see them, mostly misses fewer.
 HADLOCK_LEAST_OBSTACLES = 1 / 80  # That stand free, for each cell. Long walls suit jumps better.
 HADLOCK_LEAST_CORNERS = 0.2  # Or outer corners for each cell, as in a maze of narrow passages.
 SMALL_BOARD = 140**2  # Indexes.
@@ -31,9 +39,11 @@ SMALL_BOARD_FOR_A_PATH = 110**2  # One trip floods more than A* visits.
 SMALL_BOARD_FOR_CORNERS = 70**2  # The same under a corner rule, which doubles the work of a level.
 SMALL_BOARD_MAX_PRICE = 3  # Costlier terrain makes too many levels.
 LEAST_SHARING = 8  # Starts, for one flood from their goal to beat a search from each.
-CELLS_PER_SHARING = 1000  # Where jumps can serve, it takes one more start for so many cells.
+CELLS_PER_SHARING = 500  # Where jumps can serve, it takes one more start for so many cells.
 JUMP_CELLS_PER_IRREGULAR = 50  # With more irregular cells, the move table is quicker.
 EMPTY_VOLUME = 0.02  # With a smaller share of walls, A* mostly beats any flood.
+OPEN_BOARD = 0.001  # With a smaller share of walls, A* in exact order goes nearly straight.
+SMOOTH_BOARD = 0.03  # That also needs a smaller share of cells that are not the cheapest.
 BITBOARD_CELLS_PER_MOVE = 100  # So many cells are shifted in the time to try one move in a table.
 BULKY_CELLS_PER_VISIT = 50  # On terrain, A* visits about the cube of the distance times this.
 MAZE_LEAST_CORNERS = 50  # With fewer corners of walls, a rook needs few moves even without loops.
@@ -162,10 +172,6 @@ def _pace(space: StepSpace) -> float:
     return min(PACE_IN_CLUTTER, obstacles * PACE_PER_CORNER)
 
 
-def _are_close_in_index(space: Space[int], trip: Trip[int]) -> bool:
-    return space.index is not None and space.index.are_close(trip.start, trip.goals[0])
-
-
 def _has_wide_levels_on_a_grid(tables: Tables, trip: Trip[int]) -> bool:
     lattice = tables.lattice
     if len(lattice.costs) <= TINY_BOARD:
@@ -237,7 +243,7 @@ def _has_no_long_jumps(space: StepSpace, trip: Trip[int]) -> bool:
     goals = trip.goals
     if len(goals) > 1 and any(apart > SHORT_TRIP for apart in space.distances(goals[0], goals)):
         return False
-    if trip.penalties or space.tables.get(usual_cost) is None:
+    if len(trip.penalties) >= HADLOCK_LEAST_AVOIDED or space.tables.get(usual_cost) is None:
         return True
     found = space.tables.get(corners)
     return found.obstacles > HADLOCK_LEAST_OBSTACLES or found.outer > HADLOCK_LEAST_CORNERS
@@ -268,7 +274,11 @@ def _has_wide_levels(space: StepSpace, trip: Trip[int]) -> bool:
     return distance**2 * moves * BITBOARD_CELLS_PER_MOVE > space.size
 
 
-def _sees_little_of_a_bulky_volume(space: StepSpace, trip: Trip[int]) -> bool:
+def _sees_little_of_the_board(space: StepSpace, trip: Trip[int]) -> bool:
+    """The heuristic is nearly exact, or the trip is short beside a bulky volume."""
+    if space.lattice.axes == 2:
+        is_open = space.tables.get(wall_share) < OPEN_BOARD and not space.has_tables
+        return is_open and space.tables.get(expensive_share) < SMOOTH_BOARD
     if not astar.is_bulky(space):
         return False
     distance = min(space.distances(trip.start, trip.goals))
@@ -335,6 +345,31 @@ def _is_long_drive_in_the_open(space: BoardVehicleSpace, trip: Trip[int]) -> boo
     return not is_maze and _is_long_drive(space, trip)
 
 
+def _has_long_legs(space: BoardVehicleSpace, trip: Trip[int]) -> bool:
+    """A bound makes them long. Without one, terrain and scattered obstacles cut them short."""
+    board = space.plain
+    is_bounded = (space.steering.least, space.steering.most) != (1, inf)
+    return _is_long_drive(space, trip) and (
+        is_bounded
+        or (board.lattice.uniform and board.tables.get(corners).obstacles < HADLOCK_LEAST_OBSTACLES)
+    )
+
+
+def _is_long_drive_on_terrain(space: BoardVehicleSpace, trip: Trip[int]) -> bool:
+    """The distance across the board says little of the cost that is left."""
+    board = space.plain
+    is_terrain = board.has_tables or board.tables.get(usual_cost) is None
+    return is_terrain and _is_long_drive(space, trip)
+
+
+def drive_by_field(space: BoardVehicleSpace, trip: Trip[int]) -> Found:
+    """Two kernels in a row: a field without turns is the heuristic for the search with them."""
+    board = space.plain
+    flood = Flood({goal % board.size: 0 for goal in trip.goals}, reverse=True)
+    field = first_answer(KERNELS[board.family].fields, board, flood)
+    return DECLINED if field is DECLINED else headings.path(space, trip, rest=field[0])
+
+
 class Kernel(NamedTuple):
     """A search with its two conditions. Each takes a space, and a trip or a flood.
 
@@ -372,7 +407,7 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.direct_path, _no_tables, _may_be_direct),
             Kernel(astar.trial_path, _anything, _is_nearly_empty_volume),
             Kernel(bitboard.path, _whole_levels, _has_wide_levels),
-            Kernel(astar.path, _anything, _sees_little_of_a_bulky_volume),
+            Kernel(astar.path, _anything, _sees_little_of_the_board),
             Kernel(wavefront.path, _numpy, _is_long_on_rough_terrain),
             Kernel(dial.path, _whole_costs_on_entry),
             Kernel(buckets.path, _costs_close_together),
@@ -408,19 +443,18 @@ KERNELS: Mapping[str, Kernels] = {
     ),
     "edges": Kernels(
         paths=(
-            Kernel(graph.near_path, _is_indexed, _are_close_in_index),
             Kernel(lookup.path, _is_indexed),
             Kernel(graph.path),
         ),
         fields=(Kernel(graph.field),),
         shared_paths=(Kernel(graph.paths),),
-        visits=(Kernel(graph.visit),),
     ),
     "vehicle on a board": Kernels(
         paths=(
             Kernel(headings.direct_path, _steps_close_together, _may_be_direct_on_a_large_board),
             Kernel(turn_levels.path, _turns_take_whole_steps, _is_long_drive_in_the_open),
-            Kernel(legs.path, _drives_four_ways, _is_long_drive),
+            Kernel(legs.path, _drives_four_ways, _has_long_legs),
+            Kernel(drive_by_field, _steps_close_together, _is_long_drive_on_terrain),
             Kernel(headings.path, _steps_close_together),
             Kernel(headings.flooded_path),
         ),

@@ -1,7 +1,7 @@
 """What a lattice's terrain is like, as far as the kernels and the choice among them go."""
 
 from collections import Counter
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 from math import prod
 from typing import NamedTuple
@@ -117,3 +117,10 @@ def loops_and_corners(tables: Tables) -> tuple[bool, int]:
 def wall_share(tables: Tables) -> float:
     """The share of the cells that are walls."""
     return 1 - tables.open.count(1) / prod(tables.lattice.shape)
+
+
+def expensive_share(tables: Tables) -> float:
+    """The share of the cells that are not the cheapest, walls included."""
+    lattice = tables.lattice
+    costs: Sequence[float] = lattice.costs
+    return 1 - costs.count(lattice.cheapest) / prod(lattice.shape)

@@ -14,7 +14,7 @@ from .._space.board.stepper import Stepper
 from .._space.board.steps import StepSpace
 from .._space.query import UNLIMITED, fixed_budget
 from .._world import Cell, CellLike, Grid, S
-from .regions.labelling import label_runs, two_way_steps
+from .regions.numbering import number_runs, two_way_steps
 
 
 @overload
@@ -142,11 +142,11 @@ def _farthest_by_regions(space: StepSpace, route: Sequence[int]) -> Iterable[int
     off_route, moves = bytearray(space.tables.open), space.moves()
     for index in route:
         off_route[index] = 0
-    labels, _ = label_runs(space, bytes(off_route))
+    region_of, _ = number_runs(space, bytes(off_route))
     for place, index in enumerate(route):
-        labels[index] = -place  # Each cell of the route is a region of its own.
-    touched = [[labels[end] for end, _ in moves(index)] for index in route]
-    last = {label: place for place, near in enumerate(touched) for label in near}
+        region_of[index] = -place  # Each cell of the route is a region of its own.
+    touched = [[region_of[end] for end, _ in moves(index)] for index in route]
+    last = {region: place for place, near in enumerate(touched) for region in near}
     return (max([last[it] if it > 0 else -it for it in near], default=0) for near in touched)
 
 

@@ -116,7 +116,7 @@ def _index_of(
         index = repaired_index(earlier, before, space, max_memory)
         has_room = 4 * earlier.size < max_memory and any(earlier.sides[0].shortcuts)
         if index is None and has_room and not earlier.has_headroom:
-            # With wider lanes, the next repair can succeed.
+            # With wider slots, the next repair can succeed.
             return build_index(space, max_memory, report, min(2 * earlier.units.bits, WIDTHS[-1]))
     if index is None:
         return build_index(space, max_memory, report)

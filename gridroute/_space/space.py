@@ -33,9 +33,6 @@ class RouteIndex(Protocol):
     def serves(self, start: int, goal: int) -> bool:
         """Whether it knows the way between two open states."""
 
-    def are_close(self, start: int, goal: int) -> bool:
-        """Whether they are so close that a search may be quicker."""
-
     def effort(self, start: int, goal: int) -> int:
         """About how many microseconds it takes to look the way up."""
 

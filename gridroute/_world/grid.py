@@ -70,7 +70,7 @@ class Grid(Board[Cell]):
         """Read a grid from characters.
 
         ``# X x █`` are walls, and ``. - _`` and the space are open and cost 1. Other letters are
-        markers on open ground, as long as they are few.
+        markers on open cells, as long as they are few.
 
         Args:
             text_or_rows: One string of lines, a list of strings or a list of lists of characters.

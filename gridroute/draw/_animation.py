@@ -13,7 +13,7 @@ from .._crowds.lemin import Schedule
 from .._errors import InvalidInputError, show
 from .._world import Grid, Volume
 from .._world.grid import letter_at
-from ._layers import Drawable, Layers, check_states, ground_of, layers_of
+from ._layers import Drawable, Layers, check_states, floor_of, layers_of
 from ._pictures import scene_of
 from ._player import Page
 from ._scene import INK, Scene, as_text, route_colour
@@ -59,7 +59,7 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacu
 
 
 def _page(world: Drawable, layers: Layers) -> Page:
-    return Page(scene_of(world, layers), isinstance(ground_of(world), Grid | Volume))
+    return Page(scene_of(world, layers), isinstance(floor_of(world), Grid | Volume))
 
 
 def _moves_of(tracks: Iterable[Sequence[Any]]) -> Iterable[tuple[Any, Any]]:
@@ -96,7 +96,7 @@ def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
     every_stop = dict.fromkeys(chain.from_iterable(chain.from_iterable(stops)))
     check_states(world, {*every_stop, *chain.from_iterable(tracks)})
     page = _page(world, Layers())
-    _draw_stations(page.scene, ground_of(world), every_stop)
+    _draw_stations(page.scene, floor_of(world), every_stop)
     agents = [
         {
             "colour": route_colour(agent),
@@ -112,9 +112,9 @@ def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
     return page.text("fleet", len(reached) - 1, _moves_of(tracks), motion)
 
 
-def _draw_stations(scene: Scene, ground: object, stops: Iterable[Any]) -> None:
+def _draw_stations(scene: Scene, floor: object, stops: Iterable[Any]) -> None:
     """A faint square for each stop. One that the map marks with a letter has that, and its tint."""
-    letters = {stop: letter_at(ground, stop) if isinstance(ground, Grid) else "" for stop in stops}
+    letters = {stop: letter_at(floor, stop) if isinstance(floor, Grid) else "" for stop in stops}
     marks, side = sorted(filter(str.isalnum, set(letters.values()))), scene.unit * 0.92
     for stop, letter in letters.items():
         x, y = (middle - side / 2 for middle in scene.place(stop))

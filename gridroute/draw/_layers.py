@@ -18,7 +18,7 @@ from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows
 
 Drawable: TypeAlias = Grid | Volume | Farm | Graph[Any] | MoveRule[Any]
-Ground: TypeAlias = Grid | Volume | Farm | Graph[Any]
+Floor: TypeAlias = Grid | Volume | Farm | Graph[Any]
 Crowd: TypeAlias = Schedule[Any] | Evacuation[Any]
 Route: TypeAlias = Path[Any] | Sequence[Cell] | None
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
@@ -52,7 +52,7 @@ def drawn_rule(world: Drawable) -> Any:
     return plain_rule_of(rule) if isinstance(rule, Turning) else rule
 
 
-def ground_of(world: Drawable) -> Ground:
+def floor_of(world: Drawable) -> Floor:
     """The grid or the graph of a rule; a grid, a farm or a graph as it is."""
     world = drawn_rule(world)
     if isinstance(world, GridRule | Edge):
@@ -74,7 +74,7 @@ def graph_of(world: Farm | Graph[Any]) -> Graph[Any]:
 def check_states(world: Drawable, states: Iterable[Any]) -> None:
     """Refuse states that belong to some other world."""
     check: Callable[[Any], object]
-    world = ground_of(world)
+    world = floor_of(world)
     check = (
         lattice_of(world).check if isinstance(world, Grid | Volume) else Edge(graph_of(world)).check
     )
@@ -89,7 +89,7 @@ def layers_of(
     schedule: Crowd | None,
 ) -> Layers:
     """Gather the arguments of a drawing call."""
-    world = ground_of(world)
+    world = floor_of(world)
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
     routes = [_captioned(world, path, paths) for path in items if path is not None]
     if not isinstance(schedule, Schedule | Evacuation | None):
@@ -111,7 +111,7 @@ def layers_of(
     return Layers(routes, heat, schedule.bottleneck if schedule else frozenset())
 
 
-def _captioned(world: Ground, path: Any, paths: object) -> tuple[Path[Any], str]:
+def _captioned(world: Floor, path: Any, paths: object) -> tuple[Path[Any], str]:
     """A path, or the corners that ``smooth`` gives, with a few words on it."""
     if isinstance(path, Path):
         if isinstance(world, Grid) and is_line(path):
@@ -139,7 +139,7 @@ def _heat(cost: object, may_be_negative: bool) -> float:
     return as_number(cost) if may_be_negative else check_amount("a field's cost", cost)
 
 
-def _costs_of(world: Ground, field: Any) -> Iterable[tuple[Any, object]]:
+def _costs_of(world: Floor, field: Any) -> Iterable[tuple[Any, object]]:
     """Each state with its cost, from a mapping or from rows as ``to_rows`` gives them."""
     if field is None or isinstance(field, Mapping):
         return (field or {}).items()

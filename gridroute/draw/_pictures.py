@@ -6,7 +6,7 @@ from .._rules import Hex
 from .._world import Grid, Volume
 from ._graph_scene import graph_scene
 from ._grid_scene import grid_scene, hex_scene
-from ._layers import Crowd, Drawable, Field, Layers, Route, drawn_rule, ground_of, layers_of
+from ._layers import Crowd, Drawable, Field, Layers, Route, drawn_rule, floor_of, layers_of
 from ._scene import Scene
 from ._sheet import Sheet
 from ._text import graph_text, grid_text
@@ -47,10 +47,10 @@ def text(
         G<<.
     """
     layers = layers_of(world, paths, field, schedule)
-    ground = ground_of(world)
-    if isinstance(ground, Volume):
-        return Sheet(ground).text(layers)
-    return grid_text(ground, layers) if isinstance(ground, Grid) else graph_text(ground, layers)
+    floor = floor_of(world)
+    if isinstance(floor, Volume):
+        return Sheet(floor).text(layers)
+    return grid_text(floor, layers) if isinstance(floor, Grid) else graph_text(floor, layers)
 
 
 def svg(
@@ -93,9 +93,9 @@ def svg(
 
 def scene_of(world: Drawable, layers: Layers) -> Scene:
     """Lay out and draw any world."""
-    rule, ground = drawn_rule(world), ground_of(world)
+    rule, floor = drawn_rule(world), floor_of(world)
     if isinstance(rule, Hex):
         return hex_scene(rule, layers)
-    if isinstance(ground, Volume):
-        return Sheet(ground).scene(layers)
-    return grid_scene(ground, layers) if isinstance(ground, Grid) else graph_scene(ground, layers)
+    if isinstance(floor, Volume):
+        return Sheet(floor).scene(layers)
+    return grid_scene(floor, layers) if isinstance(floor, Grid) else graph_scene(floor, layers)

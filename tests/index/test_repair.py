@@ -108,7 +108,7 @@ def test_every_rule_and_option(rng, tiny_blocks):
                 assert cost == pytest.approx(known.get(goal, inf), rel=1e-9)
 
 
-def test_a_closure_that_overflows_the_lanes():
+def test_a_closure_that_overflows_the_slots():
     """Without the spokes to its centre, a wheel's rim is too long for 16 bits."""
     rim, spokes = {(n, n + 1): 9 for n in range(3000)}, {}
     for leaf in range(0, 3000, 2):  # A tree of spokes, since a node of many edges takes 32 bits.
@@ -127,7 +127,7 @@ def test_a_repair_that_overflows_is_given_up(builds):
     chain = Graph.from_edges({(n, n + 1): 1 for n in range(999)})
     town = prepare(chain)
     assert (town._index.units.bits, town._index.has_headroom) == (16, True)
-    for at in range(50, 1000, 100):  # No one of these is too large for a lane, but their sum is.
+    for at in range(50, 1000, 100):  # No one of these is too large for a slot, but their sum is.
         chain = chain.with_edges({(at, at + 1): 4001})
         town = prepare(chain, reuse=town)
         assert find_path(town, 0, 999).cost == 999 + 4000 * (at // 100 + 1)

@@ -38,7 +38,7 @@ from gridroute import (
 )
 from gridroute._kernels.steps import jump_tables
 from gridroute._questions.fields import repair
-from gridroute._questions.regions import labelling
+from gridroute._questions.regions import numbering
 from gridroute._rules import space_of
 from gridroute._world import tables_of
 
@@ -61,8 +61,8 @@ def ticks(rng, worlds, size):
 def budgets(request, monkeypatch):
     if request.param == "always repaired":
         monkeypatch.setattr(repair, "_LEAST_VISITS", 10**6)
-        monkeypatch.setattr(labelling, "_LEAST_VISITS", 10**6)
-        monkeypatch.setattr(labelling, "_LEAST_EDITS", 10**6)
+        monkeypatch.setattr(numbering, "_LEAST_VISITS", 10**6)
+        monkeypatch.setattr(numbering, "_LEAST_EDITS", 10**6)
 
 
 def test_regions_are_the_strong_components(rng, budgets):
@@ -96,7 +96,7 @@ def test_a_grid_built_anew_is_repaired_too(rng, monkeypatch):
     field = distance_field(grid, [(0, 0), (0, 1), (1, 0)])
     cells[58, 57] ^= True
     expected = dict(distance_field(Grid.from_costs(cells), [(0, 0), (0, 1), (1, 0)]))
-    monkeypatch.setattr("gridroute._questions.regions.labelling.label_runs", None)
+    monkeypatch.setattr("gridroute._questions.regions.numbering.number_runs", None)
     monkeypatch.setattr("gridroute._questions.fields.field_of", None)
     grid = Grid.from_costs(cells)
     assert (np.asarray(Regions(grid, reuse=regions)) == ndimage.label(cells)[0]).all()

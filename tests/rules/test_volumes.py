@@ -64,7 +64,7 @@ def test_paths(rng, find):
         )
 
 
-FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path", "small_board.path"}
+FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path"}
 
 
 def test_each_path_kernel(rng):

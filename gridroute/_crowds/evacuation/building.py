@@ -1,14 +1,14 @@
 """From a space to a network, looking at no more of the world than anybody could walk to."""
 
-from collections.abc import Callable, Collection, Iterable
-from heapq import heappop, heappush
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import islice
 from math import inf
 from typing import Generic
 
 from ..._engine.best_first import BestFirst
 from ..._errors import InvalidInputError, show
 from ..._space import Space
-from ..._space.query import fixed_budget
+from ..._space.query import Budget, fixed_budget
 from ..._world import S
 from ..flow.network import SINK, Network
 
@@ -37,8 +37,6 @@ class Building(Generic[S]):
         self._budget, self._moves_from = fixed_budget(space), space.moves_by_place()
         self._exits = exits
         self._nodes = dict.fromkeys(exits, (SINK, SINK))  # The way into each room, and out of it.
-        self._listed = {SINK}
-        self._frontier: list[tuple[int, int, S]] = []
         self.network = Network()
         self.links: dict[int, tuple[S, S]] = {}
         self._arcs: dict[tuple[S, S], int] = {}
@@ -46,7 +44,9 @@ class Building(Generic[S]):
         for home, node in self.homes.items():
             way_out = self._nodes_of(home)[1]
             self.network.add_arc(node, way_out, 0, everybody)
-            self._frontier.append((0, way_out, home))
+        self._search = BestFirst(self._add_arcs_from, Budget())
+        self._rooms = self._search.settle(list(self.homes))
+        self._nearest_unlisted = list(islice(self._rooms, 1))  # Empty once all are listed.
 
     def walks(self) -> dict[int, int] | None:
         """Grow far enough, and return the nodes' walks to an exit; ``None`` if a home has none.
@@ -60,7 +60,7 @@ class Building(Generic[S]):
             self._grow(radius)
             walks = self.network.walks_to_sink()
             longest = max(walks.get(node, inf) for node in self.homes.values())
-            if not self._frontier or longest + self._everybody <= radius:
+            if not self._nearest_unlisted or longest + self._everybody <= radius:
                 return walks if longest < inf else None
             radius = int(longest) + self._everybody if longest < inf else 2 * radius
 
@@ -85,19 +85,22 @@ class Building(Generic[S]):
 
     def _grow(self, radius: int) -> None:
         """Add the moves from the rooms within some turns of a home."""
-        while self._frontier and self._frontier[0][0] <= radius:
-            walk, way_out, room = heappop(self._frontier)
-            if way_out in self._listed:
-                continue
-            self._listed.add(way_out)
-            for next_room, length in self._moves(room).items():
-                way_in, onward = self._nodes_of(next_room)
-                if self._is_usable(room, next_room):
-                    width = int(min(self._capacity(room, next_room), self._everybody))
-                    arc = self.network.add_arc(way_out, way_in, length, width)
-                    self._name(arc, room, next_room)
-                    if onward not in self._listed:
-                        heappush(self._frontier, (walk + length, onward, next_room))
+        walks = self._search.reached
+        while self._nearest_unlisted and walks[self._nearest_unlisted[0]] <= radius:
+            self._nearest_unlisted = list(islice(self._rooms, 1))
+
+    def _add_arcs_from(self, room: S) -> Iterator[tuple[S, int]]:
+        """Add the usable moves from a room, and yield those that lead to no exit."""
+        _, way_out = self._nodes_of(room)
+        if way_out == SINK:
+            return
+        for next_room, length in self._moves(room).items():
+            way_in, _ = self._nodes_of(next_room)
+            if self._is_usable(room, next_room):
+                width = int(min(self._capacity(room, next_room), self._everybody))
+                self._name(self.network.add_arc(way_out, way_in, length, width), room, next_room)
+                if way_in != SINK:
+                    yield next_room, length
 
     def _name(self, arc: int, room: S, next_room: S) -> None:
         """Note which move an arc stands for, and pair it with the move back."""

@@ -37,9 +37,10 @@ SHORT_TRIP = 10  # Rows or columns.
 _SPREAD_ON_TERRAIN = 16  # So many times as many cells are expanded there, for the same trip.
 _DETOUR = 2.5  # Steps.
 _CELLS_PER_EXPANSION = 32_000  # A bitboard's level takes one expansion's time for so many cells.
-_LEAST_DENSE = 2000  # Cells are expanded before a search builds anything of the board's size...
-_WHOLE_TABLE_FROM = 100  # ...and one in this many, whose masks take as long as one by itself...
-_DENSE_FROM = 12  # ...or in a bulky volume one in this many, whose list is as large as one entry.
+# A search builds nothing of the board's size until it has expanded enough cells to pay for that.
+_LEAST_DENSE = 2000  # Cells, on any board.
+_WHOLE_TABLE_FROM = 100  # It builds all the masks after one cell in so many.
+_DENSE_FROM = 12  # In a bulky volume, it keeps its totals in a list after one cell in so many.
 _BULKY = 4_000_000  # Indexes.
 
 

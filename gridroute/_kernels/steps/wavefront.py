@@ -19,7 +19,7 @@ from .. import DECLINED, Declined, Field, Found, add_penalties, are_final, has_w
 from .buckets import walk_down
 
 _MAX_MASKS = 5000
-_SAMPLE = 1000  # Cells, from which tables of factors are judged.
+_SAMPLE = 1000  # The mean of a table of factors is estimated from so many cells.
 _FREE_ROUNDS, _CELLS_PER_ROUND = 60, 12  # Every further round must be earned by so many cells.
 
 

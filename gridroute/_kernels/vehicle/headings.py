@@ -1,6 +1,6 @@
 """Searches over the states of a vehicle, with any options, by its move table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import product
 from math import inf
@@ -21,18 +21,24 @@ _DENSE_FROM = 300  # A list of so many states is set up in the time that a dict 
 
 
 def path(
-    space: BoardVehicleSpace, trip: Trip[int], most_states: float = inf
+    space: BoardVehicleSpace,
+    trip: Trip[int],
+    most_states: float = inf,
+    rest: Mapping[int, float] | None = None,
 ) -> Path[Any] | Declined | None:
     """A* with unordered buckets as wide as the cheapest step, in which a state may come twice.
 
     The *leader* of a place is its cheapest state so far. Where the leader could turn to the heading
     of another state for no more than that one costs, the other is *dominated*, and is dropped.
+    If ``rest`` is given, it has the cost from each place to the goals with turns for free.
     """
     start, goals, max_cost, _ = trip[:4]
     table, size, penalties = space.table(reverse=False), space.plain.size, trip.penalties
     costs, masks, stride, known_row = table.costs, table.masks(), table.stride, table.rows.get
+    if rest is not None and start % size not in rest:
+        return None
     ends, last_places = set(goals), {goal % size for goal in goals}
-    heuristic, width = _Heuristic(space, list(last_places)), width_of(space.plain, {})
+    heuristic, width = _Heuristic(space, list(last_places), rest), width_of(space.plain, {})
     estimates, headings = heuristic.at, space.steering.headings
     prices = _dominating_prices(space)
     leaders: dict[int, tuple[float, int, Sequence[float]]] = {}  # A total, a slot, the estimates.
@@ -113,8 +119,10 @@ def _obeys_triangle_inequality(space: BoardVehicleSpace) -> bool:
 class _Heuristic:
     """That of the board, plus the cheapest turn unless a lone goal lies straight ahead."""
 
-    def __init__(self, space: BoardVehicleSpace, goals: list[int]) -> None:
-        board, steering = space.plain, space.steering
+    def __init__(
+        self, space: BoardVehicleSpace, goals: list[int], rest: Mapping[int, float] | None
+    ) -> None:
+        board, steering, self._rest = space.plain, space.steering, rest
         self._cell, cells = board.lattice.cell, board.lattice.cells(goals)
         self._estimate = (
             board.stepper.heuristic_to(cells) if len(cells) <= MAX_ESTIMATED_GOALS else None
@@ -137,7 +145,10 @@ class _Heuristic:
         """The estimate for each heading at a place."""
         cell = self._cell(place)
         direction = direction_of(self._goal[0] - cell[0], self._goal[1] - cell[1])
-        estimate = self._estimate(cell) if self._estimate else 0
+        if self._rest is not None:
+            estimate = self._rest.get(place, 0)
+        else:
+            estimate = self._estimate(cell) if self._estimate else 0
         return [estimate + turn for turn in self._turns.get(direction, self._elsewhere)]
 
 

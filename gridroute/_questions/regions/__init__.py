@@ -12,7 +12,7 @@ from ..._errors import InvalidInputError, show
 from ..._rules import GridRule, World, plain_space_of
 from ..._world import Cell, CellLike, Grid, S
 from ..._world.readers.arrays import unpadded
-from .labelling import Labelling, number_of, regions_of
+from .numbering import Numbering, number_of, regions_of
 
 
 class Regions(Generic[S]):
@@ -42,7 +42,7 @@ class Regions(Generic[S]):
         True
     """
 
-    _labels: array[int]
+    _region_of: array[int]
     _sizes: dict[int, int]
 
     @overload
@@ -61,8 +61,10 @@ class Regions(Generic[S]):
                 "list its moves as a Graph, with Graph.from_edges(..., directed=True)"
             )
         self._space = space.uncached()
-        earlier = None if reuse is None else (reuse._space, Labelling(reuse._labels, reuse._sizes))
-        self._labels, self._sizes = regions_of(space, earlier)
+        earlier = (
+            None if reuse is None else (reuse._space, Numbering(reuse._region_of, reuse._sizes))
+        )
+        self._region_of, self._sizes = regions_of(space, earlier)
 
     def connected(self, a: S | CellLike, b: S | CellLike) -> bool:
         """Return whether each of two states can reach the other.
@@ -82,10 +84,10 @@ class Regions(Generic[S]):
             >>> Regions(Grid.from_text("..#.")).connected((0, 0), (0, 1))
             True
         """
-        lattice, labels = self._space.lattice, self._labels
+        lattice, region_of = self._space.lattice, self._region_of
         if lattice is None:
-            return labels[self._number(a)] == labels[self._number(b)]
-        return labels[lattice.checked_index(a)] == labels[lattice.checked_index(b)] != 0
+            return region_of[self._number(a)] == region_of[self._number(b)]
+        return region_of[lattice.checked_index(a)] == region_of[lattice.checked_index(b)] != 0
 
     def size(self, state: S | CellLike) -> int:
         """Return how many states are in the region of a state.
@@ -104,7 +106,7 @@ class Regions(Generic[S]):
             >>> Regions(Grid.from_text("..#.")).size((0, 0))
             2
         """
-        return self._sizes.get(self._labels[self._number(state)], 0)
+        return self._sizes.get(self._region_of[self._number(state)], 0)
 
     def members(self, state: S | CellLike) -> set[S]:
         """Return the region of a state.
@@ -123,9 +125,9 @@ class Regions(Generic[S]):
             >>> sorted(Regions(Grid.from_text("..#.")).members((0, 0)))
             [(0, 0), (0, 1)]
         """
-        label, numbers = self._labels[self._number(state)], [-1]
-        for _ in range(self._sizes.get(label, 0)):
-            numbers.append(self._labels.index(label, numbers[-1] + 1))
+        region, numbers = self._region_of[self._number(state)], [-1]
+        for _ in range(self._sizes.get(region, 0)):
+            numbers.append(self._region_of.index(region, numbers[-1] + 1))
         return self._states(numbers[1:])
 
     def __len__(self) -> int:
@@ -133,8 +135,8 @@ class Regions(Generic[S]):
 
     def __iter__(self) -> Iterator[set[S]]:
         members: dict[int, list[int]] = {}
-        for number in compress(count(), self._labels):
-            members.setdefault(self._labels[number], []).append(number)
+        for number in compress(count(), self._region_of):
+            members.setdefault(self._region_of[number], []).append(number)
         return map(self._states, members.values())
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
@@ -145,10 +147,10 @@ class Regions(Generic[S]):
             )
         if copy is False:
             raise ValueError("regions cannot become an array without a copy")
-        # The first index is in the border, so the walls' label comes first.
-        _, firsts, labels = numpy.unique(self._labels, return_index=True, return_inverse=True)
+        # The first index is in the border, so the walls' region number comes first.
+        _, firsts, region_of = numpy.unique(self._region_of, return_index=True, return_inverse=True)
         ranks = firsts.argsort().argsort()
-        return unpadded(ranks[labels], lattice).astype(int if dtype is None else dtype)
+        return unpadded(ranks[region_of], lattice).astype(int if dtype is None else dtype)
 
     def __repr__(self) -> str:
         return f"<Regions: {len(self)}>"

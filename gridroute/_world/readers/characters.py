@@ -69,7 +69,7 @@ def lattice_from_text(
 
 
 def _check_spacing(rows: Sequence[str], first_line: int) -> None:
-    """Spaces around the cells or between them would be open ground, which leads round any wall."""
+    """Spaces around the cells or between them would be open cells, which lead round any wall."""
     filled = [row for row in rows if row.strip(" ")]
     if not filled:
         return
@@ -88,7 +88,7 @@ def _check_spacing(rows: Sequence[str], first_line: int) -> None:
 
 
 def _is_spaced_out(rows: Sequence[str]) -> bool:
-    """Whether every other column is blank; or more of them, where the open ground is dots."""
+    """Whether every other column is blank; or more of them, where the open cells are dots."""
     pitch = 0
     for row in rows:
         pitch = gcd(pitch, *(column for column, char in enumerate(row) if char != " "))
@@ -117,9 +117,9 @@ def check_letters(rows: Sequence[str], unnamed: Collection[str], first_line: int
         terrain = letters
     row, column = divmod(text.index(terrain[0]), width)
     raise ParseError(
-        f"there are too many letters for markers on open ground; name {show(''.join(terrain))} in "
+        f"there are too many letters for markers on open cells; name {show(''.join(terrain))} in "
         f"a legend, such as legend={dict.fromkeys(terrain[:4])} for walls "
-        f"or legend={dict.fromkeys(terrain[:4], 1)} for open ground",
+        f"or legend={dict.fromkeys(terrain[:4], 1)} for open cells",
         first_line + row,
         column + 1,
     )

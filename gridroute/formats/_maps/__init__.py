@@ -5,8 +5,8 @@ from ..._errors import InvalidInputError
 from ..._world import Grid
 from ..._world.readers.text import Source
 from .detect import DrawnMap, read_drawn_map
+from .headers import Skips
 from .key import Key, Legend
-from .labels import Skips
 
 
 def read_map(

@@ -81,7 +81,7 @@ def separator_in(lines: list[Line], key: Key) -> str:
 
 
 def is_spaced_out(lines: list[Line], key: Key) -> bool:
-    """Whether every odd column is blank, and the space is plainly not the map's open ground."""
+    """Whether every odd column is blank, and the space is plainly no open cell of the map."""
     rows = [line.rstrip() for _, line in lines]
     if any(map(key.names, " ,;\t")) or any(char in key.legend for char in "+-|"):
         return False
@@ -103,7 +103,7 @@ def by_position(lines: list[Line]) -> Iterator[Row]:
 
 
 def _is_parted_by_blanks(lines: list[Line], key: Key) -> bool:
-    """Whether the lines hold numbers, with blanks between them and not as open ground."""
+    """Whether the lines hold numbers, with blanks between them and not as open cells."""
     if key.names(" ") or any(len(line.split(None, 1)) == 1 for _, line in lines):
         return False
     rows = [split(line, " ") for _, line in lines if line.strip()]

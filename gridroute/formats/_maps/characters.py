@@ -4,8 +4,8 @@ from ..._errors import ParseError
 from ..._world import Grid
 from ..._world.readers.characters import WALLS, default_cost, lattice_from_text
 from .._lines import Line
+from .headers import Skips, counts, either
 from .key import Key
-from .labels import Skips, counts, either
 
 
 def is_plain(lines: list[Line], key: Key) -> bool:

@@ -11,8 +11,8 @@ from ..._world.readers.text import Source, read_source, split_lines
 from .._lines import Line
 from . import cells, esri, moving_ai
 from .characters import is_plain, read_characters
+from .headers import Skips, without_headers
 from .key import Key, Row
-from .labels import Skips, without_labels
 from .other_files import check_holds_map, check_not_binary
 from .outline import columns_inside, is_framed, walled_outside
 from .picture import is_picture, is_tiff, read_picture
@@ -116,7 +116,7 @@ def _table_rows(lines: list[Line], key: Key) -> list[Row]:
 
 def _read_table(given: Iterable[Row], key: Key, skips: Skips, has_title: bool) -> Grid:
     """Read rows of values as they were cut from the file."""
-    rows = without_labels(cells.cleaned_rows(given), key, skips, has_title)
+    rows = without_headers(cells.cleaned_rows(given), key, skips, has_title)
     width, values = len(rows[0][1]), set[str]().union(*(row for _, row in rows))
     faulty = {value for value in values if not cells.is_value(value)}
     for line, row in rows:
@@ -134,7 +134,7 @@ def _read_table(given: Iterable[Row], key: Key, skips: Skips, has_title: bool) -
 
 
 def _check_no_gap(rows: list[Row]) -> None:
-    """An empty row is open ground only in a table that leaves other cells empty too."""
+    """An empty row is open cells only in a table that leaves other cells empty too."""
     for line, row in dropwhile(lambda it: not any(it[1]), rows):
         if not any(row):
             raise ParseError(

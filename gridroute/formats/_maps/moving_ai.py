@@ -26,7 +26,7 @@ def read_moving_ai(lines: list[Line], key: Key) -> Grid:
         legend = {char: cost for char, cost in costs.items() if cost is not None}
     meaning = "costs are digits" if key.costs else "'. G S' are open and '@ O T W' are walls"
     check_cells(rows, "".join(legend) or "0", meaning)
-    # Here S and G are kinds of ground, not marks to find.
+    # Here S and G are kinds of terrain, not marks to find.
     return Grid(lattice_from_text(texts, legend, rows[0][0]))
 
 

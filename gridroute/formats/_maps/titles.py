@@ -11,8 +11,8 @@ from ..._world.readers.characters import WALLS, default_cost
 from .._lines import Line
 from . import esri, moving_ai
 from .cells import SAMPLE, cleaned, has_brackets, is_value, separator_in, split
+from .headers import either
 from .key import Key
-from .labels import either
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY = re.compile(r"[\s,;]*")

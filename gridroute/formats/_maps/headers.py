@@ -33,7 +33,7 @@ def either(what: str, line: int, **labels: int) -> ParseError:
     )
 
 
-def without_labels(rows: list[Row], key: Key, skips: Skips, has_title: bool) -> list[Row]:
+def without_headers(rows: list[Row], key: Key, skips: Skips, has_title: bool) -> list[Row]:
     """Drop a table's empty margins, its header row and its index column."""
     rows, left = _without_margins(rows, skips)
     _check_no_remarks(rows, key)
@@ -46,7 +46,7 @@ def without_labels(rows: list[Row], key: Key, skips: Skips, has_title: bool) -> 
         header = top if _are_names(top, key) else top[skips.columns :]
         below = _from_column(skips.columns, body)
         if not (
-            len(top) == len(body[0][1]) and _is_label(header, below, key, line, skip_rows=line)
+            len(top) == len(body[0][1]) and _is_header(header, below, key, line, skip_rows=line)
         ):
             break
         rows, has_title = body, True
@@ -60,7 +60,7 @@ def without_labels(rows: list[Row], key: Key, skips: Skips, has_title: bool) -> 
     line, side, beside = rows[0][0], [row[0] for _, row in rows], _from_column(1, rows)
     if has_title and len(side) > 2 and counts(side, 1):  # As R and spreadsheets number rows.
         side = list(map(str, range(len(side))))
-    is_index = beside[0][1] and _is_label(side, beside, key, line, skip_columns=left + 1)
+    is_index = beside[0][1] and _is_header(side, beside, key, line, skip_columns=left + 1)
     return beside if is_index else rows
 
 
@@ -78,7 +78,7 @@ def _has_corner(line: int, top: Sequence[str], body: list[Row], key: Key, left: 
     return False
 
 
-def _is_label(values: Sequence[str], rest: list[Row], key: Key, line: int, **skip: int) -> bool:
+def _is_header(values: Sequence[str], rest: list[Row], key: Key, line: int, **skip: int) -> bool:
     """Whether a first row or column is names or a count. Refuse one that could be cells too."""
     others = set(map(plain_form, set[str]().union(*(row for _, row in rest))))
     names = [it for it in values if key.is_name(it) and it not in others and it not in ("S", "G")]

@@ -1,6 +1,7 @@
-"""Labelling the regions of a world, and keeping the labels right as its cells change.
+"""Numbering the regions of a world, and keeping the region numbers right as its cells change.
 
-A *region* is a set of states that can all reach each other. Labels are from 1, and walls have 0.
+A *region* is a set of states that can all reach each other.
+Region numbers begin at 1, and walls have 0.
 """
 
 import re
@@ -21,15 +22,15 @@ from ..._space.space import DenseSpace
 from ..._world import Lattice
 
 _RUN = re.compile(rb"\x01+")
-_CELLS_PER_VISIT = 100  # So many cells are labelled anew in the time that a repair visits one.
+_CELLS_PER_VISIT = 100  # So many cells are numbered anew in the time that a repair visits one.
 _CELLS_PER_EDIT = 400  # The same for the time of an average edit.
 _LEAST_EDITS, _LEAST_VISITS = 32, 200  # On any board, a repair may take so many.
 
 
-class Labelling(NamedTuple):
-    """The label of each state by number, and the size of the region that has each label."""
+class Numbering(NamedTuple):
+    """The region number of each state, and the size of each region."""
 
-    labels: "array[int]"
+    region_of: "array[int]"
     sizes: dict[int, int]
 
 
@@ -42,7 +43,7 @@ def number_of(space: Space[Any], place: Any) -> int:
 
 
 @singledispatch
-def regions_of(space: Space[Any], earlier: tuple[Space[Any], Labelling] | None) -> Labelling:
+def regions_of(space: Space[Any], earlier: tuple[Space[Any], Numbering] | None) -> Numbering:
     """List every move, and find the strongly connected components."""
     size = len(space.lattice.costs if space.lattice else space.graph.nodes if space.graph else ())
     out: list[list[int]] = [[] for _ in range(size)]
@@ -50,40 +51,40 @@ def regions_of(space: Space[Any], earlier: tuple[Space[Any], Labelling] | None) 
     for place in filterfalse(space.is_wall, space.all_places() or ()):
         is_open[number := number_of(space, place)] = 1
         out[number] = [number_of(space, end) for end, cost in moves(place) if cost < inf]
-    return _labelling_of((it for it in strong_components(out) if is_open[it[0]]), size)
+    return _numbering_of((it for it in strong_components(out) if is_open[it[0]]), size)
 
 
 @regions_of.register(DenseSpace)
-def _by_number(space: DenseSpace, earlier: object = None) -> Labelling:
+def _by_number(space: DenseSpace, earlier: object = None) -> Numbering:
     """The same where the states are those numbers, and fewer moves may do."""
     out = [
         list(space.neighbours(it, False)) if space.is_open(it) else [] for it in range(space.size)
     ]
     components = (it for it in strong_components(out) if space.is_open(it[0]))
-    return _labelling_of(components, space.size)
+    return _numbering_of(components, space.size)
 
 
 @regions_of.register(StepSpace)
-def _of_steps(space: StepSpace, earlier: tuple[Space[Any], Labelling] | None) -> Labelling:
-    """Where all moves go both ways, repair the earlier labels, or else unite runs of cells."""
-    two_way, labelling = two_way_steps(space), None
+def _of_steps(space: StepSpace, earlier: tuple[Space[Any], Numbering] | None) -> Numbering:
+    """Where all moves go both ways, repair the earlier numbering, or else unite runs of cells."""
+    two_way, numbering = two_way_steps(space), None
     if two_way is None:
         return _by_number(space)
     if earlier and earlier[0].lattice and earlier[0].signature == space.signature:
-        labelling = _repaired(two_way, earlier[0].lattice, earlier[1])
-    labelling = labelling or label_runs(two_way, two_way.tables.open)
-    space.remember_regions(labelling.labels)
-    return labelling
+        numbering = _repaired(two_way, earlier[0].lattice, earlier[1])
+    numbering = numbering or number_runs(two_way, two_way.tables.open)
+    space.remember_regions(numbering.region_of)
+    return numbering
 
 
-def _labelling_of(components: Iterable[Sequence[int]], size: int) -> Labelling:
-    """Label some sets of numbers."""
-    labels, sizes = array("i", [0]) * size, {}
-    for label, component in enumerate(components, 1):
-        sizes[label] = len(component)
+def _numbering_of(components: Iterable[Sequence[int]], size: int) -> Numbering:
+    """Make each set of states a region."""
+    region_of, sizes = array("i", [0]) * size, {}
+    for region, component in enumerate(components, 1):
+        sizes[region] = len(component)
         for number in component:
-            labels[number] = label
-    return Labelling(labels, sizes)
+            region_of[number] = region
+    return Numbering(region_of, sizes)
 
 
 def two_way_steps(space: StepSpace) -> StepSpace | None:
@@ -103,8 +104,8 @@ def two_way_steps(space: StepSpace) -> StepSpace | None:
     return space.without_corner_rule() if is_two_way else None
 
 
-def label_runs(space: StepSpace, flags: bytes) -> Labelling:
-    """Label some open cells of a two-way space, by uniting the runs of them along the rows."""
+def number_runs(space: StepSpace, flags: bytes) -> Numbering:
+    """Number the regions of some cells of a two-way space, by uniting their runs along the rows."""
     stepper, regular = space.stepper, bytearray(flags)
     singles = [index for index in {*stepper.irregular, *stepper.rim()} if flags[index]]
     for index in singles:
@@ -131,14 +132,14 @@ def label_runs(space: StepSpace, flags: bytes) -> Labelling:
             parents[b] = a
         else:
             parents[a] = b
-    labels, sizes = array("i", [0]) * len(flags), dict[int, int]()
-    one_label = array("i", [0])
+    region_of, sizes = array("i", [0]) * len(flags), dict[int, int]()
+    one_cell = array("i", [0])
     for run, (start, end) in enumerate(runs, 1):
         # A parent comes before its children, so it already points at the root.
-        one_label[0] = label = parents[run] = parents[parents[run]]
-        labels[start:end] = one_label * (end - start)
-        sizes[label] = sizes.get(label, 0) + end - start
-    return Labelling(labels, sizes)
+        one_cell[0] = region = parents[run] = parents[parents[run]]
+        region_of[start:end] = one_cell * (end - start)
+        sizes[region] = sizes.get(region, 0) + end - start
+    return Numbering(region_of, sizes)
 
 
 def _touching_runs(space: StepSpace, cells: bytes) -> Iterator[tuple[int, int]]:
@@ -155,50 +156,50 @@ def _touching_runs(space: StepSpace, cells: bytes) -> Iterator[tuple[int, int]]:
                     yield index, index + offset
 
 
-def _repaired(space: StepSpace, before: Lattice, earlier: Labelling) -> Labelling | None:
-    """The labels of a two-way space from those of an earlier one; ``None`` if that is slower."""
+def _repaired(space: StepSpace, before: Lattice, earlier: Numbering) -> Numbering | None:
+    """The numbering of a two-way space from that of an earlier one; ``None`` if that is slower."""
     most = max(space.size // _CELLS_PER_EDIT, _LEAST_EDITS)
     edits = space.lattice.differences(before, most)
     if edits is None:
         return None
     cells, repair = space.tables.open, _Repair(space, earlier)
-    toggled = [index for index in edits if bool(earlier.labels[index]) != cells[index]]
-    # To dig first is never to part regions that would be joined again.
+    toggled = [index for index in edits if bool(earlier.region_of[index]) != cells[index]]
+    # Dig first, so that no region is parted only to be joined again.
     for index in sorted(toggled, key=lambda index: -cells[index]):
         if not (repair.dig(index) if cells[index] else repair.wall(index)):
             return None
-    return Labelling(repair.labels, repair.sizes)
+    return Numbering(repair.region_of, repair.sizes)
 
 
 class _Repair:
-    """A copy of some labels, edited a cell at a time. Each edit says if it kept to the budget."""
+    """A copy of a numbering, edited a cell at a time. Each edit says if it kept to the budget."""
 
-    def __init__(self, space: StepSpace, earlier: Labelling) -> None:
-        self.labels, self.sizes = earlier.labels[:], earlier.sizes.copy()
+    def __init__(self, space: StepSpace, earlier: Numbering) -> None:
+        self.region_of, self.sizes = earlier.region_of[:], earlier.sizes.copy()
         self._unused = filterfalse(self.sizes.__contains__, count(1))
         self._visits_left = max(space.size // _CELLS_PER_VISIT, _LEAST_VISITS)
-        # The labels serve as the board, since just the walls have 0.
-        labels: Any = self.labels
-        board = space.lattice.with_costs(labels, (1, 1))
+        # The region numbers serve as the board, since just the walls have 0.
+        region_of: Any = self.region_of
+        board = space.lattice.with_costs(region_of, (1, 1))
         stepper = Stepper(space.stepper.steps, board, space.stepper.fences)
         self._moves: Moves[int] = stepper.numbered_moves(reverse=False)
 
     def dig(self, index: int) -> bool:
-        """Open a cell. The regions around it all take the label of the largest."""
-        labels, sizes = self.labels, self.sizes
-        labels[index] = label = self._new_label(1)
-        parts = {labels[end]: end for end, _ in self._moves(index)} | {label: index}
+        """Open a cell. The regions around it all take the number of the largest."""
+        region_of, sizes = self.region_of, self.sizes
+        region_of[index] = region = self._new_region(1)
+        parts = {region_of[end]: end for end, _ in self._moves(index)} | {region: index}
         largest = max(parts, key=sizes.__getitem__)
-        for label in parts.keys() - {largest}:
-            self._visits_left -= sizes[label]
+        for region in parts.keys() - {largest}:
+            self._visits_left -= sizes[region]
             if self._visits_left < 0:
                 return False
-            sizes[largest] += sizes.pop(label)
-            labels[parts[label]], waiting = largest, [parts[label]]
+            sizes[largest] += sizes.pop(region)
+            region_of[parts[region]], waiting = largest, [parts[region]]
             while waiting:
                 for end, _ in self._moves(waiting.pop()):
-                    if labels[end] == label:
-                        labels[end] = largest
+                    if region_of[end] == region:
+                        region_of[end] = largest
                         waiting.append(end)
         return True
 
@@ -207,12 +208,12 @@ class _Repair:
 
         Floods that meet become one. A flood that runs dry while others go on is a new region.
         """
-        labels, moves, label = self.labels, self._moves, self.labels[index]
+        region_of, moves, region = self.region_of, self._moves, self.region_of[index]
         owners = {end: _Flood(end) for end, _ in moves(index) if end != index}
-        labels[index] = 0
-        self.sizes[label] -= 1
-        if not self.sizes[label]:
-            del self.sizes[label]
+        region_of[index] = 0
+        self.sizes[region] -= 1
+        if not self.sizes[region]:
+            del self.sizes[region]
         floods = deque(owners.values())
         while len(floods) > 1:
             self._visits_left -= 1
@@ -233,16 +234,16 @@ class _Repair:
             if flood.waiting or not floods:
                 floods.append(flood)
             else:
-                self.sizes[label] -= len(flood.cells)
-                new = self._new_label(len(flood.cells))
+                self.sizes[region] -= len(flood.cells)
+                new = self._new_region(len(flood.cells))
                 for cell in flood.cells:
-                    labels[cell] = new
+                    region_of[cell] = new
         return True
 
-    def _new_label(self, size: int) -> int:
-        label = next(self._unused)
-        self.sizes[label] = size
-        return label
+    def _new_region(self, size: int) -> int:
+        region = next(self._unused)
+        self.sizes[region] = size
+        return region
 
 
 class _Flood:
