@@ -4,6 +4,8 @@ import argparse
 import pathlib
 import sys
 
+from gridroute import accelerate
+
 from . import (
     alternatives,
     any_angle,
@@ -16,6 +18,7 @@ from . import (
     growth,
     kernels,
     maps,
+    modes,
     options,
     overheads,
     prepared,
@@ -28,6 +31,13 @@ from . import (
 from .harness import DATA
 
 SUITES = {
+    "modes": (
+        report.MODES,
+        [
+            *(modes.real_maps, modes.terrain, modes.roads, modes.games),
+            *(modes.volumes, modes.ants, modes.start_up),
+        ],
+    ),
     "boards": ("Castle and puzzle", [classic.boards]),
     "ants": ("Ants and evacuation", [classic.ants, evacuations.offices, classic.parsing]),
     "8-way": ("Real maps, 8-way", [maps.eight_way]),
@@ -43,7 +53,7 @@ SUITES = {
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),
     "volumes": ("Volumes", [volumes.against_dijkstra3d, volumes.large]),
     "agents": ("Many agents", [crowds.first_plans, crowds.optimal_plans]),
-    "batches": ("Two cores", [crowds.batches, crowds.threads]),
+    "batches": ("Two cores", [crowds.batches, crowds.threads, modes.threads]),
     "fleets": (
         "Pairs, aisles and fleets",
         [fleets.pairs, fleets.aisles, fleets.working_fleets, fleets.jams],
@@ -74,7 +84,11 @@ def main():
         metavar="FOLDER",
         help="update the tables and the chart there; by default, those of the manual",
     )
+    parser.add_argument("--accelerate", action="store_true", help="call accelerate() first")
     arguments = parser.parse_args()
+    if arguments.accelerate and arguments.write:
+        parser.error("the tables of the manual are not accelerated, but for that of both modes")
+    accelerate(arguments.accelerate)
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     if not (DATA / "movingai").is_dir():

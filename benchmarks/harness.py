@@ -11,11 +11,15 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 DATA = pathlib.Path(os.environ.get("GRIDROUTE_DATA", "data"))
+NOISE = 1.25  # Two timings of the same work differ by up to this ratio.
 
 
 @dataclass
 class Row:
-    """Seconds of gridroute and of a peer on the same work. `target` is the least ratio aimed at."""
+    """Seconds of gridroute and of a peer on the same work. `target` is the least ratio aimed at.
+
+    If there is a `plain` time, then `ours` is accelerated and that is not.
+    """
 
     work: str
     peer: str
@@ -23,6 +27,7 @@ class Row:
     theirs: float
     target: float | None = None
     note: str = ""
+    plain: float | None = None
 
     @property
     def ratio(self):
@@ -30,7 +35,8 @@ class Row:
 
     @property
     def met(self):
-        return self.target is None or self.ratio >= self.target
+        is_no_slower = self.plain is None or self.ours < self.plain * NOISE
+        return is_no_slower and (self.target is None or self.ratio >= self.target)
 
 
 @dataclass
@@ -119,10 +125,12 @@ def evenly(items, count):
 
 
 def family(work, rows, target=None):
-    """The geometric mean of rows that share a peer."""
+    """The geometric mean of some rows."""
     ours = statistics.geometric_mean(row.ours for row in rows)
     theirs = statistics.geometric_mean(row.theirs for row in rows)
-    return Row(work, rows[0].peer, ours, theirs, target, f"geometric mean of {len(rows)}")
+    plain = rows[0].plain and statistics.geometric_mean(row.plain for row in rows)
+    peer = " or ".join(sorted({row.peer for row in rows}))
+    return Row(work, peer, ours, theirs, target, f"geometric mean of {len(rows)}", plain)
 
 
 def agree(what, ours, theirs, tolerance=1e-6):

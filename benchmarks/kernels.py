@@ -13,6 +13,7 @@ from gridroute import (
     Graph,
     Grid,
     Hex,
+    Regions,
     Slide,
     Step,
     Step3D,
@@ -24,6 +25,7 @@ from gridroute import (
     find_paths,
     minimum_moves,
     prepare,
+    route_agents,
     solve_puzzle,
 )
 from gridroute._kernels.select import KERNELS
@@ -32,6 +34,7 @@ from gridroute.formats import read_volume, read_volume_scenarios
 from .fields import dungeon, roguelike
 from .harness import DATA, Row, agree, evenly, in_turns, progress, timed
 from .maps import load, step
+from .modes import in_mode
 from .prepared import city
 
 LEAST_GAIN = 1.5  # An entry that gains less on every kind of work is not worth its code.
@@ -50,10 +53,17 @@ class Entry(NamedTuple):
         return list(getattr(KERNELS[self.family], self.job))
 
     @property
+    def is_compiled(self):
+        return self.kernels[self.position].needs.__name__.startswith("_compiled")
+
+    @property
     def name(self):
         run = self.kernels[self.position].run
         module = run.__module__.rpartition(".")[2]
-        return f"{self.family.capitalize()} {self.position + 1}, `{module}.{run.__name__}`"
+        module = "compiled." * self.is_compiled + module
+        return (
+            f"{self.family.capitalize()}, {self.job} {self.position + 1}, `{module}.{run.__name__}`"
+        )
 
 
 def entries():
@@ -113,9 +123,14 @@ def race(entry, work, calls):
             return [timed(call) for call in calls]
 
     passes = [partial(one_pass, {}), partial(one_pass, {entry: None})]
-    (ours, answers), (theirs, others) = in_turns(passes, rounds=3)
+    (ours, answers), (theirs, others) = in_turns(passes, rounds=2)
     agree(f"{entry.name}, {work}", isclose(total_of(answers), total_of(others)), True)
     return Row(f"{entry.name}: {work}", "the next choice", ours, theirs)
+
+
+def races(work, calls, is_compiled):
+    tried = calls_by_entry(calls).items()
+    return [(it, race(it, work, its)) for it, its in tried if it.is_compiled == is_compiled]
 
 
 def trips(rule, pairs, ask=find_path, **options):
@@ -171,6 +186,9 @@ def with_options(count):
         yield f"{work}, prepared", trips(prepare(rule), far)
         free = step(grid, ways, links={far[0]: 0})
         yield f"{work}, a free link", trips(free, far[1:]) + floods(free, far[:1])
+    yield "den520d", [lambda: Regions(grid).size(far[0][0])]
+    starts, goals = zip(*random_pairs(grid, 30), strict=True)
+    yield "den520d, 30 agents", [lambda: route_agents(grid, starts, goals).lower_bound]
     vehicle = Turning(step(grid, 8), turn_cost=5)
     yield "den520d, eight headings", trips(vehicle, far[:3])
     yield "den520d, four headings", floods(Turning(grid, turn_cost=5), far[:1])
@@ -263,8 +281,9 @@ def choices(options):
     kinds = on_real_maps, with_options, on_terrain, on_small_boards, in_volumes, on_graphs
     for kind in kinds:
         for work, calls in progress(kind(max(options.queries // 4, 2)), kind.__name__):
-            for entry, tried in calls_by_entry(calls).items():
-                rows[entry].append(race(entry, work, tried))
+            for is_on in False, True:
+                for entry, row in in_mode(is_on, partial(races, work, calls, is_on)):
+                    rows[entry].append(row)
     for entry, raced in rows.items():
         if not raced:
             raise SystemExit(f"no work here is given to {entry.name}")

@@ -7,9 +7,12 @@ goal to the seconds taken and the cost of the route found.
 import math
 from itertools import pairwise
 
+import nano_astar
 import networkx as nx
 import numpy as np
 import pyastar2d
+import routingkit_cch as cch
+import semita
 import tcod.path
 from pathfinding.core.diagonal_movement import DiagonalMovement
 from pathfinding.core.grid import Grid
@@ -75,6 +78,41 @@ def libtcod(costs, diagonal):
     return query
 
 
+def by_semita(costs, diagonal):
+    """It is always 8-way, and a move pays for the mean of its two cells."""
+    grid = costs > 0 if costs.max() == 1 else np.ascontiguousarray(costs, float)
+
+    def query(start, goal):
+        seconds, path = timed(semita.cheapest_path, grid, start, goal)
+        return seconds, path.cost
+
+    return query
+
+
+def nano(costs, diagonal):
+    walls, heuristic = (costs == 0).astype(np.uint8), "octile" if diagonal else "manhattan"
+
+    def query(start, goal):
+        seconds, (_, cost) = timed(nano_astar.astar, walls, start, goal, heuristic, diagonal)
+        return seconds, cost
+
+    return query
+
+
+def routingkit(graph, positions):
+    """For an undirected graph whose nodes count from 0. It takes whole weights, so millionths."""
+    tails, heads, lengths = map(list, zip(*graph.to_directed().edges(data="weight"), strict=True))
+    order = cch.compute_order_inertial(len(graph), tails, heads, *positions)
+    metric = cch.CCHMetric(cch.CCH(order, tails, heads, False), [round(it * 1e6) for it in lengths])
+    finder = cch.CCHQuery(metric)
+
+    def find(start, goal):
+        found = finder.run(start, goal)
+        return found.node_path and found.distance / 1e6
+
+    return lambda *pair: timed(find, *pair)
+
+
 def on_graph(graph):
     """The two peers for a networkx graph whose nodes count from 0. SciPy cannot stop at a goal."""
     matrix = nx.to_scipy_sparse_array(graph, range(len(graph)))
@@ -97,4 +135,6 @@ def on_graph(graph):
 
 SCIPY, NETWORKX = "SciPy", "networkx"
 PYTHON, W9, ASTAR2D, TCOD = "python-pathfinding", "w9-pathfinding", "pyastar2d", "tcod AStar"
+SEMITA, NANO, ROUTINGKIT = "semita", "nano-astar", "routingkit-cch"
 PEERS = {PYTHON: python_pathfinding, W9: w9, ASTAR2D: astar2d, TCOD: libtcod}
+PEERS |= {SEMITA: by_semita, NANO: nano}

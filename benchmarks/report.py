@@ -21,41 +21,36 @@ PACKAGES = [
     "scikit-image",
     "dijkstra3d",
     "pymapf",
+    "semita",
+    "nano-astar",
+    "routingkit-cch",
+    "numba",
 ]
 
-
+MODES = "Both modes"
 # The races of these sections are too fine for the performance page, and stand with the facts.
 DETAILS = ["Other options", "Overheads", "In a game"]
-# What the first table and the chart show: for each label, a work and a peer of the other tables.
-HEADLINES = [
-    ("A rook's moves", "minimum_moves, 100x100, 10% walls", "textbook BFS"),
-    ("Big lem-in farms", "route_ants, big maps", "networkx min-cost flow"),
-    ("Game and city maps, 8-way", "8-way, game and city maps", "python-pathfinding"),
-    ("Game and city maps, 8-way", "8-way, game and city maps", "w9-pathfinding"),
-    ("Game and city maps, 4-way", "4-way, game and city maps", "pyastar2d"),
-    ("Ragged game map, 4-way", "4-way, brc202d", "pyastar2d"),
-    ("Ragged game map, prepared", "Prepared brc202d, 4-way", "pyastar2d"),
-    ("Maze, 8-way", "8-way, maze512-1-0", "w9-pathfinding"),
-    ("Maze, prepared", "Prepared maze512-1-0, 8-way", "w9-pathfinding"),
-    ("Terrain, 512x512", "512x512, costs 1 to 5 from lists, 4-way", "pyastar2d"),
-    ("Terrain, 256x256, prepared", "Prepared 256x256, costs 1 to 5, 4-way", "pyastar2d"),
-    ("Road-like graph", "A road-like graph of 100,000 nodes", "SciPy"),
-    ("Roads, prepared", "Prepared: California's roads", "SciPy"),
-    ("Ten best routes on roads", "California, 10 paths", "SciPy's yen"),
-    ("City map that changes", "Berlin_0_512, a tick", "SciPy's label and tcod dijkstra2d"),
-    ("Small dungeon that changes", "80x50 dungeon, a tick", "SciPy's label and tcod dijkstra2d"),
-    ("Turning on a game map", "den520d, a turn at 5, four headings", "hand-written A*"),
-    ("Any angle on a city map", "Berlin_0_512", "w9-pathfinding, 8-way"),
-    ("Field over a NumPy raster", "1000x1000 smooth terrain, field", "scikit-image MCP_Geometric"),
-    ("Volume, 26 neighbours", "A cube of 128, costs 1 to 5, 26 neighbours", "dijkstra3d"),
-    ("30 monsters, one by one", "80x50 dungeon, 30 monsters, the others as walls", "tcod AStar"),
-    ("400 agents", "random-32-32-10, 400 agents", "pymapf"),
-]
+# What the first table and the chart show: for each label, a work of the section on both modes.
+HEADLINES = {
+    "Game and city maps, 8-way": "8-way, game and city maps",
+    "Small rooms, 8-way": "8-way, 8room_000",
+    "Narrow maze, 8-way": "8-way, maze512-1-0",
+    "Eleven maps, 4-way": "4-way, all eleven maps",
+    "Terrain, 4-way": "512x512 at costs 1 to 5, a 4-way path",
+    "Terrain, 8-way": "512x512 at costs 1 to 5, an 8-way path",
+    "Field over a raster": "A field over a 1000x1000 raster",
+    "Volume of terrain": "A cube of 128 at costs 1 to 5, 6 neighbours",
+    "Roads": "California, unprepared",
+    "Roads, prepared": "California, prepared",
+    "30 monsters, small dungeon": "80x50 dungeon, 30 monsters one by one",
+    "30 monsters, large dungeon": "200x200 dungeon, 30 monsters one by one",
+    "Small dungeon that changes": "80x50 dungeon, a tick",
+    "City map that changes": "Berlin_0_512, a tick",
+    "Big lem-in farms": "route_ants, big maps",
+}
 SHORT_NAMES = {
     "networkx min-cost flow": "networkx",
-    "SciPy's yen": "SciPy",
     "SciPy's label and tcod dijkstra2d": "SciPy and tcod",
-    "scikit-image MCP_Geometric": "scikit-image",
     "tcod AStar": "tcod",
 }
 
@@ -74,6 +69,9 @@ def with_aim(result):
 
 def race_line(rows):
     """One work against all its peers."""
+    if (row := rows[0]).plain:
+        plain, fast = number(row.theirs / row.plain), number(row.ratio)
+        return f"| {row.work} | {row.peer} | {number(row.theirs * 1000)} | {plain} | **{fast}** |"
     ratios = ", ".join(f"**{number(row.ratio)}** {row.peer}" for row in rows)
     notes = "; ".join(dict.fromkeys(row.note for row in rows if row.note))
     return f"| {rows[0].work} | {number(rows[0].ours * 1000)} | {ratios} |" + (
@@ -88,6 +86,9 @@ def fact_line(fact):
 def race_table(results):
     rows = [result for result in results if isinstance(result, Row)]
     lines = [race_line(list(same)) for _, same in groupby(rows, lambda row: row.work)]
+    if any(row.plain for row in rows):
+        head = "| Work | Fastest peer | Its ms | Standard | Accelerated |"
+        return [head, "|---|---|--:|--:|--:|", *lines]
     if any(row.note for row in rows):
         return ["| Work | ms | Times as fast as | Note |", "|---|--:|---|---|", *lines]
     return lines and ["| Work | ms | Times as fast as |", "|---|--:|---|", *lines]
@@ -128,15 +129,19 @@ def write(sections, titles, queries, folder):
 def summarise(folder):
     """Write the first table and the chart, from the figures that stand in the other tables."""
     text, rows = (folder / "jobs.md").read_text("utf-8"), []
-    for label, work, peer in HEADLINES:
-        pattern = rf"^\| {re.escape(work)} \|.*\*\*([\d.,]+)\*\* {re.escape(peer)}(,| \|)"
+    for label, work in HEADLINES.items():
+        pattern = (
+            rf"^\| {re.escape(work)} \| ([^|]+) \| [\d.,]+ \| ([\d.]+) \| \*\*([\d.]+)\*\* \|$"
+        )
         if found := re.search(pattern, text, re.MULTILINE):
-            rows.append((label, SHORT_NAMES.get(peer, peer), found[1]))
-    lines = [f"| {label} | {peer} | **{ratio}** |\n" for label, peer, ratio in rows]
-    table = "| Work | Peer | Times as fast |\n|---|---|--:|\n" + "".join(lines)
+            rows.append((label, SHORT_NAMES.get(found[1], found[1]), found[2], found[3]))
+    lines = [f"| {label} | {peer} | {plain} | **{fast}** |\n" for label, peer, plain, fast in rows]
+    table = "| Work | Fastest peer | Standard | Accelerated |\n|---|---|--:|--:|\n" + "".join(lines)
     (folder / "summary.md").write_text(table, "utf-8")
-    ratios = {f"{label} / {peer}": float(ratio.replace(",", "")) for label, peer, ratio in rows}
-    chart(ratios, folder / "speed.svg")
+    chart(
+        {f"{label} / {peer}": list(map(float, its)) for label, peer, *its in rows},
+        folder / "speed.svg",
+    )
 
 
 def machine(queries):
@@ -151,13 +156,15 @@ def machine(queries):
 def chart(ratios, file):
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "gridroute", "font.size": 10})
     figure, axes = pyplot.subplots(figsize=(8, 0.9 + 0.27 * len(ratios)), layout="constrained")
-    colours = ["#2a78b5" if ratio >= 1 else "#d9622b" for ratio in ratios.values()]
-    bars = axes.barh(list(ratios), [ratio - 1 for ratio in ratios.values()], left=1, color=colours)
-    axes.bar_label(bars, list(map(number, ratios.values())), padding=3)
-    axes.set(xscale="log", xlabel="Times as fast as the peer", xlim=(0.015, 800))
+    for mode, (label, colour) in enumerate([("Standard", "#d9622b"), ("Accelerated", "#2a78b5")]):
+        values = [both[mode] for both in ratios.values()]
+        axes.scatter(values, list(ratios), color=colour, label=label, zorder=2)
+    axes.legend(frameon=False)
+    axes.grid(axis="y", color="#e4e4e4")
+    axes.set(xscale="log", xlabel="Times as fast as the fastest peer", xlim=(0.03, 100))
     axes.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
     axes.invert_yaxis()
-    axes.margins(y=0.01)
+    axes.margins(y=0.04)
     axes.axvline(1, color="#444444", linewidth=0.8)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(file, metadata={"Date": None})

@@ -9,9 +9,25 @@ from functools import partial
 import pytest
 from sites import build_manual
 
-from gridroute import Search, find_path
+from gridroute import Search, accelerate, find_path
 from gridroute._cli import main
 from gridroute._index import dissection
+
+IS_ACCELERATED = bool(os.environ.get("GRIDROUTE_ACCELERATE"))
+
+
+@pytest.fixture(autouse=True)
+def mode():
+    """Each test begins in the mode that GRIDROUTE_ACCELERATE asks for."""
+    accelerate(IS_ACCELERATED)
+    yield
+    accelerate(IS_ACCELERATED)
+
+
+@pytest.fixture
+def unaccelerated():
+    """For a test of how the standard kernels work, and not of their answers."""
+    accelerate(False)
 
 
 @pytest.fixture(scope="session")
@@ -39,6 +55,7 @@ def tiny_blocks(monkeypatch, rng):
     monkeypatch.setattr(dissection, "BLOCK_SIZE", rng.choice([1, 2, 4, 9]))
     monkeypatch.setattr("gridroute._index.repair._FREE_GROWTH", float("inf"))
     monkeypatch.setattr("gridroute._kernels.select.INDEX_NEAR", -1)
+    monkeypatch.setattr("gridroute._kernels.select.COMPILED_SMALL_GRAPH", 0)
     monkeypatch.setattr("gridroute._index.index.Index.effort", lambda *query: 0)
 
 

@@ -27,13 +27,15 @@ def cheapest_path(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
         goals = nearest
     if start in goals:
         return space.path([start], 0)
-    goals = list(filter(space.is_open, goals))
+    if len(goals) != 1 or not space.is_open(goals[0]):
+        goals = list(filter(space.is_open, goals))
     may_remember = budget.limit == inf  # Else to give up would depend on earlier calls.
     if not goals or (may_remember and space.is_sealed_off(start, goals)):
         return None
     bound = max_cost if max_cost == inf else ceiling_of(space, max_cost, penalties).value
     kernels = KERNELS[space.family]
-    offer = Trip(start, goals, bound, penalties, budget, heuristic)
+    is_unchanged = goals is trip.goals and bound == max_cost
+    offer = trip if is_unchanged else Trip(start, goals, bound, penalties, budget, heuristic)
     path: Path[Any] | Declined | None
     path = first_answer(kernels.guided_paths if is_guided else kernels.paths, space, offer)
     if path is DECLINED:

@@ -14,7 +14,7 @@ from .._space.board.slides import SlideSpace
 from .._space.board.steps import StepSpace
 from .._space.vehicle.space import BoardVehicleSpace
 from .._world import Tables
-from . import DECLINED, Found, graph, lookup, puzzle, rook
+from . import DECLINED, Found, compiled, graph, lookup, puzzle, rook
 from .steps import astar, bfs, bitboard, buckets, dial, hadlock, jump, wavefront
 from .terrain import (
     corners,
@@ -49,6 +49,7 @@ BULKY_CELLS_PER_VISIT = 50  # On terrain, A* visits about the cube of the distan
 MAZE_LEAST_CORNERS = 50  # With fewer corners of walls, a rook needs few moves even without loops.
 DIRECT_DRIVE_CELLS_PER_STEP = 1000  # A step of A* takes as long as flooding so many.
 LEGS_CELLS_PER_VISIT = 1000  # So many are set up in the time that A* spends on a cell's headings.
+LEGS_LEAST_TURN = 5  # Steps. Among scattered obstacles, A* is quicker if a turn costs less.
 WAVEFRONT_LEAST_SIZE = 70**2  # Indexes.
 WAVEFRONT_LEAST_SIZE_FOR_DIAL = 200**2  # The same, where Dial's algorithm can answer too.
 WAVEFRONT_LONG_TRIP = 50  # Rows or columns.
@@ -56,9 +57,12 @@ WAVEFRONT_CELLS_PER_IRREGULAR = 30  # It tries irregular cells one by one.
 WAVEFRONT_LEAST_ROOM = 0.6  # The share of its moves that the average cell must have.
 WAVEFRONT_LEAST_MEAN_COST = 1.3  # Times the cheapest. On cheaper terrain a heuristic saves more.
 WAVEFRONT_LEAST_ROUGHNESS = 0.3  # It is also enough if this share of the cells is not the cheapest.
+COMPILED_REPAIR_LEAST_SIZE = 80**2  # Indexes.
 INDEX_NEAR = 8  # Rows or columns. An index takes as long for a near pair as for a far one.
 # About how many microseconds the other kernels take for each row or column between the ends.
 PACE_ON_TERRAIN, PACE_WITHOUT_JUMPS, PACE_IN_CLUTTER, PACE_PER_CORNER = 20, 8, 5, 160
+COMPILED_GAIN = 3  # The compiled ones are about so many times as quick, where an index competes.
+COMPILED_SMALL_GRAPH = 1000  # Nodes. Searching so few takes no longer than looking a route up.
 
 
 # What kernels need, to give the right answer.
@@ -66,6 +70,27 @@ PACE_ON_TERRAIN, PACE_WITHOUT_JUMPS, PACE_IN_CLUTTER, PACE_PER_CORNER = 20, 8, 5
 
 def _anything(space: Space[Any], query: Trip[int] | Flood[int]) -> bool:
     return True
+
+
+def _compiled(space: Space[int], query: object) -> bool:
+    return compiled.is_on
+
+
+def _compiled_steps(space: StepSpace, query: object) -> bool:
+    if not compiled.is_on or space.most_arcs > compiled.MOST_ARCS:
+        return False
+    return len(space.neighbourhood.out[0]) <= compiled.MOST_MOVES
+
+
+def _compiled_regular_cells(space: StepSpace, query: None) -> bool:
+    is_regular = not space.irregular and space.stepper.margins == (0, 0)
+    return compiled.is_on and is_regular and len(space.neighbourhood.out) == 1
+
+
+def _compiled_jumps(space: StepSpace, trip: Trip[int]) -> bool:
+    if not (compiled.is_on and space.is_plain and space.lattice.uniform):
+        return False
+    return 1 <= space.neighbourhood.diagonal_cost <= 2
 
 
 def _is_indexed(space: Space[int], trip: Trip[int]) -> bool:
@@ -160,7 +185,12 @@ def _is_quicker_by_index(space: StepSpace, trip: Trip[int]) -> bool:
     if space.lattice.axes > 2:
         return min(space.distances(start, [goal])) > INDEX_NEAR
     span = max(abs(start // stride - goal // stride), abs(start % stride - goal % stride))
-    return span > INDEX_NEAR and span * space.cached(_pace) >= space.index.effort(start, goal)
+    pace = space.cached(_pace) / (COMPILED_GAIN if compiled.is_on else 1)
+    return span > INDEX_NEAR and span * pace >= space.index.effort(start, goal)
+
+
+def _is_no_small_graph(space: Space[int], trip: Trip[int]) -> bool:
+    return not compiled.is_on or space.size > COMPILED_SMALL_GRAPH
 
 
 def _pace(space: StepSpace) -> float:
@@ -188,6 +218,15 @@ def _leaves_open_cell(tables: Tables, trip: Trip[int]) -> bool:
 def _has_few_cells(tables: Tables, trip: Trip[int]) -> bool:
     """Making a space would take longer than the search."""
     return len(tables.lattice.costs) <= TINY_BOARD
+
+
+def _has_long_jumps(space: StepSpace, trip: Trip[int]) -> bool:
+    return not trip.penalties and not _is_short(space, trip)
+
+
+def is_worth_repairing(space: Space[Any]) -> bool:
+    """Whether to update an earlier field or earlier regions, rather than begin again."""
+    return not compiled.is_on or space.size > COMPILED_REPAIR_LEAST_SIZE
 
 
 def _is_tiny(space: StepSpace, trip: Trip[int]) -> bool:
@@ -349,9 +388,11 @@ def _has_long_legs(space: BoardVehicleSpace, trip: Trip[int]) -> bool:
     """A bound makes them long. Without one, terrain and scattered obstacles cut them short."""
     board = space.plain
     is_bounded = (space.steering.least, space.steering.most) != (1, inf)
-    return _is_long_drive(space, trip) and (
-        is_bounded
-        or (board.lattice.uniform and board.tables.get(corners).obstacles < HADLOCK_LEAST_OBSTACLES)
+    if is_bounded or not board.lattice.uniform:
+        return is_bounded and _is_long_drive(space, trip)
+    is_cheap = space.steering.prices[legs.RIGHT][legs.UP] < LEGS_LEAST_TURN * board.lattice.cheapest
+    return _is_long_drive(space, trip) and not (
+        is_cheap and board.tables.get(corners).obstacles > HADLOCK_LEAST_OBSTACLES
     )
 
 
@@ -392,6 +433,8 @@ class Kernels(NamedTuple):
     shared_paths: Sequence[Kernel] = ()  # From each target of a flood to its seed.
     visits: Sequence[Kernel] = ()  # For a function as the goal.
     tight_moves: Sequence[Kernel] = ()  # For `fewest_turns`.
+    regions: Sequence[Kernel] = ()  # Where every move goes both ways.
+    tables: Sequence[Kernel] = ()  # For agents: the cost from each of some states to each goal.
 
 
 KERNELS: Mapping[str, Kernels] = {
@@ -399,6 +442,8 @@ KERNELS: Mapping[str, Kernels] = {
         paths=(
             Kernel(lookup.path, _is_indexed, _is_quicker_by_index),
             Kernel(bfs.path, _uniform_four_way, _is_tiny),
+            Kernel(compiled.kernel("jumps.path"), _compiled_jumps, _has_long_jumps),
+            Kernel(compiled.kernel("steps.path"), _compiled_steps),
             Kernel(bitboard.path, _whole_levels, _is_small_and_crowded),
             Kernel(astar.short_plain_path, _plain_grid, _is_short),
             Kernel(astar.short_path, _anything, _is_short_but_not_plain),
@@ -414,6 +459,7 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.path),
         ),
         fields=(
+            Kernel(compiled.kernel("steps.field"), _compiled_steps),
             Kernel(buckets.small_field, _costs_close_together, _is_small_range),
             Kernel(bitboard.field, _whole_levels, _is_small_without_dial),
             Kernel(wavefront.field, _numpy, _is_large_and_roomy),
@@ -422,15 +468,19 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.field),
         ),
         shared_paths=(
+            Kernel(compiled.kernel("steps.paths"), _compiled_steps),
             Kernel(bitboard.paths, _whole_levels, _is_small),
             Kernel(buckets.paths, _costs_close_together, _has_many_starts),
         ),
         visits=(
+            Kernel(compiled.kernel("steps.visit"), _compiled_steps),
             Kernel(buckets.visit_nearby, _costs_close_together),
             Kernel(dial.visit, _whole_costs_on_entry),
             Kernel(buckets.visit, _costs_close_together),
         ),
         guided_paths=(Kernel(astar.forward_path, _goals_are_free),),
+        regions=(Kernel(compiled.kernel("regions.regions"), _compiled_regular_cells),),
+        tables=(Kernel(compiled.kernel("steps.tables"), _compiled_steps),),
         tight_moves=(Kernel(buckets.tight_moves, _costs_close_together),),
     ),
     "slides": Kernels(
@@ -443,11 +493,12 @@ KERNELS: Mapping[str, Kernels] = {
     ),
     "edges": Kernels(
         paths=(
-            Kernel(lookup.path, _is_indexed),
+            Kernel(lookup.path, _is_indexed, _is_no_small_graph),
+            Kernel(compiled.kernel("graph.path"), _compiled),
             Kernel(graph.path),
         ),
-        fields=(Kernel(graph.field),),
-        shared_paths=(Kernel(graph.paths),),
+        fields=(Kernel(compiled.kernel("graph.field"), _compiled), Kernel(graph.field)),
+        shared_paths=(Kernel(compiled.kernel("graph.paths"), _compiled), Kernel(graph.paths)),
     ),
     "vehicle on a board": Kernels(
         paths=(

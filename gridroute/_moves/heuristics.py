@@ -46,6 +46,8 @@ class Heuristic:
 
     def with_links(self, links: Sequence[Shortcut]) -> Self:
         """Allow for some links. Many cheap steps, as on roads, lower the whole scale instead."""
+        if not links:
+            return self
         direct = cache(self.direct)
         walks = (direct(end)(start) for start, end, _ in links)
         shares = [(it, it[2] / walk) for it, walk in zip(links, walks, strict=True) if it[2] < walk]

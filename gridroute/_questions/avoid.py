@@ -1,6 +1,6 @@
 """The argument ``avoid``, which most questions take."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from math import inf
 from typing import Any, TypeAlias
 
@@ -18,12 +18,14 @@ def penalties_of(
     """The extra cost of entering each avoided site, but for the exempt ones and the walls."""
     if avoid is None:
         return NO_PENALTIES
-    is_open = space.is_open
-    return {
-        site: cost
-        for site, cost in _by_site(space, avoid).items()
-        if cost and is_open(site) and not is_exempt(site)
-    }
+    penalties = _by_site(space, avoid)
+    if not all(penalties.values()):
+        penalties = {site: cost for site, cost in penalties.items() if cost}
+    for wall in list(space.walls_among(penalties)):
+        del penalties[wall]
+    for site in list(filter(is_exempt, penalties)):
+        del penalties[site]
+    return penalties
 
 
 def avoided_places(space: Space[Any], avoid: Any) -> dict[Any, float]:
@@ -40,16 +42,13 @@ def without(penalties: Mapping[S, float], exempt: S) -> Mapping[S, float]:
 
 
 def _by_site(space: Space[S], avoid: Any) -> dict[S, float]:
-    site_of = space.site_of
-    if isinstance(avoid, Mapping):
-        return {
-            site_of(place): cost
-            if type(cost) is int and cost >= 0
-            else check_amount("a cost in avoid", cost)
-            for place, cost in avoid.items()
-        }
-    if isinstance(avoid, Set) or (isinstance(avoid, tuple) and not avoid):
-        return dict.fromkeys(map(site_of, avoid), inf)
+    if isinstance(avoid, dict | Mapping):
+        costs: Collection[Any] = avoid.values()
+        if set(map(type, costs)) != {int} or min(costs) < 0:
+            costs = [check_amount("a cost in avoid", cost) for cost in costs]
+        return dict(zip(space.sites_of(avoid), costs, strict=True))
+    if isinstance(avoid, set | Set) or (isinstance(avoid, tuple) and not avoid):
+        return dict.fromkeys(space.sites_of(avoid), inf)
     if isinstance(avoid, str | bytes) or not isinstance(avoid, Iterable):
         raise InvalidInputError(
             f"avoid takes a list or a set of states, or a mapping to extra costs; not {show(avoid)}"
@@ -60,4 +59,4 @@ def _by_site(space: Space[S], avoid: Any) -> dict[S, float]:
             "a Series of numbers could hold the states to avoid or their costs; pass list(series) "
             "for states, series.to_dict() for costs, or series.index[series] if it is a mask"
         )
-    return dict.fromkeys(space.one_or_many(avoid, "avoid", site_of), inf)
+    return dict.fromkeys(space.one_or_many(avoid, "avoid", space.site_of), inf)

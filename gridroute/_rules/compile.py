@@ -89,7 +89,7 @@ def plain_space_of(world: Any) -> Space[Any]:
 
 
 def _built_in(rule: BuiltInRule[Any]) -> Space[Any]:
-    spaces, move_set = spaces_of(world_of(rule)), move_set_of(rule)
+    spaces, move_set = spaces_of(getattr(rule, rule._world_field)), rule._stated_move_set
     space: Space[Any] | None = spaces.get(move_set)
     if space is None:
         space = spaces[move_set] = _compile(rule, move_set)

@@ -21,19 +21,23 @@ from worlds import (
 
 from gridroute import (
     Grid,
+    Regions,
     Slide,
     Step,
     Turning,
+    accelerate,
     distance_field,
     find_nearest,
     find_path,
     find_paths,
     minimum_moves,
     prepare,
+    route_agents,
     solve_puzzle,
 )
 from gridroute._kernels import DECLINED
 from gridroute._kernels.select import KERNELS, Kernel, Kernels
+from gridroute._rules import space_of
 
 ENTRIES = [
     pytest.param(family, job, kernel, id=f"{family}-{job}-{name_of(kernel)}")
@@ -74,6 +78,17 @@ def ask_about_places(family, job, needs_index, rng):
     if job == "fields":
         known = distances(avoiding(graph, avoid, [start]), [start])
         return assert_costs(distance_field(rule, [start], avoid=avoid), known)
+    if job == "regions":
+        known = set(map(frozenset, nx.strongly_connected_components(graph)))
+        assert set(map(frozenset, Regions(rule))) == known
+        return None
+    if job == "tables":
+        if {cost for *_, cost in graph.edges(data="weight")} == {1} and space_of(
+            rule
+        ).has_unit_costs():
+            plan = route_agents(rule, [start], [goal])
+            assert (plan.lower_bound if plan else inf) == distances(graph, [start]).get(goal, inf)
+        return None
     if job == "shared_paths":
         paths = find_paths(rule, [(it, goal) for it in starts], avoid=avoid)
     elif job == "visits":
@@ -128,6 +143,7 @@ def test_a_kernel_alone(family, job, kernel, rng, monkeypatch, tiny_blocks):
 
     monkeypatch.setattr("gridroute._kernels._LIST_ITEMS_PER_VISIT", 2)
     monkeypatch.setitem(KERNELS, family, Kernels(**{job: [Kernel(run, kernel.needs)]}))
+    accelerate(kernel.needs.__name__.startswith("_compiled"))
     ask = ask_about_vehicles if "vehicle" in family else ask_about_places
     ask = ask_a_classic if family in ("puzzle", "castle") else ask
     for _ in range(600):

@@ -147,7 +147,7 @@ ANSWERED_BY = {
 
 
 @pytest.mark.parametrize("query", ANSWERED_BY)
-def test_which_search_answers(query):
+def test_which_search_answers(query, unaccelerated):
     ask, expected = ANSWERED_BY[query]
     with searches() as names:
         assert ask() is not None
@@ -231,7 +231,7 @@ def test_a_short_trip_allocates_nothing_of_the_maps_size(rule, trip):
     assert peak < 2_000_000
 
 
-def test_tables_survive_a_fresh_rule_and_serve_edited_copies():
+def test_tables_survive_a_fresh_rule_and_serve_edited_copies(unaccelerated):
     grid = Grid.from_text(["." * SIZE] * SIZE)
     find_path(eight(grid), *ENDS)
     built = []

@@ -60,6 +60,7 @@ def ticks(rng, worlds, size):
 @pytest.fixture(params=["as tuned", "always repaired"])
 def budgets(request, monkeypatch):
     if request.param == "always repaired":
+        monkeypatch.setattr("gridroute._kernels.select.COMPILED_REPAIR_LEAST_SIZE", 0)
         monkeypatch.setattr(repair, "_LEAST_VISITS", 10**6)
         monkeypatch.setattr(numbering, "_LEAST_VISITS", 10**6)
         monkeypatch.setattr(numbering, "_LEAST_EDITS", 10**6)
@@ -90,7 +91,7 @@ def test_regions_of_a_graph(rng):
         assert list(Regions(rule, reuse=Regions(Grid.from_text("..")))) == in_order
 
 
-def test_a_grid_built_anew_is_repaired_too(rng, monkeypatch):
+def test_a_grid_built_anew_is_repaired_too(rng, monkeypatch, unaccelerated):
     cells = np.random.default_rng(rng.randrange(99)).random((60, 60)) < 0.8
     regions = Regions(grid := Grid.from_costs(cells))
     field = distance_field(grid, [(0, 0), (0, 1), (1, 0)])

@@ -293,14 +293,14 @@ def test_the_mean_is_that_of_scikit_image(data):
     rule = Step(Grid.from_costs(costs), diagonals="always", charge="mean")
     with searches() as names:
         field, path = distance_field(rule, [(5, 7)]), find_path(rule, (5, 7), (350, 300))
-    assert names == ["wavefront.field", "wavefront.path"]
+    assert names in (["wavefront.field", "wavefront.path"], ["steps.field", "steps.path"])
     assert np.allclose(np.asarray(field), MCP_Geometric(costs).find_costs([(5, 7)])[0], 1e-12, 0)
     assert path.cost == pytest.approx(route_through_array(costs, (5, 7), (350, 300))[1], 1e-12)
 
 
 @pytest.mark.parametrize("kind", [int, float])
 @pytest.mark.parametrize("rule", [Step, Hex])
-def test_numpy_changes_no_answer(kind, rule):
+def test_numpy_changes_no_answer(kind, rule, unaccelerated):
     costs = np.random.default_rng(0).integers(0, 12, (210, 210)).astype(kind) * kind(1.5)
     rules = [
         rule(Grid.from_costs(it).with_cells({(0, 0): 1}), wrap=True)
@@ -314,7 +314,7 @@ def test_numpy_changes_no_answer(kind, rule):
     assert list(fast.items()) == list(plain.items())
 
 
-def test_a_maze_from_numpy_is_left_to_the_table():
+def test_a_maze_from_numpy_is_left_to_the_table(unaccelerated):
     snake = np.ones((301, 301))
     snake[4::10, 1:] = snake[9::10, :-1] = 0
     with searches() as names:
@@ -336,7 +336,7 @@ def test_seeds_may_be_an_array(size):
         distance_field(rule, np.zeros((2, 2)), seeded=True)
 
 
-def test_a_path_across_a_gentle_raster_is_left_to_the_wavefront():
+def test_a_path_across_a_gentle_raster_is_left_to_the_wavefront(unaccelerated):
     heights = np.add.outer(np.arange(90), np.arange(90)) % 17
     with searches() as names:
         assert find_path(Grid.from_costs(1 + heights / 100), (0, 0), (89, 89))

@@ -24,6 +24,7 @@ from gridroute import (
     Step,
     Step3D,
     Volume,
+    accelerate,
     all_paths,
     distance_field,
     distance_matrix,
@@ -64,10 +65,11 @@ def test_paths(rng, find):
         )
 
 
-FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path"}
+FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path", "jumps.path"}
 
 
 def test_each_path_kernel(rng):
+    accelerate()
     kernels, answered = unprepared(KERNELS["steps"].paths), Counter()
     for rule, graph, cells, start, goal in trips(rng, 200, 6):
         goals = list({goal, rng.choice([goal, *graph])} - {start})

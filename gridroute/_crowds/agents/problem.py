@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, TypeAlias
 
+from ..._engine.fields import tables_of_moves
 from ..._errors import InvalidInputError, SearchLimitError, show
 from ..._space import Space
 from ..._space.query import fixed_budget
@@ -184,8 +185,8 @@ def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem
     if not all(goal in adjacency.numbers for goal in goals):
         return None
     starts, ends = list(range(len(goals))), [adjacency.numbers[goal] for goal in goals]
-    fields = []
-    for end in ends:
+    fields, tables = [], tables_of_moves(units.space, adjacency.states, goals, UNREACHABLE)
+    for table in tables or (adjacency.distances_to([end]) for end in ends):
         clock.tick()
-        fields.append(adjacency.distances_to([end]))
+        fields.append(table)
     return Problem(adjacency.out, adjacency.into, adjacency.two_way, starts, ends, fields)

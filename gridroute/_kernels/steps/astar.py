@@ -10,7 +10,7 @@ import sys
 from collections.abc import Container, Sequence
 from heapq import heappop, heappush
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._costs import tie_tolerance
 from ..._moves.heuristics import Estimate
@@ -30,6 +30,7 @@ from .. import (
     ancestry,
     dense_totals,
     sparse_totals,
+    with_one_type,
 )
 from .pruning import onward_moves
 
@@ -95,6 +96,7 @@ def forward_path(space: StepSpace, trip: Trip[int]) -> Path[Point] | None:
 
 def field(space: StepSpace, flood: Flood[int]) -> Field[int]:
     """The costs and the parents."""
+    flood = with_one_type(space, flood)
     totals, parents, _, _ = _search(space, flood, (), _zero, sys.maxsize)
     if not flood.reverse:
         add_penalties(totals, flood.penalties, flood.max_cost)
@@ -201,12 +203,10 @@ def short_plain_path(space: StepSpace, trip: Trip[int]) -> Found:
     """
     start, goals, max_cost, penalties = trip[:4]
     costs, stride = space.lattice.costs, space.lattice.stride
-    expansions_left = _short_expansion_limit(space)
-    diagonals, factor = space.diagonals or "never", space.neighbourhood.diagonal_cost
-    straight, needed = (1, -1, -stride, stride), OPEN_SIDES[diagonals]
-    corners = [] if diagonals == "never" else [(a + b, a, b) for a in straight[2:] for b in (1, -1)]
+    expansions_left, straight, corners, factor, needed, margin, (per_long, per_short) = (
+        space.cached(_plain_moves)
+    )
     start_row, start_column = divmod(start, stride)
-    (per_long, per_short), margin = space.stepper.heuristic.weights, space.noise_margin
     totals, parents = sparse_totals(), dict[int, int]()
     frontier: list[tuple[float, int, int, float]] = []
 
@@ -235,6 +235,8 @@ def short_plain_path(space: StepSpace, trip: Trip[int]) -> Found:
         if index in penalties:
             total += penalties[index]
         onward = total + costs[index]
+        if onward <= least and start - index in straight:  # Nothing that waits can do better.
+            return space.path([start, *ancestry(parents, index)], onward)
         for step in straight:
             if onward < totals[neighbour := index + step] and costs[neighbour]:
                 parents[neighbour] = index
@@ -250,3 +252,12 @@ def short_plain_path(space: StepSpace, trip: Trip[int]) -> Found:
                 parents[neighbour] = index
                 push(neighbour, onward)
     return None
+
+
+def _plain_moves(space: StepSpace) -> tuple[Any, ...]:
+    stride, diagonals = space.lattice.stride, space.diagonals or "never"
+    straight = 1, -1, -stride, stride
+    corners = [] if diagonals == "never" else [(a + b, a, b) for a in straight[2:] for b in (1, -1)]
+    diagonal = corners, space.neighbourhood.diagonal_cost, OPEN_SIDES[diagonals]
+    weights = space.stepper.heuristic.weights
+    return _short_expansion_limit(space), straight, *diagonal, space.noise_margin, weights

@@ -277,6 +277,8 @@ def _cost_of(space: StepSpace, level: int) -> float:
 def field(space: StepSpace, flood: Flood[int]) -> Field[int] | Declined:
     """The field of the whole board."""
     base, unit, lattice = min(flood.seeds.values()), space.cached(_board).unit, space.lattice
+    if abs(base) > 2**52:  # The doubles of the field would round whole numbers.
+        return DECLINED
     levels = _search(space, flood._replace(targets=()), base)
     if levels is DECLINED:
         return DECLINED

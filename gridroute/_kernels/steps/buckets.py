@@ -109,8 +109,7 @@ def walk_down(space: StepSpace, trip: Trip[int], totals: Totals) -> Path[Point] 
     route, tight = [trip.start], _tight(space, totals, trip.penalties)
     while totals[route[-1]]:
         route.append(tight(route[-1])[0])
-    is_whole = type(space.lattice.costs) is bytes and is_exact(cost)
-    return space.path(route, int(cost) if is_whole else cost)
+    return space.path(route, cost)
 
 
 def tight_moves(space: StepSpace, trip: Trip[int]) -> TightMoves[int]:

@@ -16,6 +16,7 @@ from ..._costs import cheaper, improves
 from ..._engine.dag import ShortestPathDag
 from ..._engine.fields import for_kernels
 from ..._kernels import has_whole_totals
+from ..._kernels.select import is_worth_repairing
 from ..._kernels.steps import buckets
 from ..._space import Flood, Moves, Space
 from ..._space.board.steps import StepSpace
@@ -41,7 +42,7 @@ def _of_steps(
     old, is_same_query = earlier.values, flood[:4] == earlier.flood[:4]
     if not (isinstance(old, FlatCosts) and is_same_query and flood.budget.covers(space)):
         return None
-    if earlier.space.signature != space.signature:
+    if earlier.space.signature != space.signature or not is_worth_repairing(space):
         return None
     flood = for_kernels(space, flood)
     visits = max(space.count_open() // _CELLS_PER_VISIT, _LEAST_VISITS)

@@ -15,6 +15,8 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ..._engine.components import strong_components
+from ..._kernels import DECLINED
+from ..._kernels.select import KERNELS, first_answer, is_worth_repairing
 from ..._space import Moves, Space
 from ..._space.board.stepper import Stepper
 from ..._space.board.steps import StepSpace
@@ -70,9 +72,14 @@ def _of_steps(space: StepSpace, earlier: tuple[Space[Any], Numbering] | None) ->
     two_way, numbering = two_way_steps(space), None
     if two_way is None:
         return _by_number(space)
-    if earlier and earlier[0].lattice and earlier[0].signature == space.signature:
-        numbering = _repaired(two_way, earlier[0].lattice, earlier[1])
-    numbering = numbering or number_runs(two_way, two_way.tables.open)
+    before = earlier and earlier[0].signature == space.signature and earlier[0].lattice
+    if earlier and before and is_worth_repairing(space):
+        numbering = _repaired(two_way, before, earlier[1])
+    if numbering is None:
+        found = first_answer(KERNELS[space.family].regions, two_way, None)
+        numbering = (
+            number_runs(two_way, two_way.tables.open) if found is DECLINED else Numbering(*found)
+        )
     space.remember_regions(numbering.region_of)
     return numbering
 

@@ -1,6 +1,6 @@
 """The moves of a built-in rule on a board, where a cell's number is its index in the lattice."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -70,6 +70,10 @@ class BoardSpace(DenseSpace):
 
     end_state = site_of = start_state
 
+    def sites_of(self, given: Collection[Any]) -> list[int]:
+        """The indexes of many cells."""
+        return self.lattice.checked_indexes(given)
+
     def key_state(self, key: Any, is_start: bool) -> int:
         """As in a dict, 4.0 finds 4."""
         try:
@@ -100,6 +104,11 @@ class BoardSpace(DenseSpace):
         return self.lattice.costs[state] != 0
 
     can_start = is_open
+
+    def walls_among(self, states: Iterable[int]) -> Iterable[int]:
+        """Those of some indexes that are walls."""
+        costs = self.lattice.costs
+        return [index for index in states if not costs[index]]
 
     def count_open(self) -> int:
         """How many cells are not walls."""

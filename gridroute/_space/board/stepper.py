@@ -290,6 +290,8 @@ class Stepper(HasLazy):
     @lazy
     def open_links(self) -> Sequence[Shortcut]:
         """The links that can be taken."""
+        if not self.steps.links:
+            return []
         costs, cell_at = self.lattice.costs, cache(self.lattice.cell)
         return [
             (cell_at(start), cell_at(start + offset), cost)

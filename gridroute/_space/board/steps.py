@@ -73,6 +73,30 @@ class StepSpace(BoardSpace):
         is_thin = self.wraps and min(lattice.height, lattice.width) < 3
         self._labels = {} if is_thin else labels_by_offset(neighbourhood, lattice.strides)
 
+    def typed(self, cost: float) -> float:
+        """A path's cost in a type that depends on no kernel, and on no choice among equal routes.
+
+        It is an ``int`` if it is whole, unless the world has a ``float`` that may make it so.
+        """
+        if not -(2**53) < cost < 2**53:
+            return cost
+        return int(cost) if (self._has_int_costs or not cost) and cost % 1 == 0 else float(cost)
+
+    @lazy
+    def most_arcs(self) -> int:
+        """A number above that of the irregular cells, the rim included, and all their moves."""
+        lattice, stepper = self.lattice, self.stepper
+        rows, columns = stepper.margins
+        rim = min(2 * (rows * lattice.width + columns * lattice.height), self.size)
+        shortcuts = len(stepper.portals) + len(stepper.steps.links or ())
+        return (rim + len(self.irregular)) * (len(self.neighbourhood.out[0]) + 1) + shortcuts
+
+    @lazy
+    def _has_int_costs(self) -> bool:
+        if self.is_mean or type(self.lattice.costs) is not bytes:
+            return False
+        return not any(type(it) is float and it.is_integer() for it in self.multipliers())
+
     @lazy
     def noise_margin(self) -> float:
         """A total is an improvement only if it still is when multiplied by this."""
@@ -188,6 +212,7 @@ class StepSpace(BoardSpace):
 
     def path(self, states: Sequence[int], cost: float) -> Path[Point]:
         """The path through some indexes. An ordinary step's label follows from its offset."""
+        cost = self.typed(cost)
         if not self._labels or self.label is not self._stated_label:
             return super().path(states, cost)
         if self.irregular or self.wraps:
@@ -210,7 +235,7 @@ class StepSpace(BoardSpace):
             start += offset * moves
         if self.label is not self._stated_label:  # A subclass may name each move of a leg apart.
             labels = list(map(self.label, cells, cells[1:]))
-        return path_on(self.backdrop, tuple(cells), cost, tuple(labels))
+        return path_on(self.backdrop, tuple(cells), self.typed(cost), tuple(labels))
 
 
 @lru_cache(maxsize=64)
