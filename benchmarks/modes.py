@@ -26,7 +26,7 @@ from gridroute import (
     find_paths,
     prepare,
 )
-from gridroute._kernels import compiled
+from gridroute._kernels import acceleration
 
 from . import classic, ticks
 from .fields import dungeon, roguelike, walking
@@ -39,7 +39,7 @@ EIGHT_WAY_AIMS = {"8room_000": 1.2, "random512-10-0": 1.2, "maze512-1-0": 0.7}
 
 
 def in_mode(is_on, one_pass):
-    before = compiled.is_on
+    before = acceleration.is_on
     accelerate(is_on)
     try:
         return one_pass()

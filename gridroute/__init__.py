@@ -56,7 +56,7 @@ _HOMES = {
     "._crowds.agents": ("Fleet", "Plan", "find_conflict", "route_agents"),
     "._crowds.evacuation": ("Evacuation", "evacuate"),
     "._crowds.lemin": ("Farm", "Schedule", "route_ants"),
-    "._kernels.compiled": ("accelerate",),
+    "._kernels.acceleration": ("accelerate",),
     "._questions.all_paths": ("all_paths",),
     "._questions.any_angle": ("any_angle_path",),
     "._questions.batches": ("find_paths",),
@@ -76,7 +76,7 @@ if TYPE_CHECKING:
     from ._crowds.agents import Fleet, Plan, find_conflict, route_agents
     from ._crowds.evacuation import Evacuation, evacuate
     from ._crowds.lemin import Farm, Schedule, route_ants
-    from ._kernels.compiled import accelerate
+    from ._kernels.acceleration import accelerate
     from ._questions.all_paths import all_paths
     from ._questions.any_angle import any_angle_path
     from ._questions.batches import find_paths

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from gridroute import DistanceField
+from gridroute import DistanceField, accelerate
 from gridroute._engine.dag import ShortestPathDag
 from gridroute._engine.fields import for_kernels
 from gridroute._kernels import DECLINED
@@ -21,7 +21,13 @@ def once_each(kernels):
     return list({(kernel.run, kernel.needs): kernel for kernel in kernels}.values())
 
 
+def switch_on_for(kernel):
+    if kernel.needs.__name__.startswith("_compiled"):
+        accelerate()
+
+
 def path_by(kernel, rule, start, goals, max_cost=None, avoid=None):
+    switch_on_for(kernel)
     space, bound = space_of(rule), inf if max_cost is None else max_cost
     first, ends = space.start_state(start), list(map(space.end_state, goals))
     penalties = penalties_of(space, avoid, set(map(space.site, [first, *ends])).__contains__)
@@ -31,6 +37,7 @@ def path_by(kernel, rule, start, goals, max_cost=None, avoid=None):
 
 
 def field_by(kernel, rule, seeds, reverse, max_cost=None, avoid=None):
+    switch_on_for(kernel)
     space, bound = space_of(rule), inf if max_cost is None else max_cost
     seeds = {space.start_state(source): seed for source, seed in seeds.items()}
     flood = Flood(seeds, bound, penalties_of(space, avoid, seeds.__contains__), reverse)

@@ -95,7 +95,7 @@ def searches():
     def watch(frame, event, result):
         module, caller = frame.f_globals["__name__"], frame.f_back or frame
         name = f"{module.rpartition('.')[2]}.{frame.f_code.co_name}"
-        if name == "compiled.run":
+        if name == "acceleration.run":
             name = f"{frame.f_locals['module']}.{frame.f_locals['function']}"
         if event == "return" and name == "best_first.begin":
             names.append("loop")

@@ -71,6 +71,7 @@ flee = gr.distance_field(linked, {goal: -1.0}, seeded=True, reverse=True, avoid=
 assert_type(flee.next_step(start, avoid={goal}), Cell | None)
 assert_type((flee.source_of(start), flee.cheapest_states(start)), tuple[Cell | None, set[Cell]])
 assert_type(draw.svg(gr.Hex(grid, wrap=True), paths=[grid.smooth(path, keep_cost=True)]), str)
+gr.accelerate(False)
 assert_type(gr.find_path(gr.prepare(grid), start, goal), Path[Cell] | None)
 assert_type(gr.distance_matrix(gr.prepare(graph), ["a"], ["c"]), list[list[float]])
 

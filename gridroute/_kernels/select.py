@@ -14,7 +14,8 @@ from .._space.board.slides import SlideSpace
 from .._space.board.steps import StepSpace
 from .._space.vehicle.space import BoardVehicleSpace
 from .._world import Tables
-from . import DECLINED, Found, compiled, graph, lookup, puzzle, rook
+from . import DECLINED, Found, acceleration, graph, lookup, puzzle, rook
+from .compiled import MOST_ARCS, MOST_MOVES
 from .steps import astar, bfs, bitboard, buckets, dial, hadlock, jump, wavefront
 from .terrain import (
     corners,
@@ -73,22 +74,22 @@ def _anything(space: Space[Any], query: Trip[int] | Flood[int]) -> bool:
 
 
 def _compiled(space: Space[int], query: object) -> bool:
-    return compiled.is_on
+    return acceleration.is_on
 
 
 def _compiled_steps(space: StepSpace, query: object) -> bool:
-    if not compiled.is_on or space.most_arcs > compiled.MOST_ARCS:
+    if not acceleration.is_on or space.most_arcs > MOST_ARCS:
         return False
-    return len(space.neighbourhood.out[0]) <= compiled.MOST_MOVES
+    return len(space.neighbourhood.out[0]) <= MOST_MOVES
 
 
 def _compiled_regular_cells(space: StepSpace, query: None) -> bool:
     is_regular = not space.irregular and space.stepper.margins == (0, 0)
-    return compiled.is_on and is_regular and len(space.neighbourhood.out) == 1
+    return acceleration.is_on and is_regular and len(space.neighbourhood.out) == 1
 
 
 def _compiled_jumps(space: StepSpace, trip: Trip[int]) -> bool:
-    if not (compiled.is_on and space.is_plain and space.lattice.uniform):
+    if not (acceleration.is_on and space.is_plain and space.lattice.uniform):
         return False
     return 1 <= space.neighbourhood.diagonal_cost <= 2
 
@@ -185,12 +186,12 @@ def _is_quicker_by_index(space: StepSpace, trip: Trip[int]) -> bool:
     if space.lattice.axes > 2:
         return min(space.distances(start, [goal])) > INDEX_NEAR
     span = max(abs(start // stride - goal // stride), abs(start % stride - goal % stride))
-    pace = space.cached(_pace) / (COMPILED_GAIN if compiled.is_on else 1)
+    pace = space.cached(_pace) / (COMPILED_GAIN if acceleration.is_on else 1)
     return span > INDEX_NEAR and span * pace >= space.index.effort(start, goal)
 
 
 def _is_no_small_graph(space: Space[int], trip: Trip[int]) -> bool:
-    return not compiled.is_on or space.size > COMPILED_SMALL_GRAPH
+    return not acceleration.is_on or space.size > COMPILED_SMALL_GRAPH
 
 
 def _pace(space: StepSpace) -> float:
@@ -226,7 +227,7 @@ def _has_long_jumps(space: StepSpace, trip: Trip[int]) -> bool:
 
 def is_worth_repairing(space: Space[Any]) -> bool:
     """Whether to update an earlier field or earlier regions, rather than begin again."""
-    return not compiled.is_on or space.size > COMPILED_REPAIR_LEAST_SIZE
+    return not acceleration.is_on or space.size > COMPILED_REPAIR_LEAST_SIZE
 
 
 def _is_tiny(space: StepSpace, trip: Trip[int]) -> bool:
@@ -442,8 +443,8 @@ KERNELS: Mapping[str, Kernels] = {
         paths=(
             Kernel(lookup.path, _is_indexed, _is_quicker_by_index),
             Kernel(bfs.path, _uniform_four_way, _is_tiny),
-            Kernel(compiled.kernel("jumps.path"), _compiled_jumps, _has_long_jumps),
-            Kernel(compiled.kernel("steps.path"), _compiled_steps),
+            Kernel(acceleration.kernel("jumps.path"), _compiled_jumps, _has_long_jumps),
+            Kernel(acceleration.kernel("steps.path"), _compiled_steps),
             Kernel(bitboard.path, _whole_levels, _is_small_and_crowded),
             Kernel(astar.short_plain_path, _plain_grid, _is_short),
             Kernel(astar.short_path, _anything, _is_short_but_not_plain),
@@ -459,7 +460,7 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.path),
         ),
         fields=(
-            Kernel(compiled.kernel("steps.field"), _compiled_steps),
+            Kernel(acceleration.kernel("steps.field"), _compiled_steps),
             Kernel(buckets.small_field, _costs_close_together, _is_small_range),
             Kernel(bitboard.field, _whole_levels, _is_small_without_dial),
             Kernel(wavefront.field, _numpy, _is_large_and_roomy),
@@ -468,19 +469,19 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.field),
         ),
         shared_paths=(
-            Kernel(compiled.kernel("steps.paths"), _compiled_steps),
+            Kernel(acceleration.kernel("steps.paths"), _compiled_steps),
             Kernel(bitboard.paths, _whole_levels, _is_small),
             Kernel(buckets.paths, _costs_close_together, _has_many_starts),
         ),
         visits=(
-            Kernel(compiled.kernel("steps.visit"), _compiled_steps),
+            Kernel(acceleration.kernel("steps.visit"), _compiled_steps),
             Kernel(buckets.visit_nearby, _costs_close_together),
             Kernel(dial.visit, _whole_costs_on_entry),
             Kernel(buckets.visit, _costs_close_together),
         ),
         guided_paths=(Kernel(astar.forward_path, _goals_are_free),),
-        regions=(Kernel(compiled.kernel("regions.regions"), _compiled_regular_cells),),
-        tables=(Kernel(compiled.kernel("steps.tables"), _compiled_steps),),
+        regions=(Kernel(acceleration.kernel("regions.regions"), _compiled_regular_cells),),
+        tables=(Kernel(acceleration.kernel("steps.tables"), _compiled_steps),),
         tight_moves=(Kernel(buckets.tight_moves, _costs_close_together),),
     ),
     "slides": Kernels(
@@ -494,11 +495,11 @@ KERNELS: Mapping[str, Kernels] = {
     "edges": Kernels(
         paths=(
             Kernel(lookup.path, _is_indexed, _is_no_small_graph),
-            Kernel(compiled.kernel("graph.path"), _compiled),
+            Kernel(acceleration.kernel("graph.path"), _compiled),
             Kernel(graph.path),
         ),
-        fields=(Kernel(compiled.kernel("graph.field"), _compiled), Kernel(graph.field)),
-        shared_paths=(Kernel(compiled.kernel("graph.paths"), _compiled), Kernel(graph.paths)),
+        fields=(Kernel(acceleration.kernel("graph.field"), _compiled), Kernel(graph.field)),
+        shared_paths=(Kernel(acceleration.kernel("graph.paths"), _compiled), Kernel(graph.paths)),
     ),
     "vehicle on a board": Kernels(
         paths=(

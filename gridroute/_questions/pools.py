@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from .._errors import InvalidInputError, show
-from .._kernels import compiled
+from .._kernels import acceleration
 
 if TYPE_CHECKING:  # Importing it loads logging and threading, which most users do not need.
     import multiprocessing.pool
@@ -62,7 +62,7 @@ def _spread(chunks: Chunks[_T], pool: object) -> Generator[tuple[int, list[_T]],
     try:
         while True:
             for first, chunk in islice(waiting, _MAX_SUBMITTED - len(pending)):
-                future = executor.submit(_solve, chunk, compiled.is_on, os.urandom(16))
+                future = executor.submit(_solve, chunk, acceleration.is_on, os.urandom(16))
                 pending[future] = first
                 future.add_done_callback(done.put)
             if not pending:
@@ -80,8 +80,8 @@ def _spread(chunks: Chunks[_T], pool: object) -> Generator[tuple[int, list[_T]],
 
 def _solve(chunk: Callable[[], list[_T]], is_accelerated: bool, nonce: bytes) -> list[_T]:
     """The nonce makes each task unlike any other, or Dask would answer it from its memory."""
-    if compiled.is_on != is_accelerated:  # Another process follows the caller's mode.
-        compiled.accelerate(is_accelerated)
+    if acceleration.is_on != is_accelerated:  # Another process follows the caller's mode.
+        acceleration.accelerate(is_accelerated)
     return chunk()
 
 

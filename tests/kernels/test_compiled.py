@@ -39,7 +39,7 @@ from gridroute import (
     find_path,
     find_paths,
 )
-from gridroute._kernels import compiled
+from gridroute._kernels import acceleration
 
 
 def in_both_modes(ask, *arguments, **options):
@@ -196,7 +196,7 @@ def test_threads_share_a_world_whose_arcs_are_still_to_be_listed(rng):
 
 class TellsTheMode(MoveRule):
     def moves(self, state):
-        return [(state + 1, 1 + compiled.is_on)]
+        return [(state + 1, 1 + acceleration.is_on)]
 
 
 def test_worker_processes_follow_the_caller():

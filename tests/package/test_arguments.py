@@ -268,6 +268,7 @@ CALLS = {
         "progress": takes(None, FUNCTION),
     },
     "minimum_moves": {"grid": TEXT, "start": CELL, "goal": takes(A), "stop": takes("wall")},
+    "accelerate": {"on": OFF},
     "prepare": {
         "world": WORLD,
         "max_memory": takes(None, "None"),  # One byte is too little.

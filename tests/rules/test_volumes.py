@@ -24,7 +24,6 @@ from gridroute import (
     Step,
     Step3D,
     Volume,
-    accelerate,
     all_paths,
     distance_field,
     distance_matrix,
@@ -69,7 +68,6 @@ FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path", 
 
 
 def test_each_path_kernel(rng):
-    accelerate()
     kernels, answered = unprepared(KERNELS["steps"].paths), Counter()
     for rule, graph, cells, start, goal in trips(rng, 200, 6):
         goals = list({goal, rng.choice([goal, *graph])} - {start})

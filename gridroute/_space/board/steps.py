@@ -76,7 +76,8 @@ class StepSpace(BoardSpace):
     def typed(self, cost: float) -> float:
         """A path's cost in a type that depends on no kernel, and on no choice among equal routes.
 
-        It is an ``int`` if it is whole, unless the world has a ``float`` that may make it so.
+        It is an ``int`` if it is whole and the world has no ``float``, but for a fraction as the
+        cost of a diagonal.
         """
         if not -(2**53) < cost < 2**53:
             return cost
@@ -95,7 +96,9 @@ class StepSpace(BoardSpace):
     def _has_int_costs(self) -> bool:
         if self.is_mean or type(self.lattice.costs) is not bytes:
             return False
-        return not any(type(it) is float and it.is_integer() for it in self.multipliers())
+        has_diagonals = self.diagonals or self.lattice.axes > 2
+        factors = [it for it in self.factors if it % 1 == 0] if has_diagonals else self.factors
+        return float not in map(type, [*factors, *self._table_factors, *self.link_costs])
 
     @lazy
     def noise_margin(self) -> float:
