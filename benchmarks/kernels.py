@@ -181,7 +181,7 @@ def with_options(count):
         rule, work = step(grid, ways), f"den520d, {ways}-way"
         yield work, floods(rule, far) + hunts(rule, far) + gatherings(rule, random_pairs(grid, 99))
         yield f"{work}, near", floods(rule, near, max_cost=6) + hunts(rule, near)
-        yield f"{work}, under a limit", trips(rule, far, limit=10**6)
+        yield f"{work}, under a limit", trips(rule, far, limit=50_000)
         yield f"{work}, fewest turns", trips(rule, far, fewest_turns=True)
         yield f"{work}, prepared", trips(prepare(rule), far)
         free = step(grid, ways, links={far[0]: 0})
@@ -220,6 +220,7 @@ def on_terrain(count):
     yield "costs 1 to 99, hexagons", trips(Hex(steep), far)
     empty = Grid.from_costs(np.ones((600, 600), "u1"))
     far = random_pairs(empty, count)
+    yield "an empty board, near", trips(step(empty, 8), random_pairs(empty, 30, 6))
     yield "an empty board, a turn at 5", trips(Turning(empty, turn_cost=5), far)
     yield "an empty board, knight", trips(Step(empty, offsets=KNIGHT), far)
 
@@ -246,7 +247,7 @@ def on_small_boards(count):
 def in_volumes(count):
     file = DATA / "voxel/Simple.3dmap"
     queries = sorted(read_volume_scenarios(f"{file}.3dscen"), key=lambda query: query.length)
-    volume, pairs = read_volume(file), [(it.start, it.goal) for it in evenly(queries, count)]
+    volume, pairs = read_volume(file), [(it.start, it.goal) for it in evenly(queries, 4 * count)]
     moves = {"6 neighbours": {}, "26 neighbours": {"neighbours": 26}, "26 at cost 1": CHEBYSHEV}
     rng = np.random.default_rng(1)
     rough = Volume.from_costs(rng.integers(1, 6, (100, 100, 100)))
@@ -269,7 +270,12 @@ def on_graphs(count):
     far = [rng.sample(nodes, 2) for _ in range(4 * count)]
     yield "a city", trips(graph, far) + floods(graph, far) + hunts(graph, far)
     yield "a city, one goal", gatherings(graph, far)
-    yield "a city, prepared", trips(prepare(graph), far)
+    routes = [find_path(graph, *pair).states for pair in far]
+    near = [
+        (it[len(it) // 2], it[len(it) // 2 :][: 2 + at % 8][-1]) for at, it in enumerate(routes)
+    ]
+    yield "a city, prepared", trips(prepared := prepare(graph), far)
+    yield "a city, prepared, near", trips(prepared, near)
     vehicle = Turning(graph, turns=lambda a, b, c: None if a == c else 0)
     yield "a city", trips(vehicle, far[:count]) + floods(vehicle, far)
     yield "a city, prepared", trips(prepare(vehicle), far[:count])

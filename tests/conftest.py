@@ -56,6 +56,7 @@ def tiny_blocks(monkeypatch, rng):
     monkeypatch.setattr("gridroute._index.repair._FREE_GROWTH", float("inf"))
     monkeypatch.setattr("gridroute._kernels.select.INDEX_NEAR", -1)
     monkeypatch.setattr("gridroute._kernels.select.COMPILED_SMALL_GRAPH", 0)
+    monkeypatch.setattr("gridroute._index.index.Index.are_close", lambda *query: False)
     monkeypatch.setattr("gridroute._index.index.Index.effort", lambda *query: 0)
 
 

@@ -79,6 +79,10 @@ class Index(HasLazy):
         """Whether every route between two open states has a hub: they are not in one block."""
         return self.dissection.homes[start] != self.dissection.homes[goal]
 
+    def are_close(self, start: int, goal: int) -> bool:
+        """Whether two states are at one hub, or in blocks that share it."""
+        return not set(self._exits(start)).isdisjoint(self._exits(goal))
+
     def effort(self, start: int, goal: int) -> int:
         """About how many microseconds it takes to merge the labels of two states."""
         size = (

@@ -1,5 +1,6 @@
 """Dijkstra's algorithm over a graph's node numbers: from both ends for a path."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from heapq import heappop, heappush
 from math import inf
@@ -10,10 +11,12 @@ from .._space.graph import GraphSpace
 from .._space.query import penalised_moves
 from .._world import Path
 from .._world.graph import Adjacency
-from . import ancestry
+from . import DECLINED, Found, ancestry
+
+_NEAR = 100  # Nodes.
 
 
-def path(space: GraphSpace, trip: Trip[int]) -> Path[Any] | None:
+def path(space: GraphSpace, trip: Trip[int], expansion_limit: int = sys.maxsize) -> Found:
     """Advance the side with the smaller frontier, until no meeting can beat the best one."""
     first, goals, max_cost, penalties = trip[:4]
     ends = sorted(goals)
@@ -27,7 +30,9 @@ def path(space: GraphSpace, trip: Trip[int]) -> Path[Any] | None:
         (backward, _edges(space, penalties, reverse=True), behind, after, ahead),
     )
     best, meeting = inf, -1
-    while forward and backward:
+    for _ in range(expansion_limit):
+        if not (forward and backward):
+            break
         least = forward[0][0] + backward[0][0]
         if least >= best or least > max_cost:
             break
@@ -43,9 +48,16 @@ def path(space: GraphSpace, trip: Trip[int]) -> Path[Any] | None:
                 heappush(frontier, (onward, neighbour))
                 if neighbour in opposite and onward + opposite[neighbour] < best:
                     best, meeting = onward + opposite[neighbour], neighbour
+    else:
+        return DECLINED
     if meeting < 0 or best > max_cost:
         return None
     return space.path(ancestry(before, meeting)[::-1] + ancestry(after, meeting)[1:], best)
+
+
+def near_path(space: GraphSpace, trip: Trip[int]) -> Found:
+    """Like ``path``, but declines once it has taken as long as an index would."""
+    return path(space, trip, _NEAR)
 
 
 def paths(space: GraphSpace, flood: Flood[int]) -> list[Path[Any] | None]:

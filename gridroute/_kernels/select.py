@@ -190,6 +190,10 @@ def _is_quicker_by_index(space: StepSpace, trip: Trip[int]) -> bool:
     return span > INDEX_NEAR and span * pace >= space.index.effort(start, goal)
 
 
+def _are_close_in_index(space: Space[int], trip: Trip[int]) -> bool:
+    return space.index is not None and space.index.are_close(trip.start, trip.goals[0])
+
+
 def _is_no_small_graph(space: Space[int], trip: Trip[int]) -> bool:
     return not acceleration.is_on or space.size > COMPILED_SMALL_GRAPH
 
@@ -221,8 +225,12 @@ def _has_few_cells(tables: Tables, trip: Trip[int]) -> bool:
     return len(tables.lattice.costs) <= TINY_BOARD
 
 
-def _has_long_jumps(space: StepSpace, trip: Trip[int]) -> bool:
-    return not trip.penalties and not _is_short(space, trip)
+def _avoids_nothing(space: StepSpace, trip: Trip[int]) -> bool:
+    return not trip.penalties
+
+
+def _is_short_and_avoids_nothing(space: StepSpace, trip: Trip[int]) -> bool:
+    return not trip.penalties and _is_short(space, trip)
 
 
 def is_worth_repairing(space: Space[Any]) -> bool:
@@ -443,7 +451,12 @@ KERNELS: Mapping[str, Kernels] = {
         paths=(
             Kernel(lookup.path, _is_indexed, _is_quicker_by_index),
             Kernel(bfs.path, _uniform_four_way, _is_tiny),
-            Kernel(acceleration.kernel("jumps.path"), _compiled_jumps, _has_long_jumps),
+            Kernel(
+                acceleration.kernel("steps.short_path"),
+                _compiled_jumps,
+                _is_short_and_avoids_nothing,
+            ),
+            Kernel(acceleration.kernel("jumps.path"), _compiled_jumps, _avoids_nothing),
             Kernel(acceleration.kernel("steps.path"), _compiled_steps),
             Kernel(bitboard.path, _whole_levels, _is_small_and_crowded),
             Kernel(astar.short_plain_path, _plain_grid, _is_short),
@@ -494,6 +507,7 @@ KERNELS: Mapping[str, Kernels] = {
     ),
     "edges": Kernels(
         paths=(
+            Kernel(graph.near_path, _is_indexed, _are_close_in_index),
             Kernel(lookup.path, _is_indexed, _is_no_small_graph),
             Kernel(acceleration.kernel("graph.path"), _compiled),
             Kernel(graph.path),

@@ -1,6 +1,6 @@
 """The argument ``avoid``, which most questions take."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from math import inf
 from typing import Any, TypeAlias
 
@@ -13,18 +13,19 @@ Avoid: TypeAlias = Iterable[S] | Mapping[S, float] | None
 
 
 def penalties_of(
-    space: Space[S], avoid: Any, is_exempt: Callable[[S], object] = lambda site: False
+    space: Space[S], avoid: Any, exempt: Iterable[S] | Callable[[S], object] = ()
 ) -> Mapping[S, float]:
     """The extra cost of entering each avoided site, but for the exempt ones and the walls."""
     if avoid is None:
         return NO_PENALTIES
-    penalties = _by_site(space, avoid)
-    if not all(penalties.values()):
-        penalties = {site: cost for site, cost in penalties.items() if cost}
-    for wall in list(space.walls_among(penalties)):
-        del penalties[wall]
-    for site in list(filter(is_exempt, penalties)):
-        del penalties[site]
+    if type(avoid) is set:
+        avoid = dict.fromkeys(avoid, inf)
+    penalties = space.plain_penalties(avoid) if type(avoid) is dict else None
+    if penalties is None:
+        given = _by_site(space, avoid).items()
+        penalties = {site: cost for site, cost in given if cost and space.is_open(site)}
+    for site in list(filter(exempt, penalties)) if callable(exempt) else exempt:
+        penalties.pop(site, None)
     return penalties
 
 
@@ -42,13 +43,10 @@ def without(penalties: Mapping[S, float], exempt: S) -> Mapping[S, float]:
 
 
 def _by_site(space: Space[S], avoid: Any) -> dict[S, float]:
-    if isinstance(avoid, dict | Mapping):
-        costs: Collection[Any] = avoid.values()
-        if set(map(type, costs)) != {int} or min(costs) < 0:
-            costs = [check_amount("a cost in avoid", cost) for cost in costs]
-        return dict(zip(space.sites_of(avoid), costs, strict=True))
-    if isinstance(avoid, set | Set) or (isinstance(avoid, tuple) and not avoid):
-        return dict.fromkeys(space.sites_of(avoid), inf)
+    if isinstance(avoid, Mapping):
+        return {space.site_of(at): check_amount("a cost in avoid", it) for at, it in avoid.items()}
+    if isinstance(avoid, Set) or (isinstance(avoid, tuple) and not avoid):
+        return dict.fromkeys(map(space.site_of, avoid), inf)
     if isinstance(avoid, str | bytes) or not isinstance(avoid, Iterable):
         raise InvalidInputError(
             f"avoid takes a list or a set of states, or a mapping to extra costs; not {show(avoid)}"

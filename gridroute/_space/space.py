@@ -6,8 +6,7 @@ at each place. One of them stands for the place as a whole, and is called its *s
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from .._arguments import as_number
@@ -33,6 +32,9 @@ class RouteIndex(Protocol):
 
     def serves(self, start: int, goal: int) -> bool:
         """Whether it knows the way between two open states."""
+
+    def are_close(self, start: int, goal: int) -> bool:
+        """Whether they are so close that a search may be quicker."""
 
     def effort(self, start: int, goal: int) -> int:
         """About how many microseconds it takes to look the way up."""
@@ -94,9 +96,9 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         """Check a place that has no heading, and return its site."""
         return self.start_state(given)
 
-    def sites_of(self, given: Collection[Any]) -> list[S]:
-        """The same for many places."""
-        return list(map(self.site_of, given))
+    def plain_penalties(self, costs: Mapping[Any, Any]) -> dict[S, float] | None:
+        """Some costs by site, if it is quickly seen that all are positive and at open places."""
+        return None
 
     def key_state(self, key: Any, is_start: bool) -> S:
         """The start or end state for a key of a field, which is looked up as a dict would."""
@@ -195,10 +197,6 @@ class Space(Places, HasLazy, ABC, Generic[S]):
     def is_open(self, state: S) -> bool:
         """Whether a state is not known to be a wall."""
         return True
-
-    def walls_among(self, states: Iterable[S]) -> Iterable[S]:
-        """Those of some states that are not open."""
-        return filterfalse(self.is_open, states)
 
     def can_start(self, state: S) -> bool:
         """Whether anything can stand in a state."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import sys
 from array import array
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import product, repeat
 from math import nan
@@ -217,19 +217,6 @@ class Lattice:
             ):
                 return self.origin + row * self.stride + column
         return self.index(self.check(given))
-
-    def checked_indexes(self, given: Collection[Any]) -> list[int]:
-        """The same for many, and quicker if they are all plain cells of a grid."""
-        if self.axes == 2 and set(map(type, given)) == {tuple} and set(map(len, given)) == {2}:
-            origin, stride, height, width = self.origin, self.stride, self.height, self.width
-            indexes = [
-                origin + row * stride + column
-                for row, column in given
-                if type(row) is type(column) is int and 0 <= row < height and 0 <= column < width
-            ]
-            if len(indexes) == len(given):
-                return indexes
-        return list(map(self.checked_index, given))
 
     def contains(self, cell: Point) -> bool:
         """Whether a cell lies on this lattice."""

@@ -64,7 +64,14 @@ def test_paths(rng, find):
         )
 
 
-FLAT_ONLY = {"bfs.path", "astar.short_plain_path", "hadlock.path", "jump.path", "jumps.path"}
+FLAT_ONLY = {
+    "bfs.path",
+    "astar.short_plain_path",
+    "hadlock.path",
+    "jump.path",
+    "jumps.path",
+    "steps.short_path",
+}
 
 
 def test_each_path_kernel(rng):

@@ -23,13 +23,15 @@ from .routes import path_on_board, trace
 from .scratch import Scratch, begin
 
 _BUCKETS_PER_STEP = 16  # Under a heuristic, narrow buckets save expanding states again.
+_SHORT_ROUTE = 30  # Steps.
 _RING = 1.25  # Each goes so many times as far as the one before.
 _LIST_ITEMS_PER_CELL = 64  # An array of so many is set up in the time that a dict takes for one.
 
 
-def path(space: StepSpace, trip: Trip[int]) -> Found:
+def path(space: StepSpace, trip: Trip[int], most: float = inf) -> Found:
     """Search from the goals to the start."""
     start, goals, max_cost, penalties = trip[:4]
+    max_cost = min(max_cost, most)
     network, scale = space.cached(_for_paths)
     most_estimate = inf
     if shortcuts := (heuristic := space.stepper.heuristic).shortcuts:
@@ -44,6 +46,11 @@ def path(space: StepSpace, trip: Trip[int]) -> Found:
     found = _path_from(space, scratch, start, max_cost)
     scratch.release()
     return found
+
+
+def short_path(space: StepSpace, trip: Trip[int]) -> Found:
+    """Like ``path``, but declines when the route turns out to be long."""
+    return path(space, trip, _SHORT_ROUTE * space.lattice.cheapest) or DECLINED
 
 
 def paths(space: StepSpace, flood: Flood[int]) -> list[Path[Point] | None] | Declined:

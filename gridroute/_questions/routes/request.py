@@ -87,12 +87,12 @@ def request_of(
     return Request(trip, fewest_turns, space.at_ends(closeness, inf), aims)
 
 
-def _exemption(space: Space[S], start: S, goals: Goals[S]) -> Callable[[S], object]:
-    """The test for the sites that are never avoided."""
+def _exemption(space: Space[S], start: S, goals: Goals[S]) -> Goals[S]:
+    """The sites that are never avoided, or a test for them."""
     if callable(goals):
         origin = space.site(start)
         return lambda site: site == origin or goals(space.plain.place(site))
-    return set(map(space.site, [start, *goals])).__contains__
+    return list(map(space.site, [start, *goals]))
 
 
 def _widened(space: Space[S], trip: Trip[S], goals: Goals[S], steps: int) -> Trip[S]:

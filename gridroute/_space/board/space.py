@@ -1,6 +1,6 @@
 """The moves of a built-in rule on a board, where a cell's number is its index in the lattice."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
@@ -70,9 +70,22 @@ class BoardSpace(DenseSpace):
 
     end_state = site_of = start_state
 
-    def sites_of(self, given: Collection[Any]) -> list[int]:
-        """The indexes of many cells."""
-        return self.lattice.checked_indexes(given)
+    def plain_penalties(self, costs: Mapping[Any, Any]) -> dict[int, float] | None:
+        """The same by index, if the cells are tuples of ``int`` and the costs plain numbers."""
+        lattice, found = self.lattice, dict[int, float]()
+        terrain, origin, stride = lattice.costs, lattice.origin, lattice.stride
+        height, width = lattice.height if lattice.axes == 2 else 0, lattice.width
+        for cell, cost in costs.items():
+            if type(cell) is not tuple or len(cell) != 2:
+                return None
+            row, column = cell
+            if not (type(row) is type(column) is int and 0 <= row < height and 0 <= column < width):
+                return None
+            index = origin + row * stride + column
+            if not ((type(cost) is int or type(cost) is float) and cost > 0 and terrain[index]):
+                return None
+            found[index] = cost
+        return found
 
     def key_state(self, key: Any, is_start: bool) -> int:
         """As in a dict, 4.0 finds 4."""
@@ -104,11 +117,6 @@ class BoardSpace(DenseSpace):
         return self.lattice.costs[state] != 0
 
     can_start = is_open
-
-    def walls_among(self, states: Iterable[int]) -> Iterable[int]:
-        """Those of some indexes that are walls."""
-        costs = self.lattice.costs
-        return [index for index in states if not costs[index]]
 
     def count_open(self) -> int:
         """How many cells are not walls."""
