@@ -1,6 +1,7 @@
 """A flood by the best-first loop, on a board or on a graph."""
 
 import sys
+from array import array
 from math import inf
 
 import numpy as np
@@ -12,6 +13,7 @@ from .network import Network
 from .scratch import TARGETS, Scratch, begin
 
 NO_TARGETS = np.zeros(0, np.int32)
+_SLICE = 2**18  # States.
 
 
 def flooded(network: Network, size: int, flood: Flood[int], scale: float) -> Scratch:
@@ -40,14 +42,18 @@ def final_totals(scratch: Scratch, flood: Flood[int], states: Indexes) -> tuple[
     return states[is_within], totals[is_within]
 
 
-def write_totals(scratch: Scratch, flood: Flood[int], totals: Floats) -> None:
-    """The same for every state, into an array that is full of infinity."""
-    marks, size = scratch.marks, len(totals)
-    np.copyto(totals, marks.totals[:size], where=marks.parents[:size] != 0)
-    if flood.penalties and not flood.reverse:
-        totals += marks.penalties[:size]
-    if flood.max_cost < inf:
-        totals[totals > _bound(flood.max_cost)] = inf
+def all_totals(scratch: Scratch, flood: Flood[int], size: int) -> "array[float]":
+    """The same for every state, with infinity for the others. Ctrl-C is heard between slices."""
+    marks, dense = scratch.marks, array("d")
+    for first in range(0, size, _SLICE):
+        part = slice(first, min(first + _SLICE, size))
+        totals = np.where(marks.parents[part], marks.totals[part], inf)
+        if flood.penalties and not flood.reverse:
+            totals += marks.penalties[part]
+        if flood.max_cost < inf:
+            totals[totals > _bound(flood.max_cost)] = inf
+        dense.frombytes(totals.data.cast("B"))
+    return dense
 
 
 def parents_of(scratch: Scratch, states: Indexes) -> dict[int, int]:

@@ -186,7 +186,7 @@ def _advance(marks: Marks, frontier: Frontier, chart: Chart, goal: int, bound: f
                     total += chart.diagonal if right else 1.0
                     is_forced = right != 0 and sides < 2
                     ends_here = index == goal or swept == _LONGEST or is_forced
-                    work += 1
+                    work += 4
                 for ray in range(2 if is_sweep and not ends_here else 1):
                     rows, columns = down, right
                     if is_sweep and not ends_here:

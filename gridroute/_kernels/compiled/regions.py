@@ -52,5 +52,9 @@ def regions(space: StepSpace, _: None) -> tuple["array[int]", dict[int, int]]:
         _unite(cells, earlier, parents, *bounds)
     for bounds in slices:
         _flatten(parents, sizes, *bounds)
-    roots = sizes[1:].nonzero()[0] + 1
-    return region_of, dict(zip(roots.tolist(), sizes[roots].tolist(), strict=True))
+    found: dict[int, int] = {}
+    for first, end in slices:
+        roots = sizes[first:end].nonzero()[0] + first
+        found.update(zip(roots.tolist(), sizes[roots].tolist(), strict=True))
+    del found[0]  # The walls.
+    return region_of, found

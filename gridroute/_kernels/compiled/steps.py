@@ -1,6 +1,5 @@
 """The questions about a board that the best-first loop answers."""
 
-from array import array
 from collections.abc import Iterable, Iterator
 from math import inf
 from typing import Any
@@ -16,7 +15,7 @@ from .. import DECLINED, Declined, Field, Found, Until, has_whole_totals
 from ..steps.buckets import width_of
 from ..terrain import has_whole_prices
 from .best_first import advance
-from .floods import NO_TARGETS, final_totals, flooded, parents_of, spread, write_totals
+from .floods import NO_TARGETS, all_totals, final_totals, flooded, parents_of, spread
 from .frontier import EXACT
 from .network import MOST_EXACT, Network, network_of_steps
 from .routes import path_on_board, trace
@@ -66,8 +65,7 @@ def field(space: StepSpace, flood: Flood[int]) -> Field[int] | Declined:
     scratch, are_whole = _flooded(space, flood), has_whole_totals(space, flood)
     has_falling_totals = width_of(space, flood.penalties, flood.seeds.values())
     if has_falling_totals and len(scratch.reached()) * _LIST_ITEMS_PER_CELL > space.size:
-        dense = array("d", [inf]) * space.size
-        write_totals(scratch, flood, np.frombuffer(dense))
+        dense = all_totals(scratch, flood, space.size)
         scratch.release()
         return FlatCosts(space.lattice, dense, are_whole), None
     indexes, totals = final_totals(scratch, flood, np.sort(scratch.reached()))
