@@ -136,7 +136,9 @@ def summarise(folder):
         if found := re.search(pattern, text, re.MULTILINE):
             rows.append((label, SHORT_NAMES.get(found[1], found[1]), found[2], found[3]))
     lines = [f"| {label} | {peer} | {plain} | **{fast}** |\n" for label, peer, plain, fast in rows]
-    table = "| Work | Fastest peer | Standard | Accelerated |\n|---|---|--:|--:|\n" + "".join(lines)
+    table = "| Work | Fastest peer | No package | With Numba |\n|---|---|--:|--:|\n" + "".join(
+        lines
+    )
     (folder / "summary.md").write_text(table, "utf-8")
     chart(
         {f"{label} / {peer}": list(map(float, its)) for label, peer, *its in rows},
@@ -159,7 +161,7 @@ def chart(ratios, file):
     for mode, (label, colour) in enumerate([("Standard", "#d9622b"), ("Accelerated", "#2a78b5")]):
         values = [both[mode] for both in ratios.values()]
         axes.scatter(values, list(ratios), color=colour, label=label, zorder=2)
-    axes.legend(frameon=False)
+    axes.legend()
     axes.grid(axis="y", color="#e4e4e4")
     axes.set(xscale="log", xlabel="Times as fast as the fastest peer", xlim=(0.03, 100))
     axes.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
