@@ -9,16 +9,16 @@ from collections.abc import Iterable
 ROUNDING = 1e-12  # Sums that differ by less than this share are the same cost.
 NOISE = 2**-46  # A search does not expand a state again for a saving below this share.
 INDEX_ERROR = 1e-9  # The costs from the index of a prepared rule are right to this share.
+MOST_EXACT = 2**53  # Beyond this, doubles round the whole numbers that Python adds exactly.
 
 _CLEARLY_LESS = 1 - NOISE
-_EXACT_FLOATS = 2**53
 _MAX_TIE_TOLERANCE = 2**40
 _FINE_SLACK = 1e9  # Below this, the slack on a bound is far less than 1.
 
 
 def is_exact(cost: float) -> bool:
     """Whether a cost is a whole number that was not rounded."""
-    return isinstance(cost, int) or (cost <= _EXACT_FLOATS and cost.is_integer())
+    return isinstance(cost, int) or (cost <= MOST_EXACT and cost.is_integer())
 
 
 def cheaper(cost: float, other: float, share: float = ROUNDING) -> bool:
@@ -70,7 +70,7 @@ class Ceiling:
 
     def allow_for(self, cost: float) -> None:
         """Take note of a cost that totals may hold."""
-        if isinstance(cost, float) and not (cost.is_integer() and self.value <= _EXACT_FLOATS):
+        if isinstance(cost, float) and not (cost.is_integer() and self.value <= MOST_EXACT):
             self.value, self.is_strict = self.generous, False
 
     def admits(self, total: float, latest: float) -> bool:

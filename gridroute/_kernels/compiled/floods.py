@@ -8,11 +8,10 @@ import numpy as np
 
 from ..._space import Flood
 from .best_first import advance
-from .native import Floats, Indexes, Ints
+from .native import NO_INTS, Floats, Indexes, Ints
 from .network import Network
 from .scratch import TARGETS, Scratch, begin
 
-NO_TARGETS = np.zeros(0, np.int32)
 _SLICE = 2**18  # States.
 
 
@@ -25,7 +24,7 @@ def flooded(network: Network, size: int, flood: Flood[int], scale: float) -> Scr
     return scratch
 
 
-def spread(scratch: Scratch, network: Network, bound: float, targets: Ints = NO_TARGETS) -> None:
+def spread(scratch: Scratch, network: Network, bound: float, targets: Ints = NO_INTS) -> None:
     """Go on with a flood, until every state within a bound has been expanded."""
     query = targets, -1, 0.0, _bound(bound), 1.0
     scratch.run(advance, network.board, network.arcs, *query, fill=network.fill)

@@ -8,12 +8,13 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
+from ..._costs import MOST_EXACT
 from ..._space import Flood, Trip
 from ..._space.graph import GraphSpace
 from ..._world import Path
 from .. import DECLINED, Declined, Field, Found
 from .floods import final_totals, flooded, parents_of
-from .network import MOST_EXACT, network_of_graph
+from .network import network_of_graph
 from .routes import path_along, trace
 from .scratch import Scratch
 

@@ -20,7 +20,7 @@ from ..._space.board.steps import StepSpace
 from ..._world import Tables
 from .. import DECLINED, Found
 from .frontier import Frontier, has_room, lowest, pop, push
-from .native import Bytes, Ints, helper, loop, signed, zeros
+from .native import NO_BYTES, NO_INTS, Bytes, Ints, helper, loop, signed, zeros
 from .routes import path_on_board
 from .scratch import (
     DONE,
@@ -53,7 +53,7 @@ class Chart(NamedTuple):
         open_sides: How many of the two cells beside a diagonal step must be open.
     """
 
-    cells: Bytes = np.frombuffer(b"", np.uint8)
+    cells: Bytes = NO_BYTES
     rays: NDArray[np.int8] = np.zeros(0, np.int8)
     stride: int = 0
     open_sides: int = 0
@@ -204,7 +204,7 @@ def _advance(marks: Marks, frontier: Frontier, chart: Chart, goal: int, bound: f
     return PAUSED
 
 
-@loop(EXAMPLES[0], Chart(), 0, np.zeros(0, np.int32))
+@loop(EXAMPLES[0], Chart(), 0, NO_INTS)
 def _unfold(marks: Marks, chart: Chart, index: int, route: Ints) -> tuple[int, int]:
     """Write every cell from one to its source. Return their number, and that of the diagonals."""
     stride, length, diagonals = chart.stride, 1, 0

@@ -18,6 +18,8 @@ Bytes: TypeAlias = NDArray[np.uint8]
 unsigned: Any = np.uint32
 signed: Any = np.int64
 
+NO_BYTES, NO_INTS, NO_FLOATS = np.frombuffer(b"", np.uint8), np.zeros(0, np.int32), np.zeros(0)
+
 _LEAST_MAPPED = 2**16  # Bytes.
 _JIT: Any = numba.njit
 # No loop allocates, so none needs to count references to its arrays.

@@ -12,17 +12,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._costs import MOST_EXACT
 from ..._moves.heuristics import HexHeuristic
 from ..._moves.move_sets import Move, Neighbourhood
 from ..._space.board.steps import StepSpace
 from ..._space.graph import GraphSpace
-from .native import Bytes, Floats, Indexes, Ints, unsigned, zeros
+from .native import NO_BYTES, NO_FLOATS, NO_INTS, Bytes, Floats, Indexes, Ints, unsigned, zeros
 
-MOST_EXACT = 2.0**53  # From here on, doubles round the whole numbers that Python adds exactly.
 UNLISTED = -1
 OFFSET, EVERY, ONE, LAYERS, ROWS, COLUMNS = range(6)  # The columns of ``moves``.
 
-_NO_BYTES, _NO_INTS, _NO_FLOATS = np.frombuffer(b"", np.uint8), np.zeros(0, np.int32), np.zeros(0)
 _BLOCK = 64  # So many nodes of a graph are listed at once.
 
 
@@ -34,9 +33,9 @@ class Arcs(NamedTuple):
         ends: The far end of each arc. Before a state's first arc stands their number.
     """
 
-    firsts: Ints = _NO_INTS
+    firsts: Ints = NO_INTS
     ends: Indexes = np.zeros(0, unsigned)
-    costs: Floats = _NO_FLOATS
+    costs: Floats = NO_FLOATS
 
 
 class Board(NamedTuple):
@@ -55,10 +54,10 @@ class Board(NamedTuple):
         hex_axis: Along which axis the lines of hexagons are shifted in turn; else -1.
     """
 
-    small: Bytes = _NO_BYTES
-    large: Floats = _NO_FLOATS
+    small: Bytes = NO_BYTES
+    large: Floats = NO_FLOATS
     moves: Ints = np.zeros((0, 6), np.int32)
-    factors: Floats = _NO_FLOATS
+    factors: Floats = NO_FLOATS
     reverse: bool = False
     shares: tuple[float, float] = (0.0, 0.0)
     origin: int = 0
@@ -127,8 +126,8 @@ def network_of_steps(space: StepSpace, reverse: bool) -> Network:
     is_hex = isinstance(heuristic, HexHeuristic)
     long, middle, short, *_ = *map(float, heuristic.weights), 0.0, 0.0
     board = Board(
-        np.frombuffer(costs, np.uint8) if isinstance(costs, bytes) else _NO_BYTES,
-        _NO_FLOATS if isinstance(costs, bytes) else np.frombuffer(costs),
+        np.frombuffer(costs, np.uint8) if isinstance(costs, bytes) else NO_BYTES,
+        NO_FLOATS if isinstance(costs, bytes) else np.frombuffer(costs),
         moves,
         space.cached(_stacked_tables) if space.has_tables else factors,
         reverse,

@@ -9,10 +9,9 @@ from array import array
 import numpy as np
 
 from ..._space.board.steps import StepSpace
-from .native import Bytes, Ints, helper, loop
+from .native import NO_BYTES, NO_INTS, Bytes, Ints, helper, loop
 
 _SLICE = 2**19  # Cells between two pauses, in which Ctrl-C is heard.
-_NO_INTS = np.zeros(0, np.int32)
 
 
 @helper
@@ -23,7 +22,7 @@ def _root(parents: Ints, index: int) -> int:
     return index
 
 
-@loop(np.frombuffer(b"", np.uint8), _NO_INTS, _NO_INTS, 0, 0)
+@loop(NO_BYTES, NO_INTS, NO_INTS, 0, 0)
 def _unite(cells: Bytes, offsets: Ints, parents: Ints, first: int, end: int) -> None:
     for index in range(first, end):
         if cells[index]:
@@ -34,7 +33,7 @@ def _unite(cells: Bytes, offsets: Ints, parents: Ints, first: int, end: int) -> 
                     parents[max(root, other)] = root = min(root, other)
 
 
-@loop(_NO_INTS, _NO_INTS, 0, 0)
+@loop(NO_INTS, NO_INTS, 0, 0)
 def _flatten(parents: Ints, sizes: Ints, first: int, end: int) -> None:
     for index in range(first, end):
         parents[index] = parents[parents[index]]

@@ -8,14 +8,13 @@ import numpy as np
 from ..._space import Space
 from ..._space.board.steps import StepSpace
 from ..._world import Path, Point, path_on
-from .native import Ints, loop
+from .native import NO_INTS, Ints, loop
 from .scratch import EXAMPLES, Marks, Scratch
 
-_NO_INTS = np.zeros(0, np.int32)
 _LONG = 100  # From so many steps on, NumPy looks their labels up sooner.
 
 
-@loop(EXAMPLES[0], 0, _NO_INTS)
+@loop(EXAMPLES[0], 0, NO_INTS)
 def trace(marks: Marks, state: int, route: Ints) -> int:
     """Write the states from one that was seen to its source, and return their number."""
     length = 0
@@ -28,7 +27,7 @@ def trace(marks: Marks, state: int, route: Ints) -> int:
         state = parent
 
 
-@loop(_NO_INTS, 0, 0, 0, _NO_INTS)
+@loop(NO_INTS, 0, 0, 0, NO_INTS)
 def _describe(route: Ints, length: int, origin: int, stride: int, lines: Ints) -> None:
     """Write the row of each cell, then the column of each, and then the number of each step."""
     for at in range(length):

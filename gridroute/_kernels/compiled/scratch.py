@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._costs import MOST_EXACT
 from . import MOST_MOVES
 from .frontier import BASE, EXACT, IN_BUCKETS, SCALE, Frontier, enlarged, new_frontier, push
 from .native import Floats, Indexes, Ints, helper, loop, signed, unsigned, zeros
@@ -159,7 +160,7 @@ def begin(
         try:
             extras[state] = penalty
         except ValueError:  # It is an int beyond any double. No total with it in is used.
-            extras[state] = 2.0**53
+            extras[state] = MOST_EXACT
     scratch.counts[SEEN], scratch.counts[PENALISED] = len(seeds), len(penalties)
     scratch._penalised = penalties
     scratch._window[BASE], scratch._window[SCALE] = base, scale

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._costs import ROUNDING
+from ..._costs import MOST_EXACT, ROUNDING
 from ..._space import Flood, Trip
 from ..._space.board.steps import StepSpace
 from ..._space.flat_costs import FlatCosts
@@ -15,9 +15,10 @@ from .. import DECLINED, Declined, Field, Found, Until, has_whole_totals
 from ..steps.buckets import width_of
 from ..terrain import has_whole_prices
 from .best_first import advance
-from .floods import NO_TARGETS, all_totals, final_totals, flooded, parents_of, spread
+from .floods import all_totals, final_totals, flooded, parents_of, spread
 from .frontier import EXACT
-from .network import MOST_EXACT, Network, network_of_steps
+from .native import NO_INTS
+from .network import Network, network_of_steps
 from .routes import path_on_board, trace
 from .scratch import Scratch, begin
 
@@ -40,7 +41,7 @@ def path(space: StepSpace, trip: Trip[int], most: float = inf) -> Found:
         )
     bound = max_cost * (1 + ROUNDING) if max_cost < MOST_EXACT else inf
     scratch = begin(space.size, dict.fromkeys(goals, 0.0), penalties, scale, -inf)
-    query = NO_TARGETS, start, most_estimate, bound, space.noise_margin
+    query = NO_INTS, start, most_estimate, bound, space.noise_margin
     scratch.run(advance, network.board, network.arcs, *query, fill=network.fill)
     found = _path_from(space, scratch, start, max_cost)
     scratch.release()

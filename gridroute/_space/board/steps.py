@@ -10,7 +10,7 @@ from itertools import compress, count
 from math import inf
 from typing import Any, TypeAlias
 
-from ..._costs import NOISE, is_exact, least_exact
+from ..._costs import MOST_EXACT, NOISE, is_exact, least_exact
 from ..._moves.move_sets import Neighbourhood, Steps
 from ..._world import Path, Point, Tables, path_on
 from ..._world.caches import lazy
@@ -79,7 +79,7 @@ class StepSpace(BoardSpace):
         It is an ``int`` if it is whole and the world has no ``float``, but for a fraction as the
         cost of a diagonal.
         """
-        if not -(2**53) < cost < 2**53:
+        if not -MOST_EXACT < cost < MOST_EXACT:
             return cost
         return int(cost) if (self._has_int_costs or not cost) and cost % 1 == 0 else float(cost)
 
