@@ -225,6 +225,15 @@ def _has_few_cells(tables: Tables, trip: Trip[int]) -> bool:
     return len(tables.lattice.costs) <= TINY_BOARD
 
 
+def _is_worth_copying_tables(space: StepSpace, query: Trip[int] | Flood[int]) -> bool:
+    """The compiled loop needs a copy of any tables of factors, which has the size of the board."""
+    if not space.has_tables:
+        return True
+    return not (
+        _is_short(space, query) if isinstance(query, Trip) else _is_small_range(space, query)
+    )
+
+
 def _avoids_nothing(space: StepSpace, trip: Trip[int]) -> bool:
     return not trip.penalties
 
@@ -457,7 +466,7 @@ KERNELS: Mapping[str, Kernels] = {
                 _is_short_and_avoids_nothing,
             ),
             Kernel(acceleration.kernel("jumps.path"), _compiled_jumps, _avoids_nothing),
-            Kernel(acceleration.kernel("steps.path"), _compiled_steps),
+            Kernel(acceleration.kernel("steps.path"), _compiled_steps, _is_worth_copying_tables),
             Kernel(bitboard.path, _whole_levels, _is_small_and_crowded),
             Kernel(astar.short_plain_path, _plain_grid, _is_short),
             Kernel(astar.short_path, _anything, _is_short_but_not_plain),
@@ -473,7 +482,7 @@ KERNELS: Mapping[str, Kernels] = {
             Kernel(astar.path),
         ),
         fields=(
-            Kernel(acceleration.kernel("steps.field"), _compiled_steps),
+            Kernel(acceleration.kernel("steps.field"), _compiled_steps, _is_worth_copying_tables),
             Kernel(buckets.small_field, _costs_close_together, _is_small_range),
             Kernel(bitboard.field, _whole_levels, _is_small_without_dial),
             Kernel(wavefront.field, _numpy, _is_large_and_roomy),

@@ -217,6 +217,17 @@ def test_the_switch():
         accelerate("no")
 
 
+def test_a_short_query_copies_no_tables_of_factors():
+    accelerate()
+    table = np.full((100, 100), 1.5)
+    rule = Step(Grid.from_costs(np.ones((100, 100))), offsets={(0, 1): table, (1, 0): table})
+    with searches() as names:
+        assert find_path(rule, (0, 0), (2, 2)).cost == 6
+        assert len(distance_field(rule, [(0, 0)], max_cost=2)) == 3
+        assert find_path(rule, (0, 0), (99, 99)).cost == 297
+    assert names == ["astar.short_path", "buckets.small_field", "steps.path"]
+
+
 def test_numba_is_imported_only_by_the_call_and_nothing_compiles_after_it():
     run("""
 import sys, gridroute
