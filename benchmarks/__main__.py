@@ -46,7 +46,10 @@ SUITES = {
     "prepared": ("Prepared grids", [prepared.grids]),
     "roads": ("Prepared roads", [prepared.roads, prepared.refusal]),
     "repairs": ("Repairing and loading an index", [repairs.roads, repairs.grids]),
-    "alternatives": ("Paths in order, and stops", [alternatives.in_order, alternatives.stops]),
+    "alternatives": (
+        "Paths in order, and stops",
+        [alternatives.in_order, alternatives.different, alternatives.stops],
+    ),
     "vehicles": ("Turning and slopes", [turning.vehicles, turning.slopes]),
     "any-angle": ("Any angle", [any_angle.against_w9, any_angle.against_polygons]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),

@@ -1,15 +1,17 @@
 """Paths in order of cost, and stops in the best order."""
 
 import random
+from functools import partial
 from itertools import islice, product
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
-from gridroute import Graph, Grid, all_paths, find_path, prepare
+from gridroute import Graph, Grid, all_paths, distance_field, find_path, prepare
 
 from .harness import Fact, Row, agree, best, in_turns, timed
+from .modes import in_mode
 from .prepared import california
 
 
@@ -62,6 +64,28 @@ def in_order(options):
     lane.add_edge(-1, stops[-1], weight=1)
     work = "Two Californias, where there is only one"
     yield from race(work, Graph.from_networkx(lane), lane, [(stops[-6], stops[-1])], 10, None)
+
+
+def three_routes(world, start, goal, best=None):
+    most = 1.5 * (best or find_path(world, start, goal).cost)
+    return list(islice(all_paths(world, start, goal, overlap=0.6, max_cost=most), 3))
+
+
+def different(options):
+    rng, graph = random.Random(1), Graph.from_networkx(california())
+    pairs = [rng.sample(graph.nodes, 2) for _ in range(40)]
+    trips = [(*pair, find_path(graph, *pair).cost) for pair in pairs]
+
+    def fields(start, goal, _):
+        return len(distance_field(graph, [start])), len(distance_field(graph, [goal], reverse=True))
+
+    calls = partial(three_routes, graph), fields
+    passes = [lambda call=call: [timed(call, *it) for it in trips] for call in calls]
+    for mode, is_on in ("plain", False), ("accelerated", True):
+        (ours, found), (theirs, _) = in_mode(is_on, partial(in_turns, passes, 3))
+        yield Row(f"California, three routes that differ, {mode}", "two fields", ours, theirs, 0.5)
+    served = sum(len(routes) == 3 for routes in found)
+    yield Fact("Of 40 such trips, those with three routes", served, "trips", least=36)
 
 
 def stops(options):

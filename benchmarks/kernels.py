@@ -31,6 +31,7 @@ from gridroute import (
 from gridroute._kernels.select import KERNELS
 from gridroute.formats import read_volume, read_volume_scenarios
 
+from .alternatives import three_routes
 from .fields import dungeon, roguelike
 from .harness import DATA, Row, agree, evenly, in_turns, progress, timed
 from .maps import load, step
@@ -269,6 +270,7 @@ def on_graphs(count):
     nodes = list(graph.nodes)
     far = [rng.sample(nodes, 2) for _ in range(4 * count)]
     yield "a city", trips(graph, far) + floods(graph, far) + hunts(graph, far)
+    yield "a city, three routes", trips(graph, far, three_routes)
     yield "a city, one goal", gatherings(graph, far)
     routes = [find_path(graph, *pair).states for pair in far]
     near = [

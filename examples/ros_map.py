@@ -65,7 +65,7 @@ class RosMap:
         if not all(end in grid for end in ends):
             raise ValueError("the start and the goal must be on the map")
         path = find_path(Step(grid, diagonals="both-open", charge="mean"), *ends)
-        return path and [self.point(*cell) for cell in grid.smooth(path, keep_cost=True)]
+        return path and [self.point(*cell) for cell in grid.smooth(path)]
 
     def cell(self, x, y):
         """The origin is the image's bottom left corner, and y points up."""

@@ -33,7 +33,8 @@ def path_by(kernel, rule, start, goals, max_cost=None, avoid=None):
     penalties = penalties_of(space, avoid, set(map(space.site, [first, *ends])).__contains__)
     bound = ceiling_of(space, bound, penalties).value
     trip = Trip(first, list(filter(space.is_open, ends)), bound, penalties)
-    return kernel.run(space, trip) if kernel.needs(space, trip) else DECLINED
+    path = kernel.run(space, trip) if kernel.needs(space, trip) else DECLINED
+    return path if path in (None, DECLINED) else space.billed(path, first, penalties)
 
 
 def field_by(kernel, rule, seeds, reverse, max_cost=None, avoid=None):

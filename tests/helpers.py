@@ -37,14 +37,21 @@ def assert_costs(field, known):
     assert not [it for it in known if not isclose(found[it], known[it], abs_tol=1e-9)]
 
 
+def assert_totals(path, totals):
+    assert (type(path.costs), path.costs[0], path.costs[-1]) == (tuple, 0, path.cost)
+    for found, total in zip(path.costs, totals, strict=True):
+        assert isclose(found, total, rel_tol=1e-6, abs_tol=1e-12 * max(path.cost, 1))
+
+
 def replay(rule, path, start, goals):
     """Check a path against the rule's own moves."""
     assert path.states[0] == start
     assert path.states[-1] in goals
-    total = 0
+    totals = [0]
     for a, b in pairwise(path.states):
-        total += min(cost for successor, cost in rule.moves(a) if successor == b)
-    assert close(path.cost, total)
+        totals.append(totals[-1] + min(cost for successor, cost in rule.moves(a) if successor == b))
+    assert close(path.cost, totals[-1])
+    assert_totals(path, totals)
     assert path.labels == tuple(rule.label(a, b) for a, b in pairwise(path.states))
     assert len(set(path.states)) == len(path.states) == path.moves + 1
 

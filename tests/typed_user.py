@@ -45,6 +45,7 @@ assert_type(graph.edges(), Iterator[tuple[str, str, float]])
 path = assert_type(gr.find_path(grid, start, goal), Path[Cell] | None)
 assert path
 assert_type(grid.smooth(path), tuple[Cell, ...])
+assert_type(path.until(3).costs, tuple[float, ...])
 assert_type(path.waypoints, tuple[Cell, ...])
 assert_type(gr.find_path(gr.Step(grid, diagonals="always"), [0, 0], (1, 1)), Path[Cell] | None)
 assert_type(gr.find_path(gr.Slide(grid, brakes=[goal]), start, goal), Path[Cell] | None)

@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 import networkx as nx
-from helpers import close
+from helpers import assert_totals, close
 from worlds import random_graph_world, random_grid_world
 
 from gridroute import Edge, Hex, Slide, Turning
@@ -100,12 +100,14 @@ class Oracle:
         assert (path is None) == (expected == math.inf)
         if path is None:
             return
-        state, total = self.first(start), 0
+        state, totals = self.first(start), [0]
         for place in path.states[1:]:
             state, cost = next(move for move in self.moves(state) if move[0][0] == place)
-            total += cost + (avoid[place] if place in avoid and place not in exempt else 0)
+            cost += avoid[place] if place in avoid and place not in exempt else 0
+            totals.append(totals[-1] + cost)
         assert close(path.cost, expected)
-        assert close(total, expected)
+        assert close(totals[-1], expected)
+        assert_totals(path, totals)
         assert path.states[0] == start[0]
         assert any(self.is_at(state, goal) for goal in goals)
         assert path.labels == tuple(map(self.labels.get, pairwise(path.states)))

@@ -5,13 +5,13 @@ import operator
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cache
-from itertools import product
+from itertools import islice, pairwise, product
 
 import networkx as nx
 import numpy as np
-from helpers import DIAGONALS, KNIGHT
+from helpers import DIAGONALS, KNIGHT, close
 
-from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step, Step3D, Volume
+from gridroute import Edge, Graph, Grid, Hex, MoveRule, Slide, Step, Step3D, Volume, all_paths
 
 COSTS = {
     "unit": [1],
@@ -31,6 +31,12 @@ MAGNITUDES = [
 ]
 SIDES = [(0, 1), (0, -1), (-1, 0), (1, 0)]
 CORNERS = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
+LONG_MOVES = [
+    KNIGHT,
+    [(0, 1), (1, 1), (-3, 0), (1, -2)],
+    [*SIDES, *CORNERS, *KNIGHT],
+    [*SIDES, (2, 2), (-2, -2), (1, -3), (-1, 3)],
+]
 WRAPS = [True, True, (True, False), (False, True)]
 
 
@@ -77,6 +83,13 @@ def axes(wrap):
     return wrap if isinstance(wrap, tuple) else (wrap, wrap)
 
 
+@cache
+def sampled_line(down, right):
+    """The cells under many points of a line. None of the points lies on the side of a cell."""
+    shares = [at / 1009 for at in range(1010)]
+    return list(dict.fromkeys((round(down * it), round(right * it)) for it in shares))
+
+
 def step_graph(
     rows,
     fences=(),
@@ -103,20 +116,27 @@ def step_graph(
         pair = at(r, c), (at(r, c)[0] + dr, at(r, c)[1] + dc)
         return pair not in fences and pair[::-1] not in fences
 
+    def can_step(r, c, dr, dc):
+        if (dr, dc) not in CORNERS:
+            return free(r, c, dr, dc)
+        ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
+        ways += [at(r, c + dc) in cells] * (free(r, c, 0, dc) and free(r, c + dc, dr, 0))
+        return ways and sum(ways) >= {"both-open": 2, "one-open": 1}.get(diagonals, 0)
+
+    def can_move(r, c, dr, dc):
+        line = [(0, 0), (dr, dc)] if diagonals == "never" else sampled_line(dr, dc)
+        return all(
+            at(r + a, c + b) in cells and can_step(r + a, c + b, x - a, y - b)
+            for (a, b), (x, y) in pairwise(line)
+        )
+
     def moves():
         for (r, c), (dr, dc) in product(cells, offsets or SIDES + CORNERS * (diagonals != "never")):
             cost = ground((r, c), at(r + dr, c + dc))
             factor = offsets[dr, dc] if isinstance(offsets, dict) else 1
             factor = factor if np.isscalar(factor) else list(factor)[r][c]
-            if factor is None or factor == math.inf:
-                continue
-            cost *= factor
-            if (dr, dc) in CORNERS:
-                ways = [at(r + dr, c) in cells] * (free(r, c, dr, 0) and free(r + dr, c, 0, dc))
-                ways += [at(r, c + dc) in cells] * (free(r, c, 0, dc) and free(r, c + dc, dr, 0))
-                if ways and sum(ways) >= {"both-open": 2, "one-open": 1}.get(diagonals, 0):
-                    yield (r, c), at(r + dr, c + dc), cost * (1 if offsets else diagonal_cost)
-            elif free(r, c, dr, dc):
+            if factor is not None and factor < math.inf and can_move(r, c, dr, dc):
+                cost *= factor * (diagonal_cost if dr and dc and not offsets else 1)
                 yield (r, c), at(r + dr, c + dc), cost
         yield from ((a, b, ground(a, b)) for a, b in (portals or {}).items() if a in cells)
 
@@ -245,7 +265,7 @@ def random_grid_world(rng, size=7, costs=None):
     if rng.random() < 0.25:
         options["portals"] = {rng.choice(cells): rng.choice(cells) for _ in range(3)}
     if rng.random() < 0.2:
-        options["offsets"] = rng.choice([KNIGHT, [(0, 1), (1, 1), (-3, 0), (1, -2)]])
+        options["offsets"] = rng.choice(LONG_MOVES)
         if rng.random() < 0.5:
             options["offsets"] = {at: rng.choice([1, 2, 0.5, 5**0.5]) for at in options["offsets"]}
     elif rng.random() < 0.15:
@@ -253,6 +273,8 @@ def random_grid_world(rng, size=7, costs=None):
     else:
         options["diagonals"] = rng.choice(DIAGONALS)
         options["diagonal_cost"] = rng.choice([2**0.5, 2**0.5, 1, 0.5, 2, 3])
+    if "offsets" in options and rng.random() < 0.5:
+        options["diagonals"] = rng.choice(DIAGONALS)
     return Step(grid, **options), step_graph(rows, fences, **options), cells
 
 
@@ -369,3 +391,25 @@ def closeness(rule, a, b):
         return _open_ground(*size, rule.layout, None, rule.wrap)[a][b]
     options = getattr(rule, "diagonals", "never"), getattr(rule, "wrap", False)
     return _open_ground(rule.grid.height, rule.grid.width, None, *options)[a][b]
+
+
+def check_different_routes(rule, graph, start, goal, avoid, rng):
+    """Hold `overlap` to each of its promises, and return the routes."""
+    graph, overlap = avoiding(graph, avoid, [start, goal]), rng.choice([0, 0.3, 0.6, 1])
+    ahead, behind = distances(graph, [start]), distances(graph.reverse(), [goal])
+    most = rng.choice([math.inf, ahead.get(goal, 1) * rng.choice([1, 1.5, 4])])
+    routes = all_paths(rule, start, goal, ordered=True, overlap=overlap, max_cost=most, avoid=avoid)
+    routes = list(islice(routes, 12))
+    assert close(routes[0].cost if routes else math.inf, ahead.get(goal, math.inf))
+    assert len({path.states for path in routes}) == len(routes)
+    for number, path in enumerate(routes):
+        assert (path.states[0], path.states[-1]) == (start, goal)
+        assert len(set(path.states)) == len(path.states)
+        assert close(path.cost, nx.path_weight(graph, path.states, "weight"))
+        assert path.cost <= most or close(path.cost, most)
+        assert any(close(path.cost, ahead[it] + behind[it]) for it in path.states)
+        for earlier in routes[:number]:
+            common = set(pairwise(path.states)).intersection(pairwise(earlier.states))
+            assert sum(graph.edges[it]["weight"] for it in common) <= overlap * earlier.cost + 1e-9
+            assert earlier.cost <= path.cost
+    return routes

@@ -3,12 +3,14 @@
 import argparse
 import json
 from collections.abc import Iterable
-from itertools import product
+from itertools import islice, product
 from math import inf
 from typing import Any
 
+from .._arguments import check_count
 from .._errors import InvalidInputError
 from .._moves.move_sets import OPEN_SIDES
+from .._questions.all_paths import all_paths
 from .._questions.any_angle import any_angle_path
 from .._questions.classics import minimum_moves
 from .._questions.fields import distance_field
@@ -33,6 +35,7 @@ from .common import (
 )
 from .ends import cells_named, ends_of, numbered_cell, stops_of
 
+_OVERLAP = 0.6
 _RULES = "step", "rook", "ice", "hex"
 _RULE_OPTIONS = {
     "diagonals": ["step"],
@@ -69,6 +72,7 @@ def add_commands(add_parser: AddParser) -> None:
     add("--facing", type=str.upper, metavar="LABEL", help="the heading at the start, such as R")
     add_map_options(parser)
     add("--fewest-turns", action="store_true", help="of the cheapest paths, the straightest")
+    add("--routes", type=int, metavar="N", help="up to so many routes that really differ")
     add("--any-angle", action="store_true", help="the shortest line, in place of a rule's moves")
     add("--json", action="store_true", help="print JSON instead")
     add("--svg", type=output_file, metavar="FILE", help="also save a picture")
@@ -103,13 +107,15 @@ def _path(options: argparse.Namespace) -> int:
         path = _cheapest_via(rule, product(origins, goals), stops, options)
     else:
         path = _cheapest(rule, origins, goals, options.fewest_turns)
+    paths = [path] if path else []
+    if options.routes is not None:
+        paths = _different(rule, path, options)
     if options.svg:
-        save(options.svg, draw.svg(rule, paths=[path]))
+        save(options.svg, draw.svg(rule, paths=paths))
     if options.json:
-        print(json.dumps(_as_json(path)))
-    elif path:
-        way = _corners(path) if options.any_angle else _directions(path)
-        print(f"cost: {path.cost:.10g}\n{way}\n{draw.text(grid, paths=[path])}")
+        print(json.dumps(_as_json(path) if options.routes is None else list(map(_as_json, paths))))
+    elif paths:
+        print(*(_described(grid, it, options.any_angle) for it in paths), sep="\n\n")
     if path is None:
         ends = starts[0], goals[0], *stops
         walls = "".join(f"; {cell} is a wall" for cell in ends if not grid.cost(cell))
@@ -145,6 +151,22 @@ def _cheapest_via(
     return min(filter(None, paths), key=lambda path: path.cost, default=None)
 
 
+def _different(
+    rule: MoveRule[Cell], best: Path[Cell] | None, options: argparse.Namespace
+) -> list[Path[Cell]]:
+    """Some routes that really differ, between the ends of the best."""
+    count = check_count("--routes", options.routes)
+    for name in "via", "fewest_turns", "any_angle":
+        if getattr(options, name):
+            raise InvalidInputError(f"--{name.replace('_', '-')} has no meaning with --routes")
+    if best is None:
+        return []
+    start = best.states[0]
+    if isinstance(rule, Turning) and options.facing is not None:
+        start = rule.facing(start, options.facing)
+    return list(islice(all_paths(rule, start, best.states[-1], overlap=_OVERLAP), count))
+
+
 def _shortest_line(
     grid: Grid, ends: Iterable[tuple[Cell, Cell]], options: argparse.Namespace
 ) -> Path[Any] | None:
@@ -156,6 +178,13 @@ def _shortest_line(
         raise InvalidInputError(f"--{unused[0].replace('_', '-')} has no meaning with --any-angle")
     lines = (any_angle_path(grid, *pair) for pair in ends)
     return min(filter(None, lines), key=lambda line: line.cost, default=None)
+
+
+def _described(grid: Grid, path: Path[Any], is_line: bool) -> str:
+    from .. import draw
+
+    way = _corners(path) if is_line else _directions(path)
+    return f"cost: {path.cost:.10g}\n{way}\n{draw.text(grid, paths=[path])}"
 
 
 def _directions(path: Path[Cell]) -> str:

@@ -7,8 +7,9 @@ once, and follows the route that the search found.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from math import inf
+from operator import itemgetter
 from typing import Any, Generic
 
 from .._moves.heuristics import Estimate
@@ -56,7 +57,9 @@ class Walk(Generic[S]):
             for state, cost in stack[-1][0]:
                 if state == self.goal:
                     fruitless_steps, was_hopeful = 0, True
-                    yield self.space.path([*trail, state], cost)
+                    path = self.space.path([*trail, state], cost)
+                    totals = chain(map(itemgetter(1), islice(stack, 1, None)), [cost])
+                    yield self.space.billed(path, start, self.trip.penalties, totals)
                 elif (is_on_route := self._is_on_route(state)) or self._may_try(
                     state, cost, fruitless_steps
                 ):

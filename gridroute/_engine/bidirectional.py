@@ -41,7 +41,8 @@ def from_both_ends(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     if best == inf:
         return None
     rest, moves = ancestry(behind.parents, meeting), penalised_moves(space, trip.penalties)
-    cost = ahead.reached[meeting]
+    first = ancestry(ahead.parents, meeting)[::-1]
+    totals = [ahead.reached[state] for state in first]
     for state, successor in pairwise(rest):
         price = min((price for other, price in moves(state) if other == successor), default=inf)
         one_way, other_way = price + behind.reached[successor], behind.reached[state]
@@ -50,6 +51,8 @@ def from_both_ends(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
                 f"{space.name} has symmetric_moves, but the move from {show(successor)} to "
                 f"{show(state)} cannot be undone at the same cost"
             )
-        cost += price
-    states = ancestry(ahead.parents, meeting)[:0:-1] + rest
-    return space.path(states, cost) if ceiling.admits(cost, cost) else None
+        totals.append(totals[-1] + price)
+    if not ceiling.admits(totals[-1], totals[-1]):
+        return None
+    path = space.path(first + rest[1:], totals[-1])
+    return space.billed(path, trip.start, trip.penalties, totals)

@@ -5,7 +5,7 @@ those that keep to tight moves, and end at a source whose own seed is its value.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from math import inf
@@ -17,7 +17,7 @@ from .._space import Flood, Moves, Space
 from .._space.flat_costs import FlatCosts
 from .._space.own_rule import invert
 from .._space.query import penalised_moves
-from .._world import S
+from .._world import Path, S
 from .._world.caches import HasLazy, lazy
 
 _CLEARLY_MORE = 2 * ROUNDING  # A total above a value by this share of it needs no closer look.
@@ -48,26 +48,36 @@ class ShortestPathDag(HasLazy, Generic[S]):
             return self.parents.get(state, state)
         if self.is_source(state):
             return state
-        value_of, moves_back = self._value_of, self._moves_back
+        for other in self.lower_neighbours(state):
+            return other
+        return min(self.moves_back(state), key=lambda move: self._value_of(move[0]) + move[1])[0]
+
+    def lower_neighbours(self, state: S) -> Iterator[S]:
+        """The states with a lower value that tight moves join a state to."""
+        value_of = self._value_of
         value = value_of(state)
         near = value + _CLEARLY_MORE * (abs(value) - 2 * self._lowest)
-        for other, cost in moves_back(state):
+        for other, cost in self.moves_back(state):
             rest = value_of(other)
             if rest < value and rest + cost <= near and self._ties(rest + cost, value):
-                return other
-        return min(moves_back(state), key=lambda move: value_of(move[0]) + move[1])[0]
+                yield other
 
     def is_source(self, state: S) -> bool:
         """Whether a state of the field has its own seed as its value."""
         seeds = self.flood.seeds
         return state in seeds and self._ties(seeds[state], self.values[state])
 
-    def cost_along(self, states: list[S]) -> float:
-        """The cost of a descent, without its seed."""
-        if not self.flood.seeds[states[-1]]:
-            return self.values[states[0]]
-        route, moves = states if self.flood.reverse else states[::-1], self._moves_out
-        return sum(min(cost for end, cost in moves(a) if end == b) for a, b in pairwise(route))
+    def path_along(self, descent: list[S]) -> Path[Any]:
+        """The path between a source and a state, whose cost leaves out the seed."""
+        route, values = descent if self.flood.reverse else descent[::-1], self.values
+        cost = values[descent[0]]
+        if self.flood.seeds[descent[-1]]:
+            moves = self._moves_out
+            cost = sum(min(cost for end, cost in moves(a) if end == b) for a, b in pairwise(route))
+        totals = (abs(values[state] - values[route[0]]) for state in route)
+        return self.space.billed(
+            self.space.path(route, cost), route[0], self.flood.penalties, totals
+        )
 
     def count_paths(self, last: S) -> int:
         """The number of cheapest routes. The ways to each state pass on in topological order."""
@@ -93,7 +103,7 @@ class ShortestPathDag(HasLazy, Generic[S]):
 
     def predecessors(self, last: S) -> dict[S, dict[S, None]]:
         """For each state on a cheapest route to one, those that tight moves join it to."""
-        value_of, moves_back, ties = self._value_of, self._moves_back, self._ties
+        value_of, moves_back, ties = self._value_of, self.moves_back, self._ties
         found: dict[S, dict[S, None]] = {last: {}}
         waiting = [last]
         while waiting:
@@ -125,7 +135,7 @@ class ShortestPathDag(HasLazy, Generic[S]):
         return penalised_moves(self.space, self.flood.penalties)
 
     @lazy
-    def _moves_back(self) -> Moves[S]:
+    def moves_back(self) -> Moves[S]:
         """The moves that join a state to others in the direction of the sources."""
         if self.flood.reverse:
             return self._moves_out

@@ -1,6 +1,6 @@
 """A cheapest path: by a kernel if one serves, else by best-first search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import filterfalse, islice
 from math import inf
 from typing import Any
@@ -26,7 +26,7 @@ def cheapest_path(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
             return _by_best_first(space, trip)
         goals = nearest
     if start in goals:
-        return space.path([start], 0)
+        return space.billed(space.path([start], 0), start, penalties, [0])
     if len(goals) != 1 or not space.is_open(goals[0]):
         goals = list(filter(space.is_open, goals))
     may_remember = budget.limit == inf  # Else to give up would depend on earlier calls.
@@ -40,6 +40,8 @@ def cheapest_path(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     path = first_answer(kernels.guided_paths if is_guided else kernels.paths, space, offer)
     if path is DECLINED:
         path = _by_best_first(space, offer._replace(max_cost=max_cost))
+    elif path and (penalties or space.plain is not space):
+        path = space.billed(path, start, penalties)
     if path is None and may_remember and max_cost == inf and not (penalties or space.index):
         space.remember_failure(start, goals)
     return path
@@ -50,13 +52,21 @@ def goal_test(trip: Trip[S]) -> Callable[[S], object]:
     return trip.is_goal or set(trip.goals).__contains__
 
 
+def path_of(
+    space: Space[S], trip: Trip[S], states: Sequence[S], reached: Mapping[S, float]
+) -> Path[Any]:
+    """The path through some states, given the totals of the search that found them."""
+    path = space.path(states, reached[states[-1]])
+    return space.billed(path, trip.start, trip.penalties, map(reached.__getitem__, states))
+
+
 def _by_best_first(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     heuristic = trip.heuristic or space.heuristic(trip.goals)
     if space.is_symmetric and trip.goals and heuristic is None:
         return from_both_ends(space, trip)
     search = BestFirst.over(space, trip, heuristic)
     states = search.run([trip.start], goal_test(trip))
-    return None if states is None else space.path(states, search.reached[states[-1]])
+    return None if states is None else path_of(space, trip, states, search.reached)
 
 
 def _nearest_goal(

@@ -80,7 +80,7 @@ def _compiled(space: Space[int], query: object) -> bool:
 def _compiled_steps(space: StepSpace, query: object) -> bool:
     if not acceleration.is_on or space.most_arcs > MOST_ARCS:
         return False
-    return len(space.neighbourhood.out[0]) <= MOST_MOVES
+    return len(space.neighbourhood.out[0]) <= MOST_MOVES and space.neighbourhood.passes_only_ends
 
 
 def _compiled_regular_cells(space: StepSpace, query: None) -> bool:
@@ -451,6 +451,7 @@ class Kernels(NamedTuple):
     shared_paths: Sequence[Kernel] = ()  # From each target of a flood to its seed.
     visits: Sequence[Kernel] = ()  # For a function as the goal.
     tight_moves: Sequence[Kernel] = ()  # For `fewest_turns`.
+    corridors: Sequence[Kernel] = ()  # For `overlap`: two fields, where their sum is in bounds.
     regions: Sequence[Kernel] = ()  # Where every move goes both ways.
     tables: Sequence[Kernel] = ()  # For agents: the cost from each of some states to each goal.
 
@@ -523,6 +524,7 @@ KERNELS: Mapping[str, Kernels] = {
         ),
         fields=(Kernel(acceleration.kernel("graph.field"), _compiled), Kernel(graph.field)),
         shared_paths=(Kernel(acceleration.kernel("graph.paths"), _compiled), Kernel(graph.paths)),
+        corridors=(Kernel(acceleration.kernel("graph.corridor"), _compiled),),
     ),
     "vehicle on a board": Kernels(
         paths=(

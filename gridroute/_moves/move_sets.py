@@ -7,10 +7,11 @@ The costs in an answer are ``int`` if all that went into them is, so 2 and 2.0 a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from math import inf
+from operator import add
 from typing import Any, NamedTuple, TypeAlias
 
 from .._arguments import FrozenMap, check_amount, is_pair
@@ -34,8 +35,10 @@ class Move(NamedTuple):
     """A move by a fixed offset. It costs its factor times the cost of the terrain.
 
     Attributes:
-        sides: The offsets of the cells that a diagonal move passes.
+        sides: The offsets of the cells that a diagonal step passes.
         open_sides: How many of those must be open: none, one or all.
+        parts: For a longer move that is no leap, the steps along its line, each after the offset
+            of the cell that it leaves. The move is allowed if they all would be.
     """
 
     offset: Point
@@ -43,6 +46,20 @@ class Move(NamedTuple):
     label: str
     sides: tuple[Point, ...] = ()
     open_sides: int = 0
+    parts: tuple[tuple[Point, Move], ...] = ()
+
+    def needs(self) -> list[tuple[Point, ...]]:
+        """Groups of cells on the way, by their offsets. In each group, one must be open."""
+        if self.parts:
+            passed: list[tuple[Point, ...]] = [(origin,) for origin, _ in self.parts[1:]]
+            return passed + [
+                tuple(tuple(map(add, origin, side)) for side in group)
+                for origin, step in self.parts
+                for group in step.needs()
+            ]
+        if self.open_sides == len(self.sides):
+            return [(side,) for side in self.sides]
+        return [self.sides] if self.open_sides else []
 
 
 @dataclass(frozen=True)
@@ -90,14 +107,29 @@ class Neighbourhood(HasLazy):
 
     @lazy
     def has_corner_rule(self) -> bool:
-        """Whether some move needs a cell beside it to be open."""
-        return any(move.open_sides for move in self.out[0])
+        """Whether some move needs a cell on its way to be open."""
+        return any(move.needs() for move in self.out[0])
+
+    @lazy
+    def passes_only_ends(self) -> bool:
+        """Whether moves need only cells that others end on, and each has at most one choice."""
+        moves = self.out[0]
+        choices = (sum(len(group) > 1 for group in move.needs()) for move in moves)
+        return len(seen_by(moves)) == len(moves) and max(choices) <= 1
+
+    @lazy
+    def can_go_round(self) -> bool:
+        """Whether every such move can also be made by steps that need only their ends."""
+        offsets = {move.offset for move in self.out[0]}
+        steps = [step for move in self.out[0] for _, step in move.parts or [((), move)]]
+        ways = (step.sides if step.open_sides else [step.offset] for step in steps)
+        return all(map(offsets.issuperset, ways))
 
     @lazy
     def without_corner_rule(self) -> Neighbourhood:
-        """The other moves. They join the same cells, by going round each such corner."""
+        """The other moves. If they ``can_go_round``, they join the same cells."""
         out, into = (
-            tuple(tuple(move for move in line if not move.open_sides) for line in lines)
+            tuple(tuple(move for move in line if not move.needs()) for line in lines)
             for lines in (self.out, self.into)
         )
         diagonals = self.diagonals and "never"
@@ -166,6 +198,12 @@ class Turnings(NamedTuple):
 
 
 MoveSet: TypeAlias = Steps | Slides | Edges
+
+
+def seen_by(line: Sequence[Move]) -> list[Point]:
+    """The offsets of all the cells that decide whether some moves can be made, in order."""
+    passed = [cell for move in line for group in move.needs() for cell in group]
+    return sorted({*passed, *(move.offset for move in line)})
 
 
 def direction_name(offset: Point) -> str:

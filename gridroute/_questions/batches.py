@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from itertools import starmap
 from math import inf
-from typing import Any, Generic, NoReturn, overload
+from typing import Any, Generic, NamedTuple, NoReturn, overload
 
 from .._arguments import check_amount, check_progress, is_pair, ordered_items_of
 from .._engine.fields import for_kernels
@@ -17,10 +17,37 @@ from .._rules import GridRule, World, space_of
 from .._space import Flood, Limit, Space, budget_for
 from .._world import Cell, CellLike, Grid, Path, S, path_on
 from .avoid import Avoid, avoided_places, penalties_of, without
-from .pools import Pool, chunk_size, gathered
+from .pools import Chunks, Pool, chunk_size, gathered
 from .routes import find_path
 
 _MIN_CHUNK, _MAX_CHUNK = 8, 256
+
+
+class _Parcel(NamedTuple):
+    """A path on its way back from an executor. A graph's nodes go by their numbers."""
+
+    places: tuple[Any, ...]
+    cost: float
+    labels: tuple[str, ...]
+    totals: tuple[float, ...] | None
+
+    @classmethod
+    def of(cls, space: Space[Any], path: Path[Any]) -> _Parcel:
+        places = tuple(map(space.graph.number, path.states)) if space.graph else path.states
+        return cls(places, path.cost, path.labels, None if space.is_constant else path.costs)
+
+    def opened(self, space: Space[S], start: S) -> Path[Any]:
+        places = self.places
+        if space.graph:
+            places = tuple(map(space.graph.nodes.__getitem__, places))
+            return space.path_through(places, self.cost)
+        if not space.family and places[0] != start:
+            raise InvalidInputError(
+                f"the states of {space.name} compare by identity, and another process returns "
+                "copies of them; define __eq__ and __hash__, or list the moves as a Graph, or use "
+                "threads"
+            )
+        return path_on(space.terms, places, self.cost, self.labels)
 
 
 @dataclass(frozen=True)
@@ -38,13 +65,10 @@ class _Chunk(Generic[S]):
         paths = self._by_one_search() if self.share else DECLINED
         return list(starmap(self._find, self.pairs.items())) if paths is DECLINED else paths
 
-    def by_number(self) -> list[Path[Any] | None]:
-        """The paths through the numbers of a graph's nodes. Another process has only copies."""
-        graph = space_of(self.rule).graph
-        assert graph
-        return [
-            path and Path(tuple(map(graph.number, path.states)), path.cost, ()) for path in self()
-        ]
+    def parcels(self) -> list[_Parcel | None]:
+        """The paths, without what the caller can work out from its own world."""
+        space = space_of(self.rule)
+        return [_Parcel.of(space, path) if path else None for path in self()]
 
     def _find(self, number: int, pair: tuple[S, S]) -> Path[S] | None:
         try:
@@ -66,7 +90,15 @@ class _Chunk(Generic[S]):
         if isinstance(paths, Declined):
             return paths
         by_start: dict[object, Path[S] | None] = dict(zip(flood.targets, paths, strict=True))
-        return [by_start.get(start) for start in starts]
+        found = [by_start.get(start) for start in starts]
+        return (
+            [
+                it and space.billed(it, start, penalties)
+                for it, start in zip(found, starts, strict=True)
+            ]
+            if penalties
+            else found
+        )
 
 
 @overload
@@ -145,13 +177,18 @@ def find_paths(
         numbers[0]: _Chunk(rule, {it: queries[it] for it in numbers}, *options, share)
         for numbers, share in _batches(queries, may_share)
     }
-    is_by_number = executor is not None and space.graph is not None
-    tasks = {first: chunk.by_number if is_by_number else chunk for first, chunk in chunks.items()}
-    paths = gathered(tasks, len(queries), executor, report)
-    found = dict(zip((it for chunk in chunks.values() for it in chunk.pairs), paths, strict=True))
+    tasks: Chunks[Any] = chunks
+    if executor is not None:
+        tasks = {first: chunk.parcels for first, chunk in chunks.items()}
+    answers = gathered(tasks, len(queries), executor, report)
+    found = dict(zip((it for chunk in chunks.values() for it in chunk.pairs), answers, strict=True))
     if executor is None:
         return [found[number] for number in range(len(queries))]
-    return [_received(space, start, found[number]) for number, (start, _) in enumerate(queries)]
+    penalties = penalties_of(space, options[0] or None)
+    return [
+        found[number] and _received(space, pair, penalties, found[number])
+        for number, pair in enumerate(queries)
+    ]
 
 
 def _batches(queries: list[tuple[S, S]], may_share: bool) -> Iterator[tuple[list[int], bool]]:
@@ -169,18 +206,15 @@ def _batches(queries: list[tuple[S, S]], may_share: bool) -> Iterator[tuple[list
         yield from ((others[at : at + size], False) for at in range(0, len(others), size))
 
 
-def _received(space: Space[S], start: S, path: Path[Any] | None) -> Path[S] | None:
+def _received(
+    space: Space[S], pair: tuple[Any, Any], penalties: Mapping[S, float], parcel: _Parcel
+) -> Path[Any]:
     """A path from an executor, in the caller's own world."""
-    if path is None:
-        return None
-    if space.graph:
-        return space.path_through(map(space.graph.nodes.__getitem__, path.states), path.cost)
-    if not space.family and path.states[0] != start:
-        raise InvalidInputError(
-            f"the states of {space.name} compare by identity, and another process returns copies "
-            "of them; define __eq__ and __hash__, or list the moves as a Graph, or use threads"
-        )
-    return path_on(space.backdrop, path.states, path.cost, path.labels)
+    start, goal = space.key_state(pair[0], is_start=True), space.key_state(pair[1], is_start=False)
+    path = parcel.opened(space, pair[0])
+    return space.billed(
+        path, start, without(without(penalties, space.site(goal)), space.site(start)), parcel.totals
+    )
 
 
 def _checked(space: Space[S], number: int, pair: Any) -> tuple[S, S]:

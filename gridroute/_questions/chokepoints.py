@@ -1,8 +1,8 @@
 """The places that no route between two states can do without."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import singledispatch
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise
 from math import inf
 from typing import Any, overload
 
@@ -65,8 +65,8 @@ def _chokepoints(space: Space[Any], start: Any, goal: Any) -> Sequence[Any] | No
 @_chokepoints.register(StepSpace)
 def _of_steps(space: StepSpace, start: int, goal: int) -> Sequence[int] | None:
     """Without the moves that need the cells beside them, these are the same."""
-    if near := space.by_removed_moves():
-        return _among_removed_moves(space, near, start, goal)
+    if near := space.vital_corners():
+        return _among_vital_corners(space, near, start, goal)
     simpler = space.without_corner_rule()
     route = _route(simpler, start, goal)
     if route is None:
@@ -76,10 +76,10 @@ def _of_steps(space: StepSpace, start: int, goal: int) -> Sequence[int] | None:
     return _visited_by_all(route, _farthest_by_flood(space, simpler.moves(), route))
 
 
-def _among_removed_moves(
-    space: StepSpace, near: set[int], start: int, goal: int
+def _among_vital_corners(
+    space: StepSpace, near: Container[int], start: int, goal: int
 ) -> Sequence[int] | None:
-    """Near a removed move, a diagonal may be the only way, and then needs the cells beside it.
+    """From some cells, a diagonal may be the only way, and then needs the cells beside it.
 
     So diagonals are kept there, and only the cells beside those are tried as walls one by one.
     """
@@ -92,9 +92,9 @@ def _among_removed_moves(
     if route is None:
         return None
     found = set(_visited_by_all(route, _farthest_by_flood(space, moves, route)))
-    beside = {it for index in near if space.is_open(index) for it in space.stepper.touching(index)}
     needed = [index for index in _needed_by(space, route) if index not in (start, goal)]
-    suspects = beside.intersection(needed) - found
+    touching, is_near = space.stepper.touching, near.__contains__
+    suspects = {index for index in needed if any(map(is_near, touching(index)))} - found
     while suspects:
         index = suspects.pop()
         if way_round := _route(_walled(space, index), start, goal):
@@ -157,9 +157,9 @@ def _walled(space: StepSpace, index: int) -> StepSpace:
 
 
 def _needed_by(space: StepSpace, route: Sequence[int]) -> dict[int, None]:
-    """The open cells in the box that each move spans, with each move's end after the others."""
-    moves = pairwise(space.places(route))
-    boxes = (product(*map(dict.fromkeys, zip(a, b, strict=True))) for a, b in moves)
-    return {
-        index: None for box in boxes for index in space.lattice.indexes(box) if space.is_open(index)
-    }
+    """The open cells that each move may depend on, from its first cell to its last."""
+    lattice, needed = space.lattice, dict[int, None]()
+    for cell, end in pairwise(space.places(route)):
+        passed = lattice.indexes([cell, *space.stepper.passed(cell, end)])
+        needed.update(dict.fromkeys(filter(space.is_open, passed)))
+    return needed

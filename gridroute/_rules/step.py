@@ -4,6 +4,7 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from math import sqrt
 from typing import Any, Literal, TypeAlias
 
@@ -33,6 +34,7 @@ from .._moves.move_sets import (
 from .._space.board.stepper import Stepper
 from .._world import Cell
 from .._world.caches import lazy
+from .._world.geometry import cells_along
 from .base import GridRule
 
 _Factor: TypeAlias = float | Iterable[Iterable[float | None]]
@@ -79,9 +81,11 @@ class Step(NeighbourRule):
             ``(rows, columns)``: ``(False, True)`` joins only the left and right edges.
         portals: For each entrance, an exit. A portal is one more move, one way, that costs what
             its exit does and has a label like ``to 3,4``. Give both directions for stairs.
-        offsets: The ``(rows, columns)`` of a leaper's moves, in place of the ordinary steps. A
-            leap passes over walls, costs what the cell it lands on costs, and has a label like
-            ``UUR``. A mapping from offsets to numbers gives each a factor on that cost.
+        offsets: The ``(rows, columns)`` of each move, in place of the ordinary steps. Such a move
+            costs what the cell it lands on costs, and has a label like ``UUR``. By default it is a
+            leap, which passes over walls. With a corner rule in ``diagonals``, its straight line
+            passes through no wall or fence, and keeps to that rule at each corner that it meets.
+            A mapping from offsets to numbers gives each a factor on its cost.
             In place of a number, a table of the grid's shape, as rows or an array, gives a factor
             of 0 or more for each cell that the move leaves. ``None`` or infinity bars it there.
         links: Single moves with costs of their own, as ``{(a, b): cost}``. Each sets the cost of
@@ -93,7 +97,7 @@ class Step(NeighbourRule):
 
     Raises:
         InvalidInputError: An option is malformed or names a cell off the board, or ``offsets`` come
-            with ``diagonals``.
+            with ``diagonal_cost``.
 
     Example:
         >>> from gridroute import Grid, Step, find_path
@@ -126,10 +130,10 @@ class Step(NeighbourRule):
             portals = {check(entrance): check(end) for entrance, end in self.portals.items()}
             object.__setattr__(self, "portals", FrozenMap(portals))
         if self.offsets is not None:
-            if self.diagonals != "never" or factor != sqrt(2):
+            if factor != sqrt(2):
                 raise InvalidInputError(
-                    "offsets replace the ordinary steps, so diagonals and diagonal_cost have no "
-                    "meaning with them; list the diagonal moves among the offsets"
+                    "offsets replace the ordinary steps, so diagonal_cost has no meaning with "
+                    "them; give each its factor, as in offsets={(1, 1): 1.5, ...}"
                 )
             shape = self.grid.height, self.grid.width
             object.__setattr__(self, "offsets", _checked_offsets(self.offsets, shape))
@@ -155,7 +159,9 @@ class Step(NeighbourRule):
             neighbourhood = square_steps(self.diagonals, self.diagonal_cost)
         else:  # The heuristic goes by the least factor in each table.
             factors = [min(table.samples, default=1) for table in tables] or values
-            neighbourhood = _leaps(tuple(self.offsets), *(factors or [1 for _ in self.offsets]))
+            neighbourhood = _by_offsets(
+                self.diagonals, tuple(self.offsets), *(factors or [1 for _ in self.offsets])
+            )
         steps = Steps.of(neighbourhood, self.links, self.wrap, self.portals, self.charge == "mean")
         return steps._replace(tables=tables) if tables else steps
 
@@ -163,32 +169,44 @@ class Step(NeighbourRule):
 @lru_cache(maxsize=64, typed=True)
 def square_steps(diagonals: str, diagonal_cost: float) -> Neighbourhood:
     """The ordinary steps, 4-way or 8-way."""
-    moves = [_move(offset, 1) for offset in STRAIGHT]
+    factors: dict[Cell, float] = dict.fromkeys(STRAIGHT, 1)
     if diagonals == "never":
-        return Neighbourhood(*_both_ways(moves), MANHATTAN, MANHATTAN, diagonals=diagonals)
-    moves += [_move(offset, diagonal_cost, OPEN_SIDES[diagonals]) for offset in DIAGONAL]
+        return Neighbourhood(*_both_ways(factors, diagonals), MANHATTAN, MANHATTAN, 0, diagonals)
+    factors.update(dict.fromkeys(DIAGONAL, diagonal_cost))
     weights = (diagonal_cost, 0) if diagonal_cost < 1 else (1, min(diagonal_cost, 2) - 1)
     return Neighbourhood(
-        *_both_ways(moves), Heuristic(weights), _OCTILE, 0, diagonals, diagonal_cost
+        *_both_ways(factors, diagonals), Heuristic(weights), _OCTILE, 0, diagonals, diagonal_cost
     )
 
 
 @lru_cache(maxsize=64, typed=True)
-def _leaps(offsets: tuple[Cell, ...], *factors: float) -> Neighbourhood:
-    moves = list(map(_move, offsets, factors))
-    per_cell = min(1, *(move.factor / max(map(abs, move.offset)) for move in moves))
-    return Neighbourhood(*_both_ways(moves), Heuristic((rounded_down(per_cell), 0.0)), MANHATTAN)
+def _by_offsets(diagonals: str, offsets: tuple[Cell, ...], *factors: float) -> Neighbourhood:
+    by_offset = dict(zip(offsets, factors, strict=True))
+    per_cell = min(1, *(factor / max(map(abs, offset)) for offset, factor in by_offset.items()))
+    heuristic = Heuristic((rounded_down(per_cell), 0.0))
+    return Neighbourhood(*_both_ways(by_offset, diagonals), heuristic, MANHATTAN)
 
 
-def _move(offset: Cell, factor: float, open_sides: int = 0) -> Move:
-    sides = ((0, offset[1]), (offset[0], 0)) if offset in DIAGONAL else ()
-    return Move(offset, factor, direction_name(offset), sides, open_sides)
-
-
-def _both_ways(moves: list[Move]) -> tuple[tuple[tuple[Move, ...]], tuple[tuple[Move, ...]]]:
+def _both_ways(
+    factors: Mapping[Cell, float], diagonals: str
+) -> tuple[tuple[tuple[Move, ...]], tuple[tuple[Move, ...]]]:
     """Walls, corners and fences stop a move exactly when they stop the opposite one."""
-    back = [_move((-it.offset[0], -it.offset[1]), it.factor, it.open_sides) for it in moves]
-    return (tuple(moves),), (tuple(back),)
+    out = [_move(offset, factor, diagonals) for offset, factor in factors.items()]
+    back = [_move((-down, -right), it, diagonals) for (down, right), it in factors.items()]
+    return (tuple(out),), (tuple(back),)
+
+
+def _move(offset: Cell, factor: float, diagonals: str) -> Move:
+    """Without a corner rule, a move that is longer than a step is a leap."""
+    move, is_leap = Move(offset, factor, direction_name(offset)), diagonals == "never"
+    if offset in DIAGONAL:
+        sides = (0, offset[1]), (offset[0], 0)
+        return move._replace(sides=sides, open_sides=0 if is_leap else OPEN_SIDES[diagonals])
+    if is_leap or offset in STRAIGHT:
+        return move
+    steps = pairwise(cells_along((0, 0), offset))
+    parts = [(a, _move((b[0] - a[0], b[1] - a[1]), 1, diagonals)) for a, b in steps]
+    return move._replace(parts=tuple(parts))
 
 
 def _checked_offsets(given: Any, shape: tuple[int, int]) -> Iterable[tuple[int, int]]:

@@ -56,7 +56,7 @@ class GraphSpace(DenseSpace):
             return super().path(states, cost)
         nodes = self.nodes
         places = tuple([nodes[number] for number in states])
-        return path_on(None, places, cost, tuple(map(str, places[1:])))
+        return path_on(self.terms, places, cost, tuple(map(str, places[1:])))
 
     def moves(self, reverse: bool = False) -> Moves[int]:
         """The edges from a node, or into it."""

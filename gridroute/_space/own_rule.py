@@ -6,7 +6,9 @@ from typing import Any, Protocol, TypeVar
 from .._arguments import as_number
 from .._errors import InvalidInputError, show
 from .._world import S
+from .._world.caches import lazy
 from .space import Moves, Space
+from .terms import Terms
 
 _T = TypeVar("_T")
 
@@ -20,6 +22,8 @@ class _Rule(Protocol[S]):
 
 class OwnSpace(Space[S]):
     """Its states are the user's places. ``known`` has the attributes of ``Space`` that apply."""
+
+    is_constant = False
 
     def __init__(self, rule: _Rule[S], name: str, **known: Any) -> None:
         self._cache, self._rule, self.name, self.label = {}, rule, name, rule.label
@@ -38,6 +42,11 @@ class OwnSpace(Space[S]):
         except TypeError:
             return self.check(key)
         return key
+
+    @lazy
+    def terms(self) -> Terms:
+        """They do not keep the rule, which may hold anything."""
+        return Terms(self.changed(_rule=None, label=None, own_estimate=None, graph=None))
 
     def place(self, state: S) -> S:
         """The state itself."""

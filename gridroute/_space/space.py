@@ -7,15 +7,19 @@ at each place. One of them stands for the place as a whole, and is called its *s
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice, pairwise
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from .._arguments import as_number
 from .._errors import InvalidInputError, show
 from .._moves.heuristics import Estimate
 from .._world import Path, S, path_on
-from .._world.caches import HasLazy
+from .._world.caches import HasLazy, lazy
+from .._world.leeway import Leeway
+from .._world.path import on_terms
 from .flat_costs import FlatCosts
 from .places import Places
+from .terms import Terms
 
 _T = TypeVar("_T")
 Moves: TypeAlias = Callable[[S], Iterable[tuple[S, float]]]
@@ -60,6 +64,7 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         is_symmetric: Whether the user says that each move can be undone at the same cost.
         has_moves_into: Whether the moves into a state are to be had without listing all others.
         has_directions: Whether labels name directions, and are not just the places again.
+        is_constant: Whether the moves are sure to be the same when they are asked for later.
         label: Names the move between two places.
         own_estimate: The ``estimate`` that the user wrote, if any.
         index: The routes of a prepared rule.
@@ -72,6 +77,7 @@ class Space(Places, HasLazy, ABC, Generic[S]):
     is_symmetric = False
     has_moves_into = True
     has_directions = True
+    is_constant = True
     label: Callable[[Any, Any], str]
     own_estimate: Callable[[Any, Any], float] | None = None
     index: RouteIndex | None = None
@@ -123,7 +129,40 @@ class Space(Places, HasLazy, ABC, Generic[S]):
     def path_through(self, places: Iterable[Any], cost: float) -> Path[Any]:
         """Label the moves between some places."""
         route = tuple(places)
-        return path_on(self.backdrop, route, cost, tuple(map(self.label, route, route[1:])))
+        return path_on(self.terms, route, cost, tuple(map(self.label, route, route[1:])))
+
+    def billed(
+        self,
+        path: Path[Any],
+        start: S,
+        penalties: Mapping[S, float],
+        totals: Iterable[float] | None = None,
+        stops: Sequence[S] = (),
+    ) -> Path[Any]:
+        """A path that also knows its query. The search's ``totals`` are read only if need be."""
+        terms = Terms(self.terms.tariff, start, penalties, stops)
+        if not self.is_constant:
+            known = terms._replace(tariff=self).totals(path) if totals is None else totals
+            # A vehicle's search goes on to an end state, which is no part of the path.
+            terms = terms._replace(known=tuple(islice(known, len(path.states))))
+        return on_terms(path, terms)
+
+    @lazy
+    def terms(self) -> Terms:
+        """Those of a path that avoids nothing. They keep no table, and nothing of the user's."""
+        tariff = self.uncached()
+        tariff.own_estimate, tariff.label = None, _unnamed
+        return Terms(tariff)
+
+    def retrace(self, path: Path[Any], start: S) -> Iterator[tuple[S, float]]:
+        """The site that each move of a path enters, and its cost. Of several, the cheapest."""
+        moves = self.checked_moves()
+        for state, site in pairwise(map(self.site_of, path.states)):
+            yield site, min(cost for end, cost in moves(state) if end == site)
+
+    def leeway(self, path: Path[Any], avoided: Iterable[S], stops: Iterable[S]) -> Leeway:
+        """How far smoothing may stray from a path that avoids some sites and stops at others."""
+        return Leeway(f"a straight leg has no price under the moves of {self.name}")
 
     def label_between(self, a: S, b: S) -> str:
         """The label of the move from one state to another."""
@@ -344,6 +383,10 @@ def checked_estimate(function: Callable[..., Any], goal: Any = _NO_GOAL) -> Esti
         raise InvalidInputError(f"the estimate at {show(place)} is {show(value)}, not a number")
 
     return estimate
+
+
+def _unnamed(place: object, successor: object) -> str:
+    return ""
 
 
 def _nearest_by(estimate: Callable[[Any, Any], float], goals: Sequence[Any]) -> Estimate[Any]:

@@ -5,7 +5,7 @@ from .caches import Tables
 from .graph import Graph, numbered_graph
 from .grid import CellLike, Grid, TextBoard
 from .lattice import Cell, Lattice, Point, Voxel
-from .path import Path, S, path_on
+from .path import Path, S, path_like, path_on
 from .volume import Volume
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Voxel",
     "lattice_of",
     "numbered_graph",
+    "path_like",
     "path_on",
     "tables_of",
 ]

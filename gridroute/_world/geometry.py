@@ -1,12 +1,12 @@
 """Fences, straight lines and square footprints."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
-from itertools import product
-from operator import mul
+from itertools import pairwise, product
+from operator import contains, mul
 from typing import TypeAlias
 
-from .lattice import Cell, Lattice, pack
+from .lattice import Cell, Lattice, Point, pack
 
 Fences: TypeAlias = Set[tuple[Cell, Cell]]
 
@@ -29,26 +29,39 @@ def cells_by_fences(
     return frozenset(cells)
 
 
+def cells_along(a: Cell, b: Cell) -> Iterator[Cell]:
+    """Yield the cells that the line between two centres passes through, its ends included.
+
+    Where it meets a corner, the next cell lies diagonally.
+    """
+    rows, columns = abs(b[0] - a[0]), abs(b[1] - a[1])
+    down, right = (1 if b[0] > a[0] else -1), (1 if b[1] > a[1] else -1)
+    (row, column), lead = a, columns - rows  # Positive when a column's side comes before a row's.
+    yield a
+    while (row, column) != b:
+        goes_down, goes_across = lead <= 0, lead >= 0
+        row, column = row + down * goes_down, column + right * goes_across
+        lead += 2 * (columns * goes_down - rows * goes_across)
+        yield row, column
+
+
 def crossings(a: Cell, b: Cell) -> Iterator[tuple[Cell, Cell]]:
     """Yield the pairs of cells whose shared side the line between two centres touches.
 
     A line through a corner touches all four sides that meet there.
     """
-    rows, columns = abs(b[0] - a[0]), abs(b[1] - a[1])
-    down, right = (1 if b[0] > a[0] else -1), (1 if b[1] > a[1] else -1)
-    here, lead = a, columns - rows  # Positive when a column's side comes before a row's.
-    while here != b:
-        beside, below = (here[0], here[1] + right), (here[0] + down, here[1])
-        if lead > 0:
-            yield here, beside
-            here, lead = beside, lead - 2 * rows
-        elif lead < 0:
-            yield here, below
-            here, lead = below, lead + 2 * columns
+    for here, there in pairwise(cells_along(a, b)):
+        if here[0] == there[0] or here[1] == there[1]:
+            yield here, there
         else:
-            across = (below[0], beside[1])
-            yield from ((here, beside), (here, below), (beside, across), (below, across))
-            here, lead = across, 2 * (columns - rows)
+            beside, below = (here[0], there[1]), (there[0], here[1])
+            yield from ((here, beside), (here, below), (beside, there), (below, there))
+
+
+def box_around(cells: Iterable[Point]) -> Callable[[Point], bool]:
+    """The test of whether a cell lies in the least box that holds some others."""
+    spans = [range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True)]
+    return lambda cell: all(map(contains, spans, cell))
 
 
 def erode(lattice: Lattice, fences: Fences, size: int, wrap: tuple[bool, bool]) -> Lattice:

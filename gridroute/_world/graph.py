@@ -280,9 +280,37 @@ class Graph(HasSpaces, Generic[S]):
         self._check_edge(a, b)
         return self._keys.get((a, b)) if self._keys else None
 
-    def _check_edge(self, a: S, b: S) -> None:
+    def cost(self, a: S, b: S) -> float | None:
+        """Return the cost of the edge from one node to another.
+
+        Args:
+            a: The node that the edge leaves.
+            b: The node that it enters.
+
+        Returns:
+            The cost, or ``None`` if there is no such edge.
+
+        Raises:
+            InvalidInputError: One of the two is not a node. ``node in graph`` tells that.
+
+        Example:
+            >>> from gridroute import Graph
+            >>> streets = Graph.from_edges([("a", "b", 2)], directed=True)
+            >>> streets.cost("a", "b"), streets.cost("b", "a"), "c" in streets
+            (2, None, False)
+        """
         numbered = self._numbered
-        if numbered.number(b) not in dict(numbered.out[numbered.number(a)]):
+        return dict(numbered.out[numbered.number(a)]).get(numbered.number(b))
+
+    def __contains__(self, node: object) -> bool:
+        """Whether this is a node of the graph."""
+        try:
+            return node in self._numbered.numbers
+        except TypeError:
+            return False
+
+    def _check_edge(self, a: S, b: S) -> None:
+        if self.cost(a, b) is None:
             raise InvalidInputError(f"there is no edge from {show(a)} to {show(b)}")
 
     def edges(self) -> Iterator[tuple[S, S, float]]:

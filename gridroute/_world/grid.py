@@ -20,10 +20,11 @@ from .board import Board, cells_with
 from .caches import uncached_copy
 from .geometry import erode
 from .lattice import Cell, Lattice
-from .path import Path
+from .leeway import Leeway
+from .path import Path, leeway_of
 from .readers.characters import lattice_from_text, text_rows
 from .readers.numbers import lattice_from_costs, lattice_from_mask
-from .smoothing import Smoother, is_clear
+from .smoothing import is_clear, smoothed
 
 
 class CellLike(Protocol):
@@ -324,15 +325,17 @@ class Grid(Board[Cell]):
         return is_clear(lattice, self.fences, lattice.check(a), lattice.check(b))
 
     def smooth(
-        self, path: Path[Cell] | Iterable[CellLike], *, keep_cost: bool = False
+        self, path: Path[Cell] | Iterable[CellLike], *, keep_cost: bool = True
     ) -> tuple[Cell, ...]:
         """Return the ends and corners of a path, or of its cells, pulled tight into legs.
 
-        Each leg has :meth:`line_of_sight`, except a diagonal step that only squeezes past a
-        corner, which stays as it is. No corner could be left out.
+        Each leg has :meth:`line_of_sight`, and no corner could be left out. The result still does
+        what the search was asked to do: every stop stays, as do both ends of a portal, a link or a
+        wrap, and no leg touches an avoided cell or crosses a closed link. A move of the path that
+        itself enters such a cell, or squeezes past a corner, stays as it is.
 
         Args:
-            path: A path or its cells.
+            path: A path; or cells, which are judged by this grid alone.
             keep_cost: Let no leg cost more than the stretch of the path that it replaces, or touch
                 more expensive terrain. Both are priced by their length in each cell.
 
@@ -340,7 +343,9 @@ class Grid(Board[Cell]):
             The first cell, each corner and the last cell.
 
         Raises:
-            InvalidInputError: A move of the path cannot be walked, such as a leap over a wall.
+            InvalidInputError: A move of the path cannot be walked, such as a leap over a wall. Or a
+                straight leg has no price under the path's rule, as with tables of factors,
+                :class:`Hex`, :class:`Turning` or moves of your own.
 
         Example:
             >>> from gridroute import Grid, find_path
@@ -350,11 +355,18 @@ class Grid(Board[Cell]):
         """
         if path is None:
             raise InvalidInputError("there is no path to smooth; test a search's result for None")
-        states = path.states if isinstance(path, Path) else path
+        states, leeway = (
+            (path.states, leeway_of(path)) if isinstance(path, Path) else (path, Leeway())
+        )
+        if leeway.refusal:
+            raise InvalidInputError(
+                f"this path cannot be smoothed, since {leeway.refusal}; to judge its cells by the "
+                "grid alone, pass path.states"
+            )
         check_not_from_where(states, "path")
         cells = list(map(self._lattice.check, ordered_items_of(states, "path", "cells")))
         keep_cost = check_flag("keep_cost", keep_cost)
-        return Smoother(self._lattice, self.fences, cells, keep_cost).corners()
+        return smoothed(self._lattice, self.fences, cells, leeway, keep_cost)
 
     def __repr__(self) -> str:
         return f"<Grid of {self.height} rows and {self.width} columns>"

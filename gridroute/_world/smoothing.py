@@ -1,14 +1,18 @@
 """Lines of sight, and pulling a walk over cells tight into straight legs."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, starmap
 from math import dist, inf
+from typing import TypeAlias
 
 from .._costs import cheaper
 from .._errors import InvalidInputError
 from .geometry import Fences, crossings, fenced
 from .lattice import Cell, Lattice
+from .leeway import Leeway
+
+_LegTest: TypeAlias = Callable[[Cell, Cell], bool]
 
 
 def is_clear(lattice: Lattice, fences: Fences, a: Cell, b: Cell, costliest: float = inf) -> bool:
@@ -57,7 +61,39 @@ def _shares(lattice: Lattice, a: Cell, b: Cell) -> Iterator[tuple[int, float]]:
     yield index, (whole - done) / whole
 
 
-class Smoother:
+def smoothed(
+    lattice: Lattice, fences: Fences, cells: Sequence[Cell], leeway: Leeway, keep_cost: bool
+) -> tuple[Cell, ...]:
+    """The corners of a route. Each stretch between its stops and shortcuts is pulled tight."""
+    corners, first = list(cells[:1]), 0
+    keeps_off = _keeping_off(leeway, keep_cost)
+    for last in range(len(cells)):
+        is_shortcut = tuple(cells[last : last + 2]) in leeway.shortcuts
+        if is_shortcut or cells[last] in leeway.stops or last == len(cells) - 1:
+            stretch = _Smoother(lattice, fences, cells[first : last + 1], keeps_off, keep_cost)
+            first = last + is_shortcut
+            corners += *stretch.corners()[1:], *cells[last + 1 : first + 1]
+    return tuple(corners)
+
+
+def _keeping_off(leeway: Leeway, keep_cost: bool) -> _LegTest:
+    """The test of whether a leg touches no avoided cell, and crosses no link that bars it."""
+    barred: dict[Cell, list[Cell]] = {}
+    for origin, end in leeway.closed | leeway.tolls if keep_cost else leeway.closed:
+        barred.setdefault(origin, []).append(end)
+
+    def keeps_off(a: Cell, b: Cell) -> bool:
+        ahead: set[Cell] = set()
+        for cell in reversed([a, *(cell for _, cell in crossings(a, b))]):
+            if cell in leeway.avoided or not ahead.isdisjoint(barred.get(cell, ())):
+                return False
+            ahead.add(cell)
+        return True
+
+    return keeps_off if barred or leeway.avoided else lambda a, b: True
+
+
+class _Smoother:
     """A walk whose moves are legs already.
 
     With ``keep_cost``, a leg costs no more than the stretch of the walk that it replaces, and
@@ -65,9 +101,15 @@ class Smoother:
     """
 
     def __init__(
-        self, lattice: Lattice, fences: Fences, cells: Sequence[Cell], keep_cost: bool
+        self,
+        lattice: Lattice,
+        fences: Fences,
+        cells: Sequence[Cell],
+        keeps_off: _LegTest,
+        keep_cost: bool,
     ) -> None:
-        self._lattice, self._fences, self._keep_cost = lattice, fences, keep_cost
+        self._lattice, self._fences = lattice, fences
+        self._keeps_off, self._keep_cost = keeps_off, keep_cost
         self._walk = list(cells[:1])
         for here, there in pairwise(cells):
             self._walk += self._legs_of(here, there)
@@ -104,34 +146,35 @@ class Smoother:
         return seen
 
     def _may_join(self, at: int, ahead: int) -> bool:
-        lattice, a, b = self._lattice, self._walk[at], self._walk[ahead]
+        a, b = self._walk[at], self._walk[ahead]
         if not self._compares_costs:
-            return is_clear(lattice, self._fences, a, b)
-        if not is_clear(lattice, self._fences, a, b, max(self._costliest[at:ahead])):
+            return self._is_free(a, b)
+        if not self._is_free(a, b, max(self._costliest[at:ahead])):
             return False
-        return not cheaper(sum(self._prices[at:ahead]), price_of_leg(lattice, a, b))
+        return not cheaper(sum(self._prices[at:ahead]), price_of_leg(self._lattice, a, b))
+
+    def _is_free(self, a: Cell, b: Cell, costliest: float = inf) -> bool:
+        return is_clear(self._lattice, self._fences, a, b, costliest) and self._keeps_off(a, b)
 
     def _legs_of(self, here: Cell, there: Cell) -> list[Cell]:
-        """One move: straight; round the corner that a diagonal cuts; or between two walls."""
+        """One move: straight; round the corner that it cuts; or else as it is, if it can be."""
         lattice, fences = self._lattice, self._fences
         rows, columns = abs(here[0] - there[0]), abs(here[1] - there[1])
         are_open = self._cost(here) and self._cost(there)
-        if (rows + columns == 1 and are_open and not fences) or is_clear(
-            lattice, fences, here, there
-        ):
+        if (rows + columns == 1 and are_open and not fences) or self._is_free(here, there):
             return [there]
         sides, is_diagonal = ((here[0], there[1]), (there[0], here[1])), rows == columns == 1
         # The way round a corner is longer, so it may cost more than the diagonal.
         most = price_of_leg(lattice, here, there) if self._keep_cost and is_diagonal else inf
         for side in sides:
             legs = [(here, side), (side, there)]
-            is_open = all(is_clear(lattice, fences, *leg) for leg in legs)
+            is_open = all(starmap(self._is_free, legs))
             if is_open and not cheaper(most, sum(price_of_leg(lattice, *leg) for leg in legs)):
                 return [side, there]
         is_unfenced = any(
             not (fenced(fences, here, it) or fenced(fences, it, there)) for it in sides
         )
-        if is_diagonal and is_unfenced and are_open:
+        if (is_diagonal and is_unfenced and are_open) or is_clear(lattice, fences, here, there):
             return [there]
         raise InvalidInputError(
             f"the move from {here} to {there} passes a wall or a fence, so it cannot be smoothed"

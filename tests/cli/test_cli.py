@@ -193,3 +193,15 @@ def test_output_that_leads_nowhere_gives_no_traceback(arguments, redirect, statu
     result = subprocess.run(command, capture_output=True, text=True, env=BUFFERED)
     assert result.returncode == status
     assert result.stderr.count("\n") == bool(status)
+
+
+def test_routes_that_differ(run):
+    ring = "S...\n.##.\n..G.\n"
+    status, output, _ = run("path", "-", "--routes", 3, stdin=ring)
+    ways = [line for line in output.splitlines() if line.startswith("directions")]
+    assert (status, ways) == (0, ["directions: DDRR", "directions: RRRDDL"])
+    routes = json.loads(run("path", "-", "--routes", 1, "--json", stdin=ring)[1])
+    assert [route["cost"] for route in routes] == [4]
+    assert run("path", "-", "--routes", 2, "--json", stdin="S#G")[:2] == (1, "[]\n")
+    assert "1 or more" in run("path", "-", "--routes", 0, stdin=ring)[2]
+    assert "--via has no meaning" in run("path", "-", "--routes", 2, "--via", "0,3", stdin=ring)[2]

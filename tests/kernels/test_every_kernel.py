@@ -10,6 +10,7 @@ from helpers import DIAGONALS, assert_costs, close
 from vehicles import Oracle, given, random_options, vehicles
 from worlds import (
     avoiding,
+    check_different_routes,
     distances,
     graph_of,
     random_avoid,
@@ -55,7 +56,7 @@ def plain_grid(rng, rule, **options):
 
 def world_of(family, rng):
     if family == "edges":
-        return random_graph_world(rng)[:2]
+        return random_graph_world(rng, 9, rng.choice([(0, 1, 2, 0.5), (0, 1, 7), (0.5, 2.0)]))[:2]
     if family in ("slides", "castle"):
         return plain_grid(
             rng, Slide, stop=rng.choice(["anywhere", "wall"][: 1 + (family == "slides")])
@@ -89,6 +90,8 @@ def ask_about_places(family, job, needs_index, rng):
             plan = route_agents(rule, [start], [goal])
             assert (plan.lower_bound if plan else inf) == distances(graph, [start]).get(goal, inf)
         return None
+    if job == "corridors":
+        return check_different_routes(rule, graph, start, goal, avoid, rng)
     if job == "shared_paths":
         paths = find_paths(rule, [(it, goal) for it in starts], avoid=avoid)
     elif job == "visits":
@@ -148,7 +151,7 @@ def test_a_kernel_alone(family, job, kernel, rng, monkeypatch, tiny_blocks):
     ask = ask_a_classic if family in ("puzzle", "castle") else ask
     for _ in range(600):
         ask(family, job, kernel.needs.__name__ == "_is_indexed", rng)
-        if len(answers) - answers.count(DECLINED) == 12:
+        if len(answers) - answers.count(DECLINED) >= 12:
             break
     else:
         pytest.fail("it answered too few queries to be tested")

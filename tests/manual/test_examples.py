@@ -1,11 +1,16 @@
 """The examples that need a library. The manual runs the others, and checks what they print."""
 
+import json
 import runpy
+import subprocess
+import sys
 from math import inf
 
 import numpy as np
 import pygame
 import pytest
+import rasterio
+import shapely
 from helpers import ROOT
 from PIL import Image
 from scipy.spatial import KDTree
@@ -214,3 +219,47 @@ def test_ros_clearance_is_to_the_nearest_point_of_a_wall(tmp_path):
     ros = example("ros_map")["RosMap"](tmp_path / "map.yaml")
     assert ros.clearance[3, :5] == pytest.approx([0.5, 1.5, 2.5**0.5, 0.5**0.5, 0.5])
     assert (ros.for_robot(0.8).cost((3, 3)), ros.for_robot(0).cost((4, 4))) == (None, None)
+
+
+def test_routes_between_longitudes_and_latitudes(data):
+    junctions = np.loadtxt(data / "roads/cal.cnode")[:, 1:]
+    roads = np.loadtxt(data / "roads/cal.cedge")[:, 1:3].astype(int)
+    state = example("road_map")["RoadMap"](junctions, roads)
+    sacramento, los_angeles = (-121.49, 38.58), (-118.24, 34.05)  # 581 km apart.
+    routes = list(state.routes(sacramento, los_angeles))
+    assert [581 < route["properties"]["km"] < 800 for route in routes] == [True] * 3
+    for route in routes:
+        line = route["geometry"]["coordinates"]
+        assert np.allclose([line[0], line[-1]], [sacramento, los_angeles], atol=0.05)
+    area = shapely.geometry.shape(state.isochrone(sacramento, 100)["geometry"])
+    assert [area.contains(shapely.Point(it)) for it in (sacramento, los_angeles)] == [True, False]
+
+
+def test_snapping_goes_by_the_ground_and_the_file_is_geojson(tmp_path):
+    junctions, roads = np.array([[0, 61], [1.5, 60]]), np.array([[0, 1]])
+    assert example("road_map")["RoadMap"](junctions, roads).snap((0, 60)) == 1
+    subprocess.check_output([sys.executable, EXAMPLES / "road_map.py", tmp_path / "routes.json"])
+    shapes = shapely.from_geojson((tmp_path / "routes.json").read_text()).geoms
+    assert [it.geom_type for it in shapes] == ["LineString"] * 3 + ["Polygon"]
+    assert json.loads((tmp_path / "routes.json").read_text())["type"] == "FeatureCollection"
+
+
+def test_a_trail_on_oblong_cells(tmp_path):
+    heights, file = np.zeros((9, 9), "i2"), tmp_path / "flat.tif"
+    heights[:, 7] = -1  # A river, one cell wide.
+    corner = rasterio.Affine(10, 0, 500_000, 0, -30, 5_000_000)
+    with rasterio.open(file, "w", "GTiff", 9, 9, 1, "EPSG:32632", corner, "int16", -1) as raster:
+        raster.write(heights, 1)
+    trail, speed = example("trail")["trail"], 100 * np.exp(-3.5 * 0.05)
+    for goal, metres in [((500_065, 4_999_985), 60), ((500_005, 4_999_805), 180)]:
+        *place, minutes = trail(file, (500_005, 4_999_985), goal)[-1]
+        assert (place, minutes) == ([*goal, 0], pytest.approx(metres / speed, rel=1e-3))
+    assert trail(file, (500_005, 4_999_985), (500_085, 4_999_985)) is None
+
+
+def test_a_trail_on_a_public_raster(data):
+    with rasterio.open(file := data / "elevation/dem.tif") as raster:
+        ends = raster.xy(300, 40), raster.xy(50, 320)
+        profile = example("trail")["trail"](file, *ends)
+        assert np.allclose(profile[[0, -1], :2], ends)
+        assert profile[:, 2].tolist() == [it[0] for it in raster.sample(profile[:, :2])]

@@ -6,7 +6,16 @@ from math import inf
 import networkx as nx
 import pytest
 from helpers import Renamed, replay
-from worlds import Own, avoiding, distances, random_avoid, random_volume_world, random_world
+from vehicles import given, vehicles
+from worlds import (
+    Own,
+    avoiding,
+    check_different_routes,
+    distances,
+    random_avoid,
+    random_volume_world,
+    random_world,
+)
 
 from gridroute import (
     Graph,
@@ -14,6 +23,7 @@ from gridroute import (
     InvalidInputError,
     SearchLimitError,
     Slide,
+    Step,
     all_paths,
     find_path,
     prepare,
@@ -163,3 +173,72 @@ def test_stops_are_not_compared_with_each_avoided_state():
     line = Graph.from_edges(pairwise(places))
     path = find_path(line, places[0], places[299], via=places[1:299], avoid=places[300:])
     assert (path.cost, len(comparisons) < 10 * len(places)) == (299, True)
+
+
+def test_different_routes_keep_their_promises(rng):
+    others = 0
+    for _ in range(80):
+        rule, graph, _ = random_world(rng, 8) if rng.random() < 0.9 else random_volume_world(rng, 3)
+        if graph:
+            rule = rng.choice([rule, rule, rule, Own(graph), TwoWays(graph)])
+            avoid = random_avoid(rng, list(graph)) if rng.random() < 0.3 else []
+            ends = rng.choices(list(graph), k=2)
+            others += len(check_different_routes(rule, graph, *ends, avoid, rng)[1:])
+    assert others > 30
+
+
+@pytest.mark.parametrize("overlap", [0.2, 0.6, 1])
+def test_no_different_route_is_missed(rng, overlap):
+    """Without ties, each node has one cheapest route through it."""
+    graph = nx.gnm_random_graph(40, 160, rng.randrange(99), directed=True)
+    nx.add_cycle(graph, range(40))
+    nx.set_edge_attributes(graph, {edge: rng.uniform(1, 9) for edge in graph.edges}, "weight")
+    ahead = nx.single_source_dijkstra_path(graph, 0)
+    behind = nx.single_source_dijkstra_path(graph.reverse(), 20)
+    through = {(*ahead[node], *behind[node][-2::-1]) for node in graph}
+
+    def cost(moves):
+        return sum(graph.edges[move]["weight"] for move in moves)
+
+    expected = []
+    for route in sorted(through, key=lambda route: cost(pairwise(route))):
+        shares = (
+            cost({*pairwise(it)} & {*pairwise(route)}) / cost(pairwise(it)) for it in expected
+        )
+        if len(set(route)) == len(route) and max(shares, default=0) <= overlap:
+            expected.append(route)
+    found = all_paths(Graph.from_networkx(graph), 0, 20, ordered=True, overlap=overlap)
+    assert [path.states for path in found] == expected
+    assert len(expected) > 2 or overlap < 0.5
+
+
+def test_different_routes_for_vehicles(rng):
+    others = 0
+    for rule, oracle, places in vehicles(rng, 60):
+        start, goal = oracle.end(rng, places), oracle.end(rng, places)
+        found = list(islice(all_paths(rule, given(rule, start), given(rule, goal), overlap=0.7), 4))
+        oracle.check(next(iter(found), None), *oracle.costs(start, [goal]), start, [goal])
+        for path in found[1:]:
+            oracle.check(path, path.cost, start, [goal])
+            others += 1
+    assert others
+
+
+def test_different_routes_are_lazy_on_an_endless_rule():
+    def plane(at):
+        return [((at[0] + a, at[1] + b), 1) for a, b in [(0, 1), (1, 0), (0, -1), (-1, 0)]]
+
+    found = islice(all_paths(plane, (0, 0), (0, 4), overlap=0), 3)
+    assert [path.cost for path in found] == [4, 6, 6]
+
+
+@pytest.mark.parametrize("goal", [(4, 8), (8, 1), (8, 8)])
+@pytest.mark.parametrize("diagonals", ["never", "always"])
+def test_ties_do_not_hide_different_routes(goal, diagonals):
+    rule = Step(Grid.from_text(["." * 9] * 9), diagonals=diagonals)
+    assert len(list(islice(all_paths(rule, (4, 1), goal, overlap=0.3), 3))) == 3
+
+
+def test_an_overlap_in_per_cent_is_refused():
+    with pytest.raises(InvalidInputError, match="from 0 to 1"):
+        all_paths(Grid.from_text(".."), (0, 0), (0, 1), overlap=60)

@@ -182,3 +182,12 @@ def test_an_array_of_seeds(rng):
         for reverse in False, True:
             field = distance_field(rule, array, seeded=True, reverse=reverse)
             assert dict(field) == seeded_distances(graph, seeds, reverse)
+
+
+@pytest.mark.parametrize("length", range(8, 12))
+def test_a_monster_that_is_avoided_itself_takes_the_short_way(length):
+    """The flood goes on for the others: round the ring, past this one's back, and down a lane."""
+    ring = ["." * length, "." + "#" * (length - 2) + ".", "." * length]
+    grid = Grid.from_text([*ring, *["." + "#" * (length - 1)] * 40])
+    pairs = [((0, 2), (0, 0))] + [((42, 0), (0, 0))] * 7
+    assert find_paths(grid, pairs, avoid=[(0, 2)])[0].states == ((0, 2), (0, 1), (0, 0))

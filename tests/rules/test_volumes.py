@@ -6,7 +6,6 @@ import pickle
 import tracemalloc
 from collections import Counter
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
 from math import inf
 
@@ -38,6 +37,7 @@ from gridroute import (
 from gridroute._index import dissection
 from gridroute._kernels import DECLINED, select
 from gridroute._kernels.select import KERNELS
+from gridroute._rules import space_of
 from gridroute.formats import read_volume, read_volume_scenarios
 
 HOUSE = Volume.from_text([["S.#", "..#"], ["#.5", "##G"]], legend={"5": 5})
@@ -91,7 +91,9 @@ def test_each_path_kernel(rng):
                     assert close(path.cost, best), name
                     assert close(nx.path_weight(wary, path.states, "weight"), best), name
                     unhindered = nx.path_weight(graph, path.states, "weight")
-                    replay(rule, replace(path, cost=unhindered), start, goals)
+                    plain = space_of(rule).path_through(path.states, unhindered)
+                    assert plain.labels == path.labels
+                    replay(rule, plain, start, goals)
     assert answered.keys() == set(map(name_of, kernels)) - FLAT_ONLY
     assert min(answered.values()) > 20
 

@@ -106,7 +106,7 @@ GRID = Grid.from_text(["...", "..."])
         (lambda: GRID.eroded(0), "size"),
         (lambda: Step(GRID, diagonals=True), "both-open"),
         (lambda: Step(GRID, diagonal_cost=0), "diagonal_cost"),
-        (lambda: Step(GRID, offsets=[(1, 2)], diagonals="always"), "offsets.*diagonals"),
+        (lambda: Step(GRID, offsets=[(1, 2)], diagonal_cost=2), "offsets.*diagonal_cost"),
         (lambda: Step(GRID, offsets=[(0, 0)]), "offsets"),
         (lambda: Step(GRID, portals={(0, 0): (9, 9)}), "is off"),
         (lambda: Slide(GRID, stop="never"), "anywhere"),
@@ -233,7 +233,7 @@ def test_line_of_sight_and_smoothing(rng):
             assert grid.line_of_sight(a, b) == clear(rows, fences, a, b)
         a, b = rng.choices(list(open_cells(rows)), k=2)
         if path := find_path(Step(grid, diagonals=diagonals), a, b):
-            corners = grid.smooth(path)
+            corners = grid.smooth(path, keep_cost=False)
             assert (corners[0], corners[-1]) == (a, b)
             assert all(clear(rows, fences, *leg) for leg in pairwise(corners))
 

@@ -6,7 +6,9 @@ from ..._arguments import check_choice, check_count
 from ..._errors import InvalidInputError
 from ..._rules import GridRule, World, plain_space_of
 from ..._space import Space
-from ..._world import Cell, CellLike, Grid, Path, S
+from ..._world import Cell, CellLike, Grid, Path, S, path_on
+from ..._world.leeway import Leeway
+from ..._world.path import Record
 from ..flow import Flow, fewest_turns
 from ..unit import AdjacencyList
 from .farm import Farm
@@ -70,7 +72,7 @@ def route_ants(  # type: ignore[misc]  # The first argument has two names.
         farm = given[0] if isinstance(given[0], Farm) else parse_farm(given[0])
         rooms = farm._adjacency()
         routes = _routes(rooms, farm.start, farm.end, farm.ants, direct)
-        paths = [Path(route, len(route) - 1, route[1:]) for route in routes]
+        paths = [_by_turns(route, route[1:]) for route in routes]
         return _schedule(paths, farm.ants, direct, rooms)
     if len(given) != 4 or farm is not _MISSING or isinstance(world, Farm):
         raise InvalidInputError(
@@ -84,7 +86,13 @@ def route_ants(  # type: ignore[misc]  # The first argument has two names.
         return None
     routes = _routes(rooms, start, end, ants, direct)
     paths = [space.path_through(route, len(route) - 1) for route in routes]
+    paths = [space.billed(path, start, {}, range(len(path.states))) for path in paths]
     return _schedule(paths, ants, direct, space.uncached() if is_local else rooms)
+
+
+def _by_turns(route: tuple[S, ...], labels: tuple[str, ...]) -> Path[S]:
+    """A path that knows without a world that each move costs 1."""
+    return path_on(Record(range(len(route)), Leeway()), route, len(route) - 1, labels)
 
 
 def _routes(

@@ -3,17 +3,21 @@
 A total is an ``int`` if all that went into it is. Where types are mixed, Python adds it up again.
 """
 
+import sys
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from math import inf
 from typing import Any
 
-from ..._costs import MOST_EXACT
+import numpy as np
+
+from ..._costs import MOST_EXACT, with_slack
 from ..._space import Flood, Trip
 from ..._space.graph import GraphSpace
 from ..._world import Path
 from .. import DECLINED, Declined, Field, Found
 from .floods import final_totals, flooded, parents_of
+from .native import Floats, Ints
 from .network import network_of_graph
 from .routes import path_along, trace
 from .scratch import Scratch
@@ -62,6 +66,34 @@ def field(space: GraphSpace, flood: Flood[int]) -> Field[int] | Declined:
     costs = dict(zip(nodes.tolist(), totals.astype(kind).tolist(), strict=True))
     costs.update((source, seed) for source, seed in flood.seeds.items() if source not in parents)
     return costs, parents
+
+
+def corridor(
+    space: GraphSpace, onwards: Flood[int], back: Flood[int]
+) -> tuple[Field[int], Field[int]] | Declined:
+    """Both fields, but only the nodes whose two totals add up to at most the bound."""
+    scratch, _ = _flooded(space, onwards)
+    nodes, ahead = final_totals(scratch, onwards, scratch.reached().copy())
+    before = abs(scratch.marks.parents[nodes]) - 1
+    scratch.release()
+    scratch, kind = _flooded(space, back)
+    after = abs(scratch.marks.parents[nodes]) - 1
+    behind = np.where(after < 0, inf, scratch.marks.totals[nodes])
+    scratch.release()
+    # With more slack, a node within the bound is sure to have all its ancestors here.
+    sums, most = ahead + behind, with_slack(min(back.max_cost, sys.float_info.max / 2))
+    kept = np.flatnonzero(sums <= most)
+    if kind is None or sums[kept].max(initial=0) >= MOST_EXACT:
+        return DECLINED
+    kept = kept[sums[kept].argsort()]
+    keys = nodes[kept].tolist()
+
+    def side(flood: Flood[int], totals: Floats, parents: Ints) -> Field[int]:
+        tree = dict(zip(keys, parents[kept].tolist(), strict=True))
+        tree.pop(*flood.seeds)
+        return dict(zip(keys, totals[kept].astype(kind).tolist(), strict=True)), tree
+
+    return side(onwards, ahead, before), side(back, behind, after)
 
 
 def _flooded(space: GraphSpace, flood: Flood[int]) -> tuple[Scratch, type | None]:

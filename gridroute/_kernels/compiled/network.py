@@ -167,8 +167,7 @@ def _moves_and_factors(
 
 
 def _row(move: Move, line: Sequence[Move], strides: tuple[int, ...]) -> tuple[int, ...]:
-    sides = sum(
-        1 << at for at, it in enumerate(line) if move.open_sides and it.offset in move.sides
-    )
-    every, one = (sides, 0) if move.open_sides == len(move.sides) else (0, sides)
-    return int(np.dot(move.offset, strides)), every, one, *(0, *move.offset)[-3:]
+    bit_of = {it.offset: 1 << at for at, it in enumerate(line)}
+    groups = {sum(map(bit_of.__getitem__, group)) for group in move.needs()}
+    one = sum(bits for bits in groups if bits.bit_count() > 1)
+    return int(np.dot(move.offset, strides)), sum(groups) - one, one, *(0, *move.offset)[-3:]

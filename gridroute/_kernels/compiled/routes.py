@@ -53,7 +53,7 @@ def path_on_board(space: StepSpace, scratch: Scratch, length: int, cost: float) 
     cells = tuple(zip(lines[:length].tolist(), lines[length : 2 * length].tolist()))  # noqa: B905
     numbers = lines[2 * length + 1 : 3 * length]
     steps = tuple(map(labels.__getitem__, numbers) if length < _LONG else _taken(labels, numbers))
-    return path_on(space.backdrop, cells, space.typed(cost), steps)
+    return path_on(space.terms, cells, space.typed(cost), steps)
 
 
 def _taken(labels: list[str], numbers: memoryview) -> Any:

@@ -112,11 +112,12 @@ class _Levels(NamedTuple):
 
     Attributes:
         reached: By level, the targets that it reached; or if there are none, all the cells.
-        spread: By level modulo the period, the cells that spread from it.
+        spread: For each level that reached targets, the cells that had spread by then, by their
+            level modulo the period. Beside a barred target, a later one could pass for early.
     """
 
     reached: dict[int, int]
-    spread: list[int]
+    spread: dict[int, Sequence[int]]
 
 
 def _grouped(board: _Board, costs: Mapping[int, float], base: float) -> dict[int, int] | None:
@@ -163,7 +164,8 @@ def _search(space: StepSpace, flood: Flood[int], base: float) -> _Levels | Decli
     special, waiting = reduce(or_, delays.values(), targets), dict[int, int]()
     longest_step = max(straight, diagonal)
     period = 2 * (max([0, *delays]) + longest_step) + 1
-    found = reached, spread = _Levels({}, [0] * period)
+    found, spread = _Levels({}, {}), [0] * period
+    reached = found.reached
     # The latest levels, and the cells beside them in their rows.
     latest, sideways = (deque([0] * longest_step, longest_step) for _ in range(2))
     last = min((flood.max_cost - base) / unit, most_levels + max(seeds))
@@ -187,7 +189,7 @@ def _search(space: StepSpace, flood: Flood[int], base: float) -> _Levels | Decli
             reached[level] = front
         if special and (met := front & special):
             if arrived := met & targets:
-                reached[level] = arrived
+                reached[level], found.spread[level] = arrived, tuple(spread)
                 if not targets & unseen:
                     return found
             for delay, cells in delays.items():
@@ -214,7 +216,7 @@ def path(space: StepSpace, trip: Trip[int]) -> Found:
     if not levels.reached:
         return None
     (level,) = levels.reached
-    route = _walk_down(space, levels.spread, penalties, start, level, ())
+    route = _walk_down(space, levels.spread[level], penalties, start, level, ())
     return space.path(route, _cost_of(space, level))
 
 
@@ -228,14 +230,12 @@ def paths(space: StepSpace, flood: Flood[int]) -> list[Path[Point] | None] | Dec
     for level, starts in levels.reached.items():
         while starts:
             starts ^= 1 << (start := starts.bit_length() - 1)
-            route = _walk_down(space, levels.spread, flood.penalties, start, level, trodden)
+            route = _walk_down(space, levels.spread[level], flood.penalties, start, level, trodden)
             path = space.path(route, _cost_of(space, level))
             if route[-1] in trodden:
                 place, other = trodden[route[-1]]
                 states, labels = other.states[place + 1 :], other.labels[place:]
-                path = path_on(
-                    space.backdrop, path.states + states, path.cost, path.labels + labels
-                )
+                path = path_on(space.terms, path.states + states, path.cost, path.labels + labels)
             found[start] = path
             trodden.update(zip(route, enumerate(repeat(path)), strict=False))
     return list(map(found.get, flood.targets))

@@ -109,9 +109,12 @@ def _arrays_of_tables(space: StepSpace, reverse: bool) -> Arrays | None:
     masks[irregular] = 0
     offsets = [lattice.offset(move.offset) for move in space.neighbourhood.out[0]]
     factors = numpy.empty((len(offsets), space.size))
-    for row, offset, table in zip(factors, offsets, stepper.steps.tables, strict=True):
+    moves = zip(space.neighbourhood.out[0], offsets, stepper.steps.tables, strict=True)
+    for row, (move, offset, table) in zip(factors, moves, strict=True):
         row[:] = numpy.asarray(memoryview(table.factors))
         row[is_wall | numpy.roll(is_wall, -offset) | (row == table.barred)] = inf
+        for group in move.needs():
+            row[numpy.all([numpy.roll(is_wall, -lattice.offset(it)) for it in group], axis=0)] = inf
         if reverse:
             row[:] = numpy.roll(row, offset)
     factors[:, 0] = inf

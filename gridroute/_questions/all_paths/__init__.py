@@ -7,11 +7,13 @@ from typing import Any, overload
 from ..._arguments import check_amount, check_flag
 from ..._costs import cheaper
 from ..._engine.backtrack import Walk
+from ..._errors import InvalidInputError, show
 from ..._rules import GridRule, World, space_of
 from ..._space import Trip
 from ..._space.query import Limit, budget_for
 from ..._world import Cell, CellLike, Grid, Path, S
 from ..avoid import Avoid, penalties_of
+from .different import different_paths
 from .yen import paths_in_order
 
 
@@ -25,6 +27,7 @@ def all_paths(
     max_cost: float | None = None,
     limit: Limit = "auto",
     ordered: bool = False,
+    overlap: float | None = None,
     avoid: Avoid[Cell] = None,
 ) -> Iterator[Path[Cell]]: ...
 @overload
@@ -37,6 +40,7 @@ def all_paths(
     max_cost: float | None = None,
     limit: Limit = "auto",
     ordered: bool = False,
+    overlap: float | None = None,
     avoid: Avoid[S] = None,
 ) -> Iterator[Path[S]]: ...
 def all_paths(
@@ -48,6 +52,7 @@ def all_paths(
     max_cost: float | None = None,
     limit: Limit = "auto",
     ordered: bool = False,
+    overlap: float | None = None,
     avoid: Avoid[Any] = None,
 ) -> Iterator[Path[Any]]:
     """Yield, lazily, every path that visits no state twice.
@@ -64,6 +69,8 @@ def all_paths(
         max_cost: Yield only paths that cost at most this much.
         limit: The most states to expand over the whole iteration; as for :func:`find_path`.
         ordered: Yield them in order of cost. The time then depends on how many you take.
+        overlap: Yield only routes that really differ, in order of cost. Each is the cheapest
+            through some one state, and shares at most this part of each earlier route's cost.
         avoid: As for :func:`find_path`.
 
     Yields:
@@ -87,11 +94,21 @@ def all_paths(
         first, [last], check_amount("max_cost", max_cost), penalties, budget_for(space, limit)
     )
     shortest, ordered = check_flag("shortest", shortest), check_flag("ordered", ordered)
+    if overlap is not None:
+        paths = different_paths(space, trip, _checked_overlap(overlap))
     # Where several states share a place, only a ranking can tell the cheapest way through some.
-    if (ordered and not shortest) or space.plain is not space:
+    elif (ordered and not shortest) or space.plain is not space:
         paths = paths_in_order(space, trip)
-        return _cheapest_of(paths) if shortest else paths
-    return Walk(space, trip).paths(shortest)
+    else:
+        return Walk(space, trip).paths(shortest)
+    return _cheapest_of(paths) if shortest else paths
+
+
+def _checked_overlap(given: object) -> float:
+    overlap = check_amount("overlap", given)
+    if overlap > 1:
+        raise InvalidInputError(f"overlap is a part from 0 to 1, such as 0.6; not {show(given)}")
+    return overlap
 
 
 def _cheapest_of(ranked: Iterator[Path[S]]) -> Iterator[Path[S]]:

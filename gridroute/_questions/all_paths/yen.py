@@ -13,7 +13,6 @@ from collections.abc import (
     Iterable,
     Iterator,
     Mapping,
-    Sequence,
     Set,
 )
 from heapq import heappop, heappush
@@ -43,8 +42,8 @@ def paths_in_order(space: Space[S], trip: Trip[S]) -> Iterator[Path[Any]]:
         tree, penalised_moves(space, penalties), ceiling_of(space, max_cost, penalties), budget
     )
     is_plain, seen = space.plain is space, set[tuple[Any, ...]]()
-    for states, cost in yen.routes(start, None if is_plain else space.visit):
-        path = space.path(states, cost)
+    for route, cost in yen.routes(start, None if is_plain else space.visit):
+        path = space.billed(space.path(route.states, cost), start, penalties, route.totals)
         if is_plain or path.states not in seen:
             seen.update([] if is_plain else [path.states])
             yield path
@@ -118,12 +117,13 @@ class _Yen(Generic[S]):
 
     def routes(
         self, start: S, visit: Callable[[S], Hashable] | None
-    ) -> Iterator[tuple[Sequence[S], float]]:
-        """Yield the states and the cost of each path, but for those that repeat a ``visit``."""
+    ) -> Iterator[tuple[_Route[S], float]]:
+        """Yield each path and its cost, but for those that repeat a ``visit``."""
+        route = _Route([start], [0], {start: 0}, {})
         if start == self._tree.goal:
-            yield [start], 0
+            yield route, 0
             return
-        self._leave(_Route([start], [0], {start: 0}, {}), 0, ())
+        self._leave(route, 0, ())
         latest: float = 0
         while found := self._next_end():
             spur, end = found
@@ -135,7 +135,7 @@ class _Yen(Generic[S]):
                 _length_without_repeat(map(visit, route.states)) if visit else len(route.states)
             )
             if length == len(route.states):
-                yield route.states, latest
+                yield route, latest
             self._budget.spend(len(route.states) - 1 - spur.position)
             self._leave(route, spur.position, {*spur.banned, route.states[spur.position + 1]})
             for position in self._forks(route, spur.position + 1, length):

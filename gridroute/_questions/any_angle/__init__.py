@@ -1,7 +1,7 @@
 """Asking for the shortest line at any angle."""
 
 from collections.abc import Iterable
-from itertools import pairwise, starmap
+from itertools import accumulate, pairwise, starmap
 from math import dist, fsum
 from typing import Any
 
@@ -9,8 +9,12 @@ from ..._errors import InvalidInputError, show
 from ..._rules import MoveRule, Step, space_of
 from ..._rules.prepared import unprepared
 from ..._world import Cell, Grid, Path, path_on, tables_of
+from ..._world.leeway import Leeway
+from ..._world.path import Record
 from .search import bends
 from .visibility import Sight, Spot
+
+_TIGHT = Leeway("it is the shortest line already")
 
 
 def any_angle_path(
@@ -54,7 +58,7 @@ def any_angle_path(
     if not (starts and goals):
         return None
     if first == last:
-        return path_on(space.backdrop, (first,), 0.0, ())
+        return path_on(Record([0], _TIGHT, space.backdrop), (first,), 0.0, ())
 
     def is_sealed_off() -> bool:
         """A line joins the same cells as single steps do."""
@@ -64,9 +68,10 @@ def any_angle_path(
     if corners is None:
         return None
     states = first, *[(corner.y - 0.5, corner.x - 0.5) for corner in corners], last
-    cost = fsum(starmap(dist, pairwise(states))) * tables.lattice.cheapest
+    lengths, price = list(starmap(dist, pairwise(states))), tables.lattice.cheapest
+    totals = [length * price for length in accumulate(lengths, initial=0)]
     labels = tuple(f"to {row},{column}" for row, column in states[1:])
-    return path_on(space.backdrop, states, cost, labels)
+    return path_on(Record(totals, _TIGHT, space.backdrop), states, fsum(lengths) * price, labels)
 
 
 def _checked_grid(world: object) -> Grid:
@@ -81,7 +86,6 @@ def _checked_grid(world: object) -> Grid:
     if grid.fences or not tables_of(grid).lattice.uniform:
         cause = "fences" if grid.fences else "several costs"
         raise InvalidInputError(
-            f"any_angle_path cannot take a grid with {cause}; use find_path, and then Grid.smooth "
-            "with keep_cost=True"
+            f"any_angle_path cannot take a grid with {cause}; use find_path, and then Grid.smooth"
         )
     return grid

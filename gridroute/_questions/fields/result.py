@@ -105,9 +105,7 @@ class DistanceField(Mapping[S, float], KeysSuffice, HasLazy):
         if self.reverse:
             raise InvalidInputError("a field with reverse=True leads to its sources: use path_from")
         states = self._descend(state)
-        if not states:
-            return None
-        return self._space.path(states[::-1], self._dag.cost_along(states))
+        return self._dag.path_along(states) if states else None
 
     def path_from(self, state: S) -> Path[S] | None:
         """Return a cheapest path from a state to a source.
@@ -129,7 +127,7 @@ class DistanceField(Mapping[S, float], KeysSuffice, HasLazy):
         """
         self._need_reverse("path_from")
         states = self._descend(state)
-        return self._space.path(states, self._dag.cost_along(states)) if states else None
+        return self._dag.path_along(states) if states else None
 
     def next_step(self, state: S, *, avoid: Avoid[S] = None) -> S | None:
         """Return where to move from a state, to reach a source most cheaply.

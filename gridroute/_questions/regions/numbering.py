@@ -96,7 +96,7 @@ def _numbering_of(components: Iterable[Sequence[int]], size: int) -> Numbering:
 
 def two_way_steps(space: StepSpace) -> StepSpace | None:
     """A space with the same regions, whose moves all go both ways and depend only on their ends."""
-    if space.has_tables or space.by_removed_moves():
+    if space.has_tables or space.vital_corners():
         return None
     links = space.stepper.steps.links or {}
     portals, offsets = space.stepper.portals, {move.offset for move in space.neighbourhood.out[0]}

@@ -6,13 +6,13 @@ from typing import Any, Generic
 
 from ..._costs import cheaper
 from ..._engine.best_first import BestFirst, GoalTest, Pausable
-from ..._engine.paths import cheapest_path, goal_test
+from ..._engine.paths import cheapest_path, goal_test, path_of
 from ..._kernels import DECLINED, Declined, TightMoves
 from ..._kernels.select import KERNELS, first_answer
 from ..._moves.heuristics import Estimate
 from ..._space import Space, Trip
 from ..._space.query import ceiling_of, penalised_moves
-from ..._world import Path, S, path_on
+from ..._world import Path, S, path_like
 from .request import Request
 from .straightest import straightest
 
@@ -45,16 +45,14 @@ class Series(Generic[S]):
             path = yield from self._cheapest(trip)
         if path and fewest_turns:
             path = yield from self._straightest(trip._replace(max_cost=path.cost))
-        return path and path_on(
-            self._space.backdrop, path.states, path.cost, path.labels, fell_short
-        )
+        return path and path_like(path, partial=fell_short)
 
     def _cheapest(self, trip: Trip[S]) -> Pausable[Path[Any] | None]:
         space = self._space
         if not self._pausing or not (trip.is_goal or any(map(space.is_open, trip.goals))):
             return cheapest_path(space, trip)
         states = yield from self._run(trip, self._heuristic(trip), goal_test(trip))
-        return None if states is None else space.path(states, self.latest.reached[states[-1]])
+        return None if states is None else path_of(space, trip, states, self.latest.reached)
 
     def _closest(self, trip: Trip[S], closeness: Estimate[S]) -> Pausable[Sequence[S]]:
         """The reachable states that are closest to the goals."""
@@ -78,7 +76,8 @@ class Series(Generic[S]):
             tight = first_answer(KERNELS[space.family].tight_moves, space, offer)
         moves = (yield from self._tight_moves(trip)) if tight is DECLINED else tight
         states = yield from straightest(trip.start, moves, goal_test(trip), self._pausing)
-        return space.path(states, trip.max_cost)
+        totals = map(self.latest.reached.__getitem__, states)
+        return space.billed(space.path(states, trip.max_cost), trip.start, trip.penalties, totals)
 
     def _tight_moves(self, trip: Trip[S]) -> Pausable[TightMoves[S]]:
         yield from self._run(trip, self._heuristic(trip))

@@ -4,7 +4,7 @@ A stop is given by its end state, and may be passed in any of that state's *arri
 has several, since its heading and its leg go on; so the best way to a stop depends on the next.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import inf
 from operator import add
@@ -65,13 +65,24 @@ def _in_order(space: Space[S], trip: Trip[S], stops: Sequence[S]) -> Path[Any] |
     places, labels = [space.place(trip.start)], list[str]()
     ceiling = ceiling_of(space, trip.max_cost, trip.penalties)
     cost: float = 0
+    legs = []
     for first, last in pairwise([trip.start, *stops, *trip.goals]):
         leg = cheapest_path(space, trip._replace(start=first, goals=[last]))
         if leg is None or not ceiling.admits(cost := cost + leg.cost, leg.cost):
             return None
         places += leg.states[1:]
         labels += leg.labels
-    return path_on(space.backdrop, tuple(places), cost, tuple(labels))
+        legs.append(leg)
+    path = path_on(space.terms, tuple(places), cost, tuple(labels))
+    return space.billed(path, trip.start, trip.penalties, _totals_along(legs), stops)
+
+
+def _totals_along(legs: Sequence[Path[Any]]) -> Iterator[float]:
+    before: float = 0
+    yield before
+    for leg in legs:
+        yield from (before + total for total in leg.costs[1:])
+        before += leg.cost
 
 
 def _by_one_search(space: Space[S], trip: Trip[S], stops: Sequence[S]) -> Path[Any] | None:
@@ -97,7 +108,8 @@ def _by_one_search(space: Space[S], trip: Trip[S], stops: Sequence[S]) -> Path[A
     if route is None:
         return None
     states = [b for (_, before), (b, passed) in pairwise(route) if passed == before]
-    return space.path([trip.start, *states], search.reached[last])
+    path = space.path([trip.start, *states], search.reached[last])
+    return space.billed(path, trip.start, trip.penalties)
 
 
 def _best_order(space: Space[S], trip: Trip[S], given: Sequence[S]) -> list[S] | None:

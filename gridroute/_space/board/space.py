@@ -7,7 +7,9 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from ..._arguments import is_number
 from ..._errors import InvalidInputError
 from ..._moves.heuristics import Estimate, Heuristic
-from ..._world import Lattice, Point, Tables
+from ..._world import Lattice, Path, Point, Tables
+from ..._world.geometry import box_around
+from ..._world.leeway import Leeway
 from ..space import DenseSpace, Moves
 
 _T = TypeVar("_T")
@@ -132,6 +134,11 @@ class BoardSpace(DenseSpace):
     def uncached(self) -> Self:
         """A copy without the tables."""
         return self.changed(_cache={}, index=None, tables=Tables(self.lattice))
+
+    def leeway(self, path: Path[Any], avoided: Iterable[int], stops: Iterable[int]) -> Leeway:
+        """The stops, and the avoided cells that a leg could come near."""
+        near = filter(box_around(path.states), self.places(avoided))
+        return Leeway(stops=set(self.places(stops)), avoided=set(near) - {path.states[0]})
 
     def is_sealed_off(self, start: int, goals: Sequence[int]) -> bool:
         """Whether a remembered region proves that no goal can be reached."""

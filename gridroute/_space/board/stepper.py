@@ -9,12 +9,13 @@ With tables of factors no two cells need be alike, so every mask is 0.
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import compress
 from operator import add, itemgetter, mul
 from struct import Struct
 from typing import TypeAlias
 
 from ..._moves.heuristics import Estimate, Heuristic, Shortcut
-from ..._moves.move_sets import Move, Neighbourhood, Steps
+from ..._moves.move_sets import Move, Neighbourhood, Steps, direction_name, seen_by
 from ..._world import Lattice, Point
 from ..._world.caches import HasLazy, lazy
 from ..._world.geometry import Fences, cells_by_fences, fenced
@@ -29,6 +30,7 @@ Offsets: TypeAlias = Sequence[tuple[int, float]]
 _Blocks: TypeAlias = tuple[
     Callable[[Costs, int], object], Costs, int, int, Set[int], int, list[dict[object, list[Point]]]
 ]
+_TableRead: TypeAlias = tuple[int, Costs, int, float]
 
 _BLOCKS_KEPT = _MASKS_KEPT = 2048
 
@@ -37,33 +39,43 @@ class MaskLayout:
     """What the bits of a neighbour mask mean, for the moves from a cell or those into it.
 
     Attributes:
-        neighbours: For each of the alternating lines, the bit and the offset of each neighbour.
+        seen: For each of the alternating lines, where each neighbour lies. The neighbours are the
+            cells that moves end on, or need to be open.
+        neighbours: Likewise, the bit of each, and what it adds to an index.
         odd_line: The bit that marks an odd line of hexagons.
         bits: How many bits a mask has.
     """
 
     def __init__(self, lines: Sequence[Sequence[Move]], strides: tuple[int, ...]) -> None:
-        self.odd_line = 1 << len(lines[0])
-        self.bits = len(lines[0]) + len(lines) - 1
+        self.seen = list(map(seen_by, lines))
+        self.odd_line = 1 << len(self.seen[0])
+        self.bits = len(self.seen[0]) + len(lines) - 1
         self.neighbours: list[list[tuple[int, int]]] = []
-        # For each move: the bits that must all be set, and those of which one must be.
-        self._tests: list[list[tuple[int, int, tuple[int, float]]]] = []
-        for moves in lines:
-            bit_of = {
-                offset: 1 << at for at, offset in enumerate(sorted(it.offset for it in moves))
-            }
-            step_of = {offset: sum(map(mul, offset, strides)) for offset in bit_of}
-            self.neighbours.append([(bit_of[offset], step_of[offset]) for offset in bit_of])
+        # For each move: the bits that must all be set, and groups of which one each must be.
+        self._tests: list[list[tuple[int, list[int], tuple[int, float]]]] = []
+        for moves, seen in zip(lines, self.seen, strict=True):
+            bit_of = {offset: 1 << at for at, offset in enumerate(seen)}
+            step_of = {offset: sum(map(mul, offset, strides)) for offset in seen}
+            self.neighbours.append([(bit_of[offset], step_of[offset]) for offset in seen])
             self._tests.append([])
-            for offset, factor, _, sides, open_sides in moves:
-                side_bits = sum(map(bit_of.__getitem__, sides)) if open_sides else 0
-                needed = bit_of[offset] | side_bits * (open_sides == len(sides))
-                self._tests[-1].append((needed, side_bits or needed, (step_of[offset], factor)))
+            for move in moves:
+                groups = {sum(map(bit_of.__getitem__, it)) for it in move.needs()}
+                choices = [bits for bits in groups if bits.bit_count() > 1]
+                every = bit_of[move.offset] + sum(groups.difference(choices))
+                self._tests[-1].append((every, choices, (step_of[move.offset], move.factor)))
 
     def moves(self, mask: int) -> Offsets:
         """The offset and the factor of each move that a mask allows."""
-        tests = self._tests[mask >= self.odd_line]
-        return [move for every, one, move in tests if mask & every == every and mask & one]
+        return [
+            move
+            for every, choices, move in self._tests[mask >= self.odd_line]
+            if mask & every == every and (not choices or all(map(mask.__and__, choices)))
+        ]
+
+    def allows(self, mask: int) -> list[bool]:
+        """For each move on squares, whether a mask allows it."""
+        allowed = self.moves(mask)
+        return [move in allowed for _, _, move in self._tests[0]]
 
 
 @lru_cache(maxsize=64)  # Every edited copy of a board asks again.
@@ -147,9 +159,13 @@ class Stepper(HasLazy):
         costs = self.lattice.costs
         if index not in self._by_fences_or_portals:
             if self.steps.tables and index not in self._rim:
+                reads: Iterable[_TableRead] = self._table_reads[reverse]
+                if self.neighbourhood.has_corner_rule:
+                    mask = self._open_neighbours(index, reverse)
+                    reads = compress(reads, self._allowed_by[reverse](mask))
                 return [
                     (offset, factor)
-                    for offset, factors, shift, barred in self._table_reads[reverse]
+                    for offset, factors, shift, barred in reads
                     if costs[index + offset] and (factor := factors[index + shift]) < barred
                 ]
             if mask := self._open_neighbours(index, reverse):
@@ -245,17 +261,13 @@ class Stepper(HasLazy):
 
     def touching(self, index: int) -> list[int]:
         """An index, and all whose moves in or out depend on the cell there. Some are walls."""
-        lattice, neighbourhood = self.lattice, self.neighbourhood
+        lattice = self.lattice
         if self.margins == (0, 0) and not (self.portals or self.steps.links):
             offsets = {it for side in self.layouts for line in side.neighbours for _, it in line}
             return [index, *[index + offset for offset in offsets]]
         cell, found = lattice.cell(index), [index]
-        for reverse, lines in enumerate([neighbourhood.out, neighbourhood.into]):
-            ends = [
-                _moved(self.steps, self.lattice, cell, move.offset)
-                for line in lines
-                for move in line
-            ]
+        for reverse, layout in enumerate(self.layouts):
+            ends = [_moved(self.steps, lattice, cell, it) for line in layout.seen for it in line]
             ends += self._portals_at[reverse].get(cell, ())
             found += lattice.indexes(filter(lattice.contains, ends))
             found += [index + offset for offset in self._links_at[reverse].get(index, ())]
@@ -267,6 +279,22 @@ class Stepper(HasLazy):
         if ways:
             return min(ways, key=itemgetter(2))[0]
         return label_to(successor) if (cell, successor) in (self.steps.links or ()) else None
+
+    def passed(self, cell: Point, end: Point) -> list[Point]:
+        """The cells that a move between two others may need to be open, in order."""
+        steps, lattice = self.steps, self.lattice
+        moves = (
+            it for it in self.neighbourhood.out[0] if _moved(steps, lattice, cell, it.offset) == end
+        )
+        offsets = [offset for move in moves for group in move.needs() for offset in group]
+        offsets.sort(key=lambda offset: sum(map(abs, offset)))
+        return [_moved(steps, lattice, cell, offset) for offset in offsets]
+
+    def is_step(self, cell: Point, successor: Point) -> bool:
+        """Whether a move on squares is by one of the offsets, and no portal, link or wrap."""
+        offset = successor[0] - cell[0], successor[1] - cell[1]
+        is_link = (cell, successor) in (self.steps.links or ())
+        return not is_link and self.label(cell, successor) == direction_name(offset)
 
     def heuristic_to(self, goals: Sequence[Point]) -> Estimate[Point]:
         """A cost that no route from a cell to the nearest goal is below."""
@@ -319,6 +347,13 @@ class Stepper(HasLazy):
             return frozenset()
         lattice = self.lattice
         by_fences = cells_by_fences(frozenset(self.fences), lattice.height, lattice.width)
+        lines = self.neighbourhood.out[0], self.neighbourhood.into[0]
+        if passed := {origin for line in lines for move in line for origin, _ in move.parts}:
+            by_fences = frozenset(
+                ((row - down) % lattice.height, (column - right) % lattice.width)
+                for row, column in by_fences
+                for down, right in passed | {(0, 0)}
+            )
         return frozenset(lattice.indexes(by_fences.union(*self.portals)))
 
     def lines(self, parity: int) -> bytes:
@@ -368,6 +403,10 @@ class Stepper(HasLazy):
 
     def _can_pass(self, cell: Point, move: Move, is_open: Callable[[Point], bool]) -> bool:
         """A diagonal move needs a way round its corner that no fence cuts off."""
+        if move.parts:
+            steps = [(_moved(self.steps, self.lattice, cell, at), it) for at, it in move.parts]
+            are_open = all(is_open(origin) for origin, _ in steps[1:])
+            return are_open and all(self._can_pass(*step, is_open) for step in steps)
         if not move.sides:
             return not self._has_fence(cell, move.offset)
         sides = [_moved(self.steps, self.lattice, cell, side) for side in move.sides]
@@ -403,12 +442,16 @@ class Stepper(HasLazy):
         return frozenset(self.rim())
 
     @lazy
-    def _table_reads(self) -> Sequence[list[tuple[int, Costs, int, float]]]:
+    def _table_reads(self) -> Sequence[list[_TableRead]]:
         """For each move from a cell, and into it: its offset, its table, and where to read that."""
         offsets = [self.lattice.offset(move.offset) for move in self.neighbourhood.out[0]]
         moves = list(zip(offsets, self.steps.tables, strict=True))
         out = [(offset, table.factors, 0, table.barred) for offset, table in moves]
         return out, [(-offset, table.factors, -offset, table.barred) for offset, table in moves]
+
+    @lazy
+    def _allowed_by(self) -> Sequence[Callable[[int], list[bool]]]:
+        return [lru_cache(_MASKS_KEPT)(layout.allows) for layout in self.layouts]
 
     @lazy
     def _portals_at(self) -> Sequence[dict[Point, list[Point]]]:

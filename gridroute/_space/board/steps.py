@@ -3,17 +3,19 @@
 import operator
 import sys
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import compress, count
-from math import inf
+from itertools import compress, count, pairwise
+from math import dist, inf
 from typing import Any, TypeAlias
 
 from ..._costs import MOST_EXACT, NOISE, is_exact, least_exact
 from ..._moves.move_sets import Neighbourhood, Steps
 from ..._world import Path, Point, Tables, path_on
 from ..._world.caches import lazy
+from ..._world.geometry import box_around
+from ..._world.leeway import Leeway
 from ..flat_costs import FlatCosts
 from ..space import Arcs, Moves, Space
 from .move_table import Arrange, Form, Masks, MoveTable, offsets_only, pairs
@@ -134,20 +136,30 @@ class StepSpace(BoardSpace):
         return StepSpace(Stepper(steps, self.lattice, self.stepper.fences), self.tables, self.label)
 
     def without_corner_rule(self) -> "StepSpace":
-        """The space of the moves that need only their two ends open.
+        """The space of the moves that need only their two ends open, if those can go round.
 
-        It joins the same cells, unless a link has removed the only way round some corner.
+        It joins the same cells, but for the ``vital_corners``.
         """
-        if not self.neighbourhood.has_corner_rule:
+        if not (self.neighbourhood.has_corner_rule and self._can_go_round()):
             return self
         neighbourhood = self.neighbourhood.without_corner_rule
         return self.with_steps(self.stepper.steps._replace(neighbourhood=neighbourhood))
 
-    def by_removed_moves(self) -> set[int]:
-        """Under a corner rule, the indexes from which a diagonal may pass a removed move."""
-        links = self.stepper.steps.links if self.neighbourhood.has_corner_rule else None
-        ends = [end for pair, cost in (links or {}).items() if cost is None for end in pair]
+    def vital_corners(self) -> Collection[int]:
+        """The indexes from which a move that needs other cells open may be the only way.
+
+        They lie by a move that a link has removed; or everywhere, if other moves cannot go round.
+        """
+        if not self.neighbourhood.has_corner_rule:
+            return ()
+        if not self._can_go_round():
+            return range(self.size)
+        links = self.stepper.steps.links or {}
+        ends = [end for pair, cost in links.items() if cost is None for end in pair]
         return {near for end in self.lattice.indexes(ends) for near in self.stepper.touching(end)}
+
+    def _can_go_round(self) -> bool:
+        return self.neighbourhood.can_go_round and not self.has_tables
 
     def useful_seeds(self, seeds: FlatCosts) -> FlatCosts:
         """An array of seeds, as for a flee map, less those that a straight step matches."""
@@ -200,6 +212,31 @@ class StepSpace(BoardSpace):
                 return f"a link costs {cost}"
         return None
 
+    def leeway(self, path: Path[Any], avoided: Iterable[int], stops: Iterable[int]) -> Leeway:
+        """Also the portals, links and wraps that the path takes, and the links that bar a leg."""
+        if self.has_tables:
+            return Leeway("a straight leg has no price under tables of factors")
+        if len(self.neighbourhood.out) > 1 or self.lattice.axes > 2:
+            return Leeway(
+                f"the cells of {self.name} are no squares, so a straight leg has no price"
+            )
+        leeway, stepper = super().leeway(path, avoided, stops), self.stepper
+        if not (self.has_shortcuts or stepper.steps.links):
+            return leeway
+        is_near, links = box_around(path.states), stepper.steps.links or {}
+        near = {ends: cost for ends, cost in links.items() if all(map(is_near, ends))}
+        return leeway._replace(
+            shortcuts={it for it in pairwise(path.states) if not stepper.is_step(*it)},
+            closed={ends for ends, cost in near.items() if cost is None},
+            tolls={ends for ends, cost in near.items() if cost and self._is_toll(*ends, cost)},
+        )
+
+    def _is_toll(self, a: Point, b: Point, cost: float) -> bool:
+        """Whether a link between cells that touch costs more than the step that it replaces."""
+        here, there = (self.lattice.costs[self.lattice.index(cell)] for cell in (a, b))
+        terrain = (here + there) / 2 if self.is_mean else there
+        return dist(a, b) < 2 and cost > terrain * dist(a, b)
+
     @property
     def fixed_labels(self) -> Mapping[int, str]:
         """The labels that follow from an offset alone, wherever the move is made."""
@@ -222,7 +259,7 @@ class StepSpace(BoardSpace):
             labels = map(self.label_between, states, states[1:])
         else:
             labels = map(self._labels.__getitem__, map(operator.sub, states[1:], states))
-        return path_on(self.backdrop, tuple(self.lattice.cells(states)), cost, tuple(labels))
+        return path_on(self.terms, tuple(self.lattice.cells(states)), cost, tuple(labels))
 
     def path_of_legs(self, start: int, legs: Iterable[Leg], cost: float) -> Path[Point]:
         """The same for a route of long legs on a grid, which is quicker a leg at a time."""
@@ -238,7 +275,7 @@ class StepSpace(BoardSpace):
             start += offset * moves
         if self.label is not self._stated_label:  # A subclass may name each move of a leg apart.
             labels = list(map(self.label, cells, cells[1:]))
-        return path_on(self.backdrop, tuple(cells), self.typed(cost), tuple(labels))
+        return path_on(self.terms, tuple(cells), self.typed(cost), tuple(labels))
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,7 @@
 """The space of a vehicle. Its sites are the states of the world within it."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from itertools import pairwise, starmap
 from math import inf
 from typing import Any, Generic, Self, TypeVar
@@ -31,7 +32,7 @@ class VehicleSpace(Space[int], Generic[_Plain]):
         self.size = self.steering.number(0, origin=plain.size)
         self.lattice, self.graph, self.backdrop = plain.lattice, plain.graph, plain.backdrop
         self.label, self.has_directions = plain.label, plain.has_directions
-        self.surroundings = plain.surroundings
+        self.surroundings, self.is_constant = plain.surroundings, not callable(options.turns)
 
     @property
     def plain(self) -> _Plain:
@@ -85,7 +86,15 @@ class VehicleSpace(Space[int], Generic[_Plain]):
         steering = self.steering
         states = states[:-1] if steering.is_end(states[-1]) else states
         labels = tuple(starmap(steering.label, pairwise(states)))
-        return path_on(self.backdrop, tuple(self.places(states)), cost, labels)
+        return path_on(self.terms, tuple(self.places(states)), cost, labels)
+
+    def retrace(self, path: Path[Any], start: int) -> Iterator[tuple[int, float]]:
+        """A label tells which state of the next place a move leads to."""
+        steering, state = self.steering, start
+        for site, label in zip(map(self.site_of, path.states[1:]), path.labels, strict=True):
+            moves = [(cost, end) for end, cost in steering.moves(state) if self.site(end) == site]
+            cost, state = min(it for it in moves if steering.label(state, it[1]) == label)
+            yield site, cost
 
     def label_between(self, a: int, b: int) -> str:
         """The label of a move. One to an end state has none."""
@@ -165,7 +174,9 @@ class VehicleSpace(Space[int], Generic[_Plain]):
 
     def uncached(self) -> Self:
         """A copy without the tables."""
-        return self.changed(_cache={}, index=None, _plain=self._plain.uncached())
+        steering = copy(self.steering)
+        steering.roads = copy(steering.roads)
+        return self.changed(_cache={}, index=None, _plain=self._plain.uncached(), steering=steering)
 
 
 class BoardVehicleSpace(VehicleSpace[StepSpace]):
