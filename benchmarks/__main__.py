@@ -25,6 +25,7 @@ from . import (
     repairs,
     report,
     ticks,
+    timed,
     turning,
     volumes,
 )
@@ -51,6 +52,7 @@ SUITES = {
         [alternatives.in_order, alternatives.different, alternatives.stops],
     ),
     "vehicles": ("Turning and slopes", [turning.vehicles, turning.slopes]),
+    "time": ("Patrols, traffic and doors", [timed.patrols, timed.traffic, timed.doors]),
     "any-angle": ("Any angle", [any_angle.against_w9, any_angle.against_polygons]),
     "rasters": ("Rasters from NumPy", [fields.rasters]),
     "turns": ("Monsters, links and puzzles", [fields.dungeons, fields.links, fields.puzzle]),

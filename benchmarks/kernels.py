@@ -17,6 +17,7 @@ from gridroute import (
     Slide,
     Step,
     Step3D,
+    Timed,
     Turning,
     Volume,
     distance_field,
@@ -271,6 +272,8 @@ def on_graphs(count):
     far = [rng.sample(nodes, 2) for _ in range(4 * count)]
     yield "a city", trips(graph, far) + floods(graph, far) + hunts(graph, far)
     yield "a city, three routes", trips(graph, far, three_routes)
+    rush = Timed(graph, traffic=lambda a, b: [(5, 3), (20, 1)])
+    yield "a city in the rush hour", trips(rush, far[:count]) + floods(rush, far)
     yield "a city, one goal", gatherings(graph, far)
     routes = [find_path(graph, *pair).states for pair in far]
     near = [

@@ -31,6 +31,7 @@ __all__ = [
     "Solution",
     "Step",
     "Step3D",
+    "Timed",
     "Turning",
     "Volume",
     "accelerate",
@@ -69,6 +70,7 @@ _HOMES = {
     "._questions.prepare": ("prepare",),
     "._questions.routes": ("Search", "find_nearest", "find_path"),
     "._rules": ("Edge", "Hex", "MoveRule", "Slide", "Step", "Step3D"),
+    "._rules.timed": ("Timed",),
     "._rules.turning": ("Turning",),
 }
 
@@ -89,6 +91,7 @@ if TYPE_CHECKING:
     from ._questions.regions import Regions
     from ._questions.routes import Search, find_nearest, find_path
     from ._rules import Edge, Hex, MoveRule, Slide, Step, Step3D
+    from ._rules.timed import Timed
     from ._rules.turning import Turning
 else:
 

@@ -158,6 +158,8 @@ def in_a_service(roads: Graph[str]) -> None:
 
 
 def with_turns(grid: Grid, roads: Graph[str]) -> None:
+    guarded = gr.Timed(grid, closed={(0, 1): [(0, 5)]}, patrols=[[(1, 0), (1, 1)]])
+    assert_type(gr.find_path(guarded, guarded.at((0, 0), 3), (1, 1)), gr.Path[gr.Cell] | None)
     tank = gr.Turning(grid, turn_cost=2, straight=(1, 3))
     assert_type(gr.find_path(tank, corner, corner), Path[Cell] | None)
     car = gr.Turning(roads, turns={("a", "b", "c"): None})

@@ -15,7 +15,7 @@ from typing import Any, Generic
 from .._moves.heuristics import Estimate
 from .._space import Flood, Moves, Space, Trip
 from .._space.own_rule import invert
-from .._space.query import ceiling_of, penalised_moves
+from .._space.query import ceiling_of
 from .._world import Path, S
 from .best_first import BestFirst, Pausable
 from .fields import field_of
@@ -34,13 +34,13 @@ class Walk(Generic[S]):
         self.space, self.trip, self.budget = space, trip, trip.budget
         (self.goal,), self.max_cost = trip.goals, trip.max_cost
         self.ceiling = ceiling_of(space, trip.max_cost, trip.penalties)
-        self.moves = penalised_moves(space, trip.penalties)
+        self.moves = space.penalised_moves(trip.penalties)
         self.remaining: Estimate[S] = space.heuristic(trip.goals) or (lambda state: 0)
         self.is_surveyed = False  # Whether `remaining` is the true cost, but for the path itself.
         self.may_survey = trip.budget.left > 4 * _SURVEYED
         self.moves_into: Moves[S] | None = None
         if space.family:
-            self.moves_into = penalised_moves(space, trip.penalties, reverse=True)
+            self.moves_into = space.penalised_moves(trip.penalties, reverse=True)
         self.trail: dict[S, int] = {}  # The depth of each state on the path.
         self.open_route: dict[S, S] = {}  # The next state on a route that is known to be open.
 

@@ -17,7 +17,7 @@ from .._kernels import ancestry
 from .._moves.heuristics import Estimate
 from .._space import Flood, Moves, Space, Trip
 from .._space.own_rule import malformed_move, valid_cost
-from .._space.query import Budget, penalised_moves
+from .._space.query import Budget
 from .._world import S
 
 _T = TypeVar("_T")
@@ -112,10 +112,7 @@ class BestFirst(Generic[S]):
     ) -> Self:
         """A search of a space, within the bounds and with the penalties of a query."""
         search = cls(lambda _: (), query.budget, query.max_cost, heuristic, space.name)
-        if query.penalties:
-            search._moves = penalised_moves(space, query.penalties, reverse)
-        else:
-            search._moves = space.moves_given(search.reached, reverse)
+        search._moves = space.moves_given(search.reached, query, reverse)
         return search
 
 

@@ -12,7 +12,7 @@ from .._costs import cheaper
 from .._errors import InvalidInputError, show
 from .._kernels import ancestry
 from .._space import Space, Trip
-from .._space.query import ceiling_of, penalised_moves
+from .._space.query import ceiling_of
 from .._world import Path, S
 from .best_first import BestFirst
 
@@ -40,7 +40,7 @@ def from_both_ends(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
             break
     if best == inf:
         return None
-    rest, moves = ancestry(behind.parents, meeting), penalised_moves(space, trip.penalties)
+    rest, moves = ancestry(behind.parents, meeting), space.penalised_moves(trip.penalties)
     first = ancestry(ahead.parents, meeting)[::-1]
     totals = [ahead.reached[state] for state in first]
     for state, successor in pairwise(rest):

@@ -16,7 +16,6 @@ from .._errors import InvalidInputError, show
 from .._space import Flood, Moves, Space
 from .._space.flat_costs import FlatCosts
 from .._space.own_rule import invert
-from .._space.query import penalised_moves
 from .._world import Path, S
 from .._world.caches import HasLazy, lazy
 
@@ -132,7 +131,7 @@ class ShortestPathDag(HasLazy, Generic[S]):
 
     @lazy
     def _moves_out(self) -> Moves[S]:
-        return penalised_moves(self.space, self.flood.penalties)
+        return self.space.penalised_moves(self.flood.penalties)
 
     @lazy
     def moves_back(self) -> Moves[S]:
@@ -140,7 +139,7 @@ class ShortestPathDag(HasLazy, Generic[S]):
         if self.flood.reverse:
             return self._moves_out
         if self.space.has_moves_into:
-            return penalised_moves(self.space, self.flood.penalties, reverse=True)
+            return self.space.penalised_moves(self.flood.penalties, reverse=True)
         return invert(self._moves_out, self.values)
 
     @lazy

@@ -5,13 +5,16 @@ from itertools import filterfalse, islice
 from math import inf
 from typing import Any
 
+from .._costs import cheaper, with_slack
 from .._kernels import DECLINED, Declined, most_nearby
 from .._kernels.select import KERNELS, first_answer
 from .._space import Flood, Space, Trip
 from .._space.query import ceiling_of
+from .._space.space import Relaxation
 from .._world import Path, S
 from .best_first import BestFirst
 from .bidirectional import from_both_ends
+from .fields import field_of
 
 
 def cheapest_path(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
@@ -38,7 +41,9 @@ def cheapest_path(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     offer = trip if is_unchanged else Trip(start, goals, bound, penalties, budget, heuristic)
     path: Path[Any] | Declined | None
     path = first_answer(kernels.guided_paths if is_guided else kernels.paths, space, offer)
-    if path is DECLINED:
+    if path is DECLINED and space.relaxation and not is_guided:
+        path = _by_relaxation(space, space.relaxation, offer._replace(max_cost=max_cost))
+    elif path is DECLINED:
         path = _by_best_first(space, offer._replace(max_cost=max_cost))
     elif path and (penalties or space.plain is not space):
         path = space.billed(path, start, penalties)
@@ -67,6 +72,27 @@ def _by_best_first(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
     search = BestFirst.over(space, trip, heuristic)
     states = search.run([trip.start], goal_test(trip))
     return None if states is None else path_of(space, trip, states, search.reached)
+
+
+def _by_relaxation(space: Space[S], relaxation: Relaxation, trip: Trip[S]) -> Path[Any] | None:
+    """Try the best route of an easier problem. If it fails, that problem's field guides A*."""
+    easy, factor, relaxed = relaxation.space, relaxation.least_factor, relaxation.relaxed
+    goals, most = list(map(relaxed, trip.goals)), trip.max_cost
+    penalties: Any = trip.penalties
+    bound = most if factor == 1 else with_slack(most / factor)
+    best = cheapest_path(easy, Trip(relaxed(trip.start), goals, bound, penalties))
+    if best is None:
+        return None
+    if path := relaxation.followed(best, trip.start):
+        return None if cheaper(most, path.cost) else path
+    reach, direct = best.cost, easy.heuristic(goals) or (lambda _: 0)
+    rest = field_of(easy, Flood(dict.fromkeys(goals, 0), reach, penalties, reverse=True))[0]
+
+    def heuristic(state: S) -> float:
+        left = rest.get(near := relaxed(state))
+        return factor * (max(reach, direct(near)) if left is None else left)
+
+    return _by_best_first(space, trip._replace(heuristic=heuristic))
 
 
 def _nearest_goal(

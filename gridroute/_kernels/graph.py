@@ -8,7 +8,6 @@ from typing import Any
 
 from .._space import Flood, Trip
 from .._space.graph import GraphSpace
-from .._space.query import penalised_moves
 from .._world import Path
 from .._world.graph import Adjacency
 from . import DECLINED, Found, ancestry
@@ -111,7 +110,7 @@ def _edges(
     edges = space.into if reverse else space.out
     if not penalties:
         return edges
-    patched, moves_out = _Patched(edges), penalised_moves(space, penalties)
+    patched, moves_out = _Patched(edges), space.penalised_moves(penalties)
     for node, penalty in penalties.items():
         into = space.into[node]
         if reverse:

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from .._space import Flood, Space, Trip
 from .._space.board.slides import SlideSpace
 from .._space.board.steps import StepSpace
+from .._space.timed.space import TimedSpace
 from .._space.vehicle.space import BoardVehicleSpace
 from .._world import Tables
-from . import DECLINED, Found, acceleration, graph, lookup, puzzle, rook
+from . import DECLINED, Found, acceleration, graph, lookup, puzzle, rook, traffic
 from .compiled import MOST_ARCS, MOST_MOVES
 from .steps import astar, bfs, bitboard, buckets, dial, hadlock, jump, wavefront
 from .terrain import (
@@ -176,7 +177,16 @@ def _turns_take_whole_steps(space: BoardVehicleSpace, trip: Trip[int]) -> bool:
     )
 
 
+def _nothing_closes(space: TimedSpace, query: object) -> bool:
+    return not space.timetable.watched
+
+
 # Where kernels win.
+
+
+def _has_traffic_by_move(space: TimedSpace, trip: Trip[Any]) -> bool:
+    """Where all traffic is alike, the world's own kernels find the route."""
+    return space.timetable.profile is None
 
 
 def _is_quicker_by_index(space: StepSpace, trip: Trip[int]) -> bool:
@@ -540,6 +550,10 @@ KERNELS: Mapping[str, Kernels] = {
     "vehicle on a graph": Kernels(
         paths=(Kernel(lookup.path, _is_indexed), Kernel(headings.flooded_path)),
         fields=(Kernel(headings.field),),
+    ),
+    "timed": Kernels(
+        paths=(Kernel(traffic.path, _nothing_closes, _has_traffic_by_move),),
+        fields=(Kernel(traffic.field, _nothing_closes),),
     ),
     # The two classic problems come straight from text. Without fences, they need only the
     # tables of a grid, which stand in for a space. The puzzle gets the indexes of the route that

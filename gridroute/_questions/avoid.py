@@ -26,6 +26,7 @@ def penalties_of(
         penalties = {site: cost for site, cost in given if cost and space.is_open(site)}
     for site in list(filter(exempt, penalties)) if callable(exempt) else exempt:
         penalties.pop(site, None)
+    space.check_penalties(penalties)
     return penalties
 
 

@@ -37,7 +37,7 @@ class _Rows:
         ends = [space.key_state(place, is_start=False) for place in self.targets]
         if space.index and not self.avoid and budget_for(space, self.limit).limit == inf:
             return looked_up_costs(space, starts, ends, self.max_cost)
-        penalties = {space.key_state(place, is_start=True): it for place, it in self.avoid.items()}
+        penalties = {space.site(space.key_state(at, True)): it for at, it in self.avoid.items()}
         return (self._row(space, start, ends, penalties) for start in starts)
 
     def _row(
@@ -124,7 +124,9 @@ def distance_matrix(
     """
     space, report = space_of(world), check_progress(progress)
     starts = list(map(space.check, space.in_order(sources, "sources")))
-    ends = starts if targets is None else list(map(space.check, space.in_order(targets, "targets")))
+    ends = list(map(space.as_goal, starts))
+    if targets is not None:
+        ends = list(map(space.check, space.in_order(targets, "targets")))
     budget_for(space, limit)  # Check it, even if there is nothing to search.
     matrix = _Rows(
         world, starts, ends, avoided_places(space, avoid), check_amount("max_cost", max_cost), limit

@@ -5,6 +5,8 @@ uncached copy of that world, so it does not keep the world alive, and nor does a
 """
 
 from dataclasses import fields
+from functools import partial
+from operator import mul
 from typing import Any
 
 from .._arguments import check_flag
@@ -19,7 +21,7 @@ from .._space.own_rule import OwnSpace
 from .._space.space import Space
 from .._world import Graph, Grid, Volume, lattice_of, numbered_graph, tables_of
 from .._world.caches import spaces_of
-from .._world.geometry import Fences
+from .._world.geometry import Fences, crossing_steps
 from .base import (
     BuiltInRule,
     CompiledRule,
@@ -82,8 +84,8 @@ def plain_space_of(world: Any) -> Space[Any]:
     space = space_of(world)
     if space.plain is not space:
         raise InvalidInputError(
-            "this question cannot take Turning, which serves only paths, fields and matrices; "
-            "to leave the turns out, pass the world within it"
+            f"this question cannot take {space.name}, which serves paths, fields and matrices; "
+            "pass the world within it"
         )
     return space
 
@@ -111,6 +113,7 @@ def _compile(rule: BuiltInRule[Any], move_set: MoveSet) -> Space[Any]:
         space = StepSpace(stepper := Stepper(move_set, tables.lattice, fences), tables, rule.label)
         space.surroundings = stepper.within
     space.name, space.backdrop = name, _backdrop(rule)
+    vars(space).update(_bodies(rule, has_own_moves=False))
     return space
 
 
@@ -148,8 +151,23 @@ def _known_places(rule: MoveRule[Any]) -> dict[str, Any]:
             "surroundings": _surroundings(move_set_of(rule) if has_steps else None, world_of(rule)),
             "distance": distance_of(rule).direct,
             "backdrop": _backdrop(on_uncached_world(rule)),
+            **_bodies(rule, has_own_moves=True),
         }
     return {"graph": numbered_graph(rule.graph)} if isinstance(rule, Edge) else {}
+
+
+def _bodies(rule: BuiltInRule[Any], has_own_moves: bool) -> dict[str, Any]:
+    """How two movers can meet between cells."""
+    if isinstance(rule, Slide | Hex):
+        return {"sweeps": isinstance(rule, Slide)}
+    steps: Any = move_set_of(rule) if isinstance(rule, Step | Step3D) else _STANDS_FOR[Grid]
+    moves, shape = steps.neighbourhood.out[0], lattice_of(world_of(rule)).shape
+    laps = tuple(map(mul, shape, (*steps.wraps, False)))
+    has_diagonals = has_own_moves or any(sum(map(bool, move.offset)) > 1 for move in moves)
+    return {
+        "crossed": partial(crossing_steps, laps) if has_diagonals or steps.links else None,
+        "sweeps": any(move.parts for move in moves),
+    }
 
 
 def _surroundings(move_set: MoveSet | None, world: Any) -> Any:

@@ -24,6 +24,8 @@ class Places:
         backdrop: What a notebook shows behind a path.
         distance: On a board, for a cell, the function that says how close another is.
         surroundings: On a board, the cells within some steps of some others, or in reverse to them.
+        crossed: For a move between two places, the other moves that meet it half way.
+        sweeps: Whether some moves pass through other places on their way.
     """
 
     name: str
@@ -33,6 +35,8 @@ class Places:
     backdrop: object = None
     distance: Callable[[Any], Estimate[Any]] | None = None
     surroundings: Callable[[Iterable[Any], int, bool], list[Any]] | None = None
+    crossed: Callable[[Any, Any], list[tuple[Any, Any]]] | None = None
+    sweeps = False
 
     def check(self, given: Any) -> Any:
         """A place in its normal form, or an error that says why it is none."""

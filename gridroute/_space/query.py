@@ -4,7 +4,7 @@
 it, with infinity where no move may end.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
@@ -18,6 +18,7 @@ from .space import Moves, Space
 Limit: TypeAlias = int | Literal["auto"] | None
 
 MAX_STORED = 2_000_000
+MAX_IDLE = 50_000
 NO_PENALTIES: Mapping[Any, float] = {}  # A dict is the quickest mapping to look in.
 
 _BY_OPTIONS = "bound the search with max_cost, or pass a larger limit or limit=None"
@@ -25,13 +26,19 @@ _BY_THE_RULE = "let its moves keep within bounds, or list them as a Graph"
 
 
 class Budget:
-    """How many more states one call may expand, and how many a search may hold."""
+    """How many more states one call may expand, and how many a search may hold.
 
-    __slots__ = ("_remedy", "left", "limit", "stored")
+    Attributes:
+        idle: How many times in a row a search through time may return to places that it knows.
+    """
 
-    def __init__(self, limit: float = inf, stored: float = inf, remedy: str = _BY_OPTIONS) -> None:
+    __slots__ = ("_remedy", "idle", "left", "limit", "stored")
+
+    def __init__(
+        self, limit: float = inf, stored: float = inf, remedy: str = _BY_OPTIONS, idle: float = inf
+    ) -> None:
         self.limit = self.left = limit
-        self.stored, self._remedy = stored, remedy
+        self.stored, self._remedy, self.idle = stored, remedy, idle
 
     def spend(self, states: int = 1) -> None:
         """Count expanded states."""
@@ -64,12 +71,13 @@ class Budget:
 
 
 UNLIMITED = Budget()  # Nothing that it is told changes it, so all may share it.
+_AUTOMATIC = Budget(idle=MAX_IDLE)
 
 
 def budget_for(space: Space[Any], limit: Limit) -> Budget:
     """The budget of one call, from its argument ``limit``."""
     if type(limit) is str and limit == "auto":
-        return UNLIMITED if space.family else Budget(stored=MAX_STORED)
+        return _AUTOMATIC if space.family else Budget(stored=MAX_STORED)
     return UNLIMITED if limit is None else Budget(check_count("limit", limit, 0))
 
 
@@ -93,6 +101,11 @@ class Trip(NamedTuple, Generic[S]):
     budget: Budget = UNLIMITED
     heuristic: Estimate[S] | None = None
     is_goal: Callable[[S], object] | None = None
+
+    @property
+    def targets(self) -> Sequence[S]:
+        """The goals, by the name that a flood has for them."""
+        return self.goals
 
 
 class Flood(NamedTuple, Generic[S]):
@@ -118,24 +131,3 @@ def ceiling_of(space: Space[S], max_cost: float, penalties: Mapping[S, float]) -
         for cost in *space.sample_costs(), *penalties.values():
             ceiling.allow_for(cost if cost < inf else 0)
     return ceiling
-
-
-def penalised_moves(
-    space: Space[S], penalties: Mapping[S, float], reverse: bool = False
-) -> Moves[S]:
-    """The checked moves from each state or into it, each with the penalty of its end."""
-    moves = space.checked_moves(reverse)
-    if not penalties:
-        return moves
-    penalty_of = space.penalty_by_state(penalties)
-
-    def moves_out(state: S) -> Iterator[tuple[S, float]]:
-        for successor, cost in moves(state):
-            if (penalty := penalty_of(successor, 0)) < inf:
-                yield successor, cost + penalty
-
-    def moves_into(state: S) -> Iterable[tuple[S, float]]:
-        penalty = penalty_of(state, 0)
-        return [(origin, cost + penalty) for origin, cost in moves(state)] if penalty < inf else ()
-
-    return moves_into if reverse else moves_out

@@ -8,6 +8,7 @@ at each place. One of them stands for the place as a whole, and is called its *s
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
+from math import inf
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeAlias, TypeVar
 
 from .._arguments import as_number
@@ -52,6 +53,23 @@ class RouteIndex(Protocol):
         """For each start the cost to each goal, and the columns that it cannot serve."""
 
 
+class Relaxation(Protocol):
+    """The same world with fewer obstacles. Its states include the end states of the other."""
+
+    @property
+    def space(self) -> "Space[int]": ...
+
+    @property
+    def least_factor(self) -> float:
+        """No route costs less than its relaxed cost times this."""
+
+    def relaxed(self, state: Any) -> int:
+        """The state that stands for one of the real problem."""
+
+    def followed(self, path: Path[Any], start: Any) -> Path[Any] | None:
+        """A relaxed path as a real one from a state, unless something is in its way."""
+
+
 class Space(Places, HasLazy, ABC, Generic[S]):
     """A rule in the form that searches want. The defaults suit one state at each place.
 
@@ -68,6 +86,8 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         label: Names the move between two places.
         own_estimate: The ``estimate`` that the user wrote, if any.
         index: The routes of a prepared rule.
+        relaxation: An easier problem, which is worth solving first.
+        has_end_states: Whether a route ends with a free move to a state that stands for its goal.
     """
 
     family = ""
@@ -81,6 +101,8 @@ class Space(Places, HasLazy, ABC, Generic[S]):
     label: Callable[[Any, Any], str]
     own_estimate: Callable[[Any, Any], float] | None = None
     index: RouteIndex | None = None
+    relaxation: Relaxation | None = None
+    has_end_states = False
     _cache: dict[Hashable, Any]
 
     # From places to states, and back.
@@ -105,6 +127,9 @@ class Space(Places, HasLazy, ABC, Generic[S]):
     def plain_penalties(self, costs: Mapping[Any, Any]) -> dict[S, float] | None:
         """Some costs by site, if it is quickly seen that all are positive and at open places."""
         return None
+
+    def check_penalties(self, penalties: Mapping[S, float]) -> None:
+        """Refuse extra costs, if they have no meaning here."""
 
     def key_state(self, key: Any, is_start: bool) -> S:
         """The start or end state for a key of a field, which is looked up as a dict would."""
@@ -195,6 +220,22 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         """The states in which a route passes a stop, which is given by its end state."""
         return [end]
 
+    def is_end(self, state: S) -> bool:
+        """Whether this is an end state, and so no part of a path."""
+        return False
+
+    def named(self, state: S) -> Any:
+        """A state as the user would give it: its place, with any heading."""
+        return self.place(state)
+
+    def as_goal(self, start: Any) -> Any:
+        """A checked start, less what no goal can have."""
+        return start
+
+    def tour(self, trip: Any, stops: Sequence[S]) -> "tuple[Space[Any], Any] | None":
+        """A space and a trip that pass some stops in one search, if legs cannot be joined."""
+        return None
+
     def for_stops(self, stops: int) -> "Space[S]":
         """The space for a route with so many stops, if that takes other states."""
         return self
@@ -216,13 +257,34 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         """The same, with an error for one that is malformed."""
         return self.moves(reverse)
 
-    def moves_given(self, totals: Mapping[S, float], reverse: bool) -> Moves[S]:
-        """The moves for a search that keeps its totals here, on which the moves may depend.
+    def penalised_moves(self, penalties: Mapping[S, float], reverse: bool = False) -> Moves[S]:
+        """The checked moves from each state or into it, each with the penalty of its end."""
+        moves = self.checked_moves(reverse)
+        if not penalties:
+            return moves
+        penalty_of = self.penalty_by_state(penalties)
 
-        A rook leaves out those that cannot help. A move whose cost depends on when it begins
-        would read that time here.
+        def moves_out(state: S) -> Iterator[tuple[S, float]]:
+            for successor, cost in moves(state):
+                if (penalty := penalty_of(successor, 0)) < inf:
+                    yield successor, cost + penalty
+
+        def moves_into(state: S) -> Iterable[tuple[S, float]]:
+            penalty = penalty_of(state, 0)
+            return [(it, cost + penalty) for it, cost in moves(state)] if penalty < inf else ()
+
+        return moves_into if reverse else moves_out
+
+    def moves_given(self, totals: Mapping[S, float], query: Any, reverse: bool) -> Moves[S]:
+        """The moves for the search of a trip or a flood, which keeps its totals here.
+
+        A rook leaves out those that cannot help. Under ``Timed``, the totals tell the time.
         """
-        return self.moves(reverse)
+        penalties = query.penalties
+        return self.penalised_moves(penalties, reverse) if penalties else self.moves(reverse)
+
+    def need_fixed_moves(self, what: str) -> None:
+        """Refuse a question or an option, if the moves depend on the time."""
 
     def moves_by_place(self, reverse: bool = False) -> Moves[Any]:
         """The checked moves from a place, or into it, for a question that numbers places itself."""

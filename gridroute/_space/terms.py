@@ -25,6 +25,7 @@ class Terms(NamedTuple):
     Attributes:
         start: The first state, where a place does not tell it.
         known: The totals as the search found them, if the rule cannot be asked again.
+        leaving: The time at which the path begins.
     """
 
     tariff: Tariff
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
     penalties: Mapping[Any, float] = {}
     stops: Sequence[Any] = ()
     known: Sequence[float] | None = None
+    leaving: float = 0
 
     @property
     def backdrop(self) -> object:

@@ -64,6 +64,22 @@ def box_around(cells: Iterable[Point]) -> Callable[[Point], bool]:
     return lambda cell: all(map(contains, spans, cell))
 
 
+def crossing_steps(laps: Point, a: Point, b: Point) -> list[tuple[Point, Point]]:
+    """The other diagonal steps through the middle of one, in both directions.
+
+    ``laps`` has the length of each axis that wraps, and 0 for the others.
+    """
+    spans = [abs(x - y) for x, y in zip(a, b, strict=True)]
+    if any(span > 1 and span != lap - 1 for span, lap in zip(spans, laps, strict=True)):
+        return []
+    corners = dict.fromkeys(product(*zip(a, b, strict=True)))
+    return [
+        (corner, tuple(x + y - z for x, y, z in zip(a, b, corner, strict=True)))
+        for corner in corners
+        if corner not in (a, b)
+    ]
+
+
 def erode(lattice: Lattice, fences: Fences, size: int, wrap: tuple[bool, bool]) -> Lattice:
     """The lattice of the places where the top-left cell of a square unit may stand."""
     height, width = lattice.height, lattice.width

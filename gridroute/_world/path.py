@@ -22,10 +22,13 @@ class Terms(Protocol):
 
     Attributes:
         backdrop: What a notebook shows behind the path.
+        leaving: The time at which the path begins.
     """
 
     @property
     def backdrop(self) -> object: ...
+    @property
+    def leaving(self) -> float: ...
 
     def totals(self, path: Path[Any]) -> Iterable[float]:
         """The cost up to each state."""
@@ -120,7 +123,9 @@ class Path(Generic[S]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The world is too large to send along, so what it would be asked for goes in its place.
-        known = {"_terms": Record(self.costs, leeway_of(self))} if "_terms" in vars(self) else None
+        known = None
+        if "_terms" in vars(self):
+            known = {"_terms": Record(self.costs, leeway_of(self), None, leaving_of(self))}
         return Path, (self.states, self.cost, self.labels, self.partial), known
 
     def _repr_svg_(self) -> str | None:
@@ -135,6 +140,7 @@ class Record:
     costs: Iterable[float]
     allowed: Leeway
     backdrop: object = None
+    leaving: float = 0
 
     def totals(self, path: Path[Any]) -> Iterable[float]:
         """The cost up to each state."""
@@ -168,6 +174,12 @@ def leeway_of(path: Path[Any]) -> Leeway:
     """How far smoothing may stray from a path. Only the grid limits one that was made by hand."""
     terms: Terms | None = vars(path).get("_terms")
     return terms.leeway(path) if terms else Leeway()
+
+
+def leaving_of(path: Path[Any]) -> float:
+    """The time at which a path begins."""
+    terms: Terms | None = vars(path).get("_terms")
+    return terms.leaving if terms else 0
 
 
 def notebook_svg(world: object, **layers: object) -> str:

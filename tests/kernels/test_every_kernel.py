@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from forcing import name_of, once_each
 from helpers import DIAGONALS, assert_costs, close
+from timetables import arrivals_in_traffic, whole_world
 from vehicles import Oracle, given, random_options, vehicles
 from worlds import (
     avoiding,
@@ -25,6 +26,7 @@ from gridroute import (
     Regions,
     Slide,
     Step,
+    Timed,
     Turning,
     accelerate,
     distance_field,
@@ -125,6 +127,19 @@ def ask_about_vehicles(family, job, needs_index, rng):
     oracle.check(path, *oracle.costs(start, [goal]), start, [goal])
 
 
+def ask_about_traffic(family, job, needs_index, rng):
+    world, graph, _ = whole_world(rng, False)
+    changes, (start, goal) = [(2, 3), (7, 0.5)], rng.choices(list(graph), k=2)
+    known = arrivals_in_traffic(graph, start, 0, lambda a, b: changes, {})
+    rule = Timed(world, traffic=changes)
+    path = (
+        distance_field(rule, [start]).path_to(goal)
+        if job == "fields"
+        else find_path(rule, start, goal)
+    )
+    assert close(path.cost if path else inf, known.get(goal, inf))
+
+
 def ask_a_classic(family, job, needs_index, rng):
     rule, graph = plain_grid(rng, Slide if family == "castle" else Step)
     start, goal = rng.choices(list(graph), k=2)
@@ -149,6 +164,7 @@ def test_a_kernel_alone(family, job, kernel, rng, monkeypatch, tiny_blocks):
     accelerate(kernel.needs.__name__.startswith("_compiled"))
     ask = ask_about_vehicles if "vehicle" in family else ask_about_places
     ask = ask_a_classic if family in ("puzzle", "castle") else ask
+    ask = ask_about_traffic if family == "timed" else ask
     for _ in range(600):
         ask(family, job, kernel.needs.__name__ == "_is_indexed", rng)
         if len(answers) - answers.count(DECLINED) >= 12:

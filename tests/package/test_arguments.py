@@ -177,6 +177,17 @@ CALLS = {
     },
     "Step.label": (gr.Step(GRID, wrap=True), LABEL),
     "Step.moves": (gr.Step(GRID), {"state": CELL}),
+    "Timed": {
+        "world": WORLD,
+        "closed": takes({A: [(0, 1)]}, "None"),
+        "movers": takes([[A, B]], "None"),
+        "patrols": takes([[A, B]], "None"),
+        "traffic": takes([(0, 2)], FUNCTION + " arrays pandas polars generator"),
+    },
+    "Timed.at": (gr.Timed(GRID), {"place": CELL, "time": takes(3, NUMBER)}),
+    "Timed.check": (gr.Timed(GRID), {"state": CELL}),
+    "Timed.label": (gr.Timed(GRID), LABEL),
+    "Timed.moves": (gr.Timed(GRID), {"state": CELL}),
     "Turning": {
         "world": WORLD,
         "turn_cost": takes(1, NUMBER),

@@ -87,6 +87,7 @@ def all_paths(
         ['RD', 'DR']
     """
     space = space_of(rule)
+    space.need_fixed_moves("all_paths")
     space.check_goal(start, goal)
     first, last = space.start_state(start), space.end_state(goal)
     penalties = penalties_of(space, avoid, {space.site(first), space.site(last)}.__contains__)

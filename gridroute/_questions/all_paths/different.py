@@ -24,7 +24,7 @@ from ..._kernels.select import KERNELS, first_answer
 from ..._space import Flood, Moves, Space, Trip
 from ..._space.flat_costs import FlatCosts
 from ..._space.own_rule import invert
-from ..._space.query import ceiling_of, penalised_moves
+from ..._space.query import ceiling_of
 from ..._world import Path, S
 
 _FIRST_REACH, _GROWTH = 1.5, 2  # The trees reach so many times the best cost, and then further.
@@ -134,7 +134,7 @@ def _fields(space: Space[S], onwards: Flood[S], back: Flood[S]) -> tuple[Field[S
     ahead = field_of(space, onwards)
     if space.has_moves_into:
         return ahead, field_of(space, back)
-    moves_into = invert(penalised_moves(space, back.penalties), ahead[0])
+    moves_into = invert(space.penalised_moves(back.penalties), ahead[0])
     search = BestFirst(moves_into, back.budget, back.max_cost)
     search.run(back.seeds)
     return ahead, (search.reached, search.parents)

@@ -24,7 +24,7 @@ from ..._costs import Ceiling
 from ..._engine.best_first import BestFirst
 from ..._moves.heuristics import Estimate
 from ..._space import Moves, Space, Trip
-from ..._space.query import Budget, ceiling_of, penalised_moves
+from ..._space.query import Budget, ceiling_of
 from ..._world import Path, S
 
 _GROWTH, _LEAST_GROWTH = 0.25, 16  # The tree grows by this share at a time, and by so many states.
@@ -36,10 +36,10 @@ def paths_in_order(space: Space[S], trip: Trip[S]) -> Iterator[Path[Any]]:
     start, (goal,), max_cost, penalties, budget = trip[:5]
     if not (space.can_start(start) and space.is_open(goal)):
         return
-    back = penalised_moves(space, penalties, reverse=True) if space.has_moves_into else None
+    back = space.penalised_moves(penalties, reverse=True) if space.has_moves_into else None
     tree = _Tree(goal, back, None if back else space.heuristic([goal]), budget)
     yen = _Yen(
-        tree, penalised_moves(space, penalties), ceiling_of(space, max_cost, penalties), budget
+        tree, space.penalised_moves(penalties), ceiling_of(space, max_cost, penalties), budget
     )
     is_plain, seen = space.plain is space, set[tuple[Any, ...]]()
     for route, cost in yen.routes(start, None if is_plain else space.visit):

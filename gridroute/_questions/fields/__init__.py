@@ -106,7 +106,10 @@ def distance_field(
     space, reverse = space_of(rule), check_flag("reverse", reverse)
     budget, state_of = budget_for(space, limit), space.end_state if reverse else space.start_state
     steps = check_count("within", within, 0)
+    if reverse:
+        space.need_fixed_moves("reverse=True")
     if check_flag("seeded", seeded):
+        space.need_fixed_moves("seeded=True")
         seeds, bound = _seeds(space, sources, state_of), _signed_bound(max_cost)
         if bound < inf:
             bound = seeded_bound(bound, min(seeds.values(), default=0))

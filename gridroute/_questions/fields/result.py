@@ -15,7 +15,6 @@ from ..._engine.dag import ShortestPathDag
 from ..._errors import InvalidInputError
 from ..._space import Space
 from ..._space.flat_costs import FlatCosts
-from ..._space.query import penalised_moves
 from ..._world import Path, S, Voxel
 from ..._world.caches import HasLazy, lazy
 from ..._world.readers.arrays import unpadded
@@ -171,7 +170,7 @@ class DistanceField(Mapping[S, float], KeysSuffice, HasLazy):
         """The end of the best move that leads to a lower value, or the state itself."""
         values = self._dag.values
         value, best, least = values[here], here, inf
-        for other, cost in penalised_moves(self._space, penalties)(here):
+        for other, cost in self._space.penalised_moves(penalties)(here):
             if (rest := values.get(other, inf)) < value and cost + rest < least:
                 best, least = other, cost + rest
         return best

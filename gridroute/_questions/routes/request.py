@@ -71,6 +71,8 @@ def request_of(
     if partial is False and fewest_turns is False:
         return Request(trip)
     fewest_turns = check_flag("fewest_turns", fewest_turns)
+    if fewest_turns:
+        space.need_fixed_moves("fewest_turns=True")
     if fewest_turns and not space.has_directions:
         raise InvalidInputError(
             f"fewest_turns=True has no meaning for {space.name}, whose moves have "

@@ -11,7 +11,7 @@ from ..._kernels import DECLINED, Declined, TightMoves
 from ..._kernels.select import KERNELS, first_answer
 from ..._moves.heuristics import Estimate
 from ..._space import Space, Trip
-from ..._space.query import ceiling_of, penalised_moves
+from ..._space.query import ceiling_of
 from ..._world import Path, S, path_like
 from .request import Request
 from .straightest import straightest
@@ -61,7 +61,7 @@ class Series(Generic[S]):
             closest = self._space.closest_reachable(trip.start, aims)
             if closest is not None:
                 return closest
-        yield from self._run(trip)
+        yield from self._run(trip._replace(goals=()))
         distances = {state: closeness(state) for state in self.latest.reached}
         least = min(distances.values())
         return [state for state, distance in distances.items() if distance == least]
@@ -82,7 +82,7 @@ class Series(Generic[S]):
     def _tight_moves(self, trip: Trip[S]) -> Pausable[TightMoves[S]]:
         yield from self._run(trip, self._heuristic(trip))
         reached, label = self.latest.reached, self._space.label_between
-        moves = penalised_moves(self._space, trip.penalties)
+        moves = self._space.penalised_moves(trip.penalties)
         return lambda state: [
             (label(state, successor), successor)
             for successor, cost in moves(state)

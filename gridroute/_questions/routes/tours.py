@@ -5,17 +5,16 @@ has several, since its heading and its leg go on; so the best way to a stop depe
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import inf
 from operator import add
 from typing import Any
 
-from ..._engine.best_first import BestFirst
 from ..._engine.fields import costs_from, looked_up_costs
 from ..._engine.paths import cheapest_path
 from ..._errors import InvalidInputError
 from ..._space import Flood, Space, Trip
-from ..._space.query import ceiling_of, penalised_moves
+from ..._space.query import ceiling_of
 from ..._world import Path, S, path_on
 
 MAX_REORDERED = 16
@@ -37,6 +36,8 @@ def stops_of(space: Space[S], via: Any, reorder: bool) -> tuple[Space[S], list[S
         return space, None
     if isinstance(via, set | frozenset) and len(via) > 1 and not reorder:
         raise InvalidInputError("a set of stops has no order; pass a list, or reorder=True")
+    if reorder:
+        space.need_fixed_moves("reorder=True")
     places = space.one_or_many(via, "via", space.check, is_ordered=True)
     space = space.for_stops(len(places))
     return space, [space.key_state(place, is_start=False) for place in places]
@@ -60,8 +61,10 @@ def path_via(space: Space[S], trip: Trip[S], stops: Sequence[S], reorder: bool) 
 
 
 def _in_order(space: Space[S], trip: Trip[S], stops: Sequence[S]) -> Path[Any] | None:
-    if any(space.arrivals(stop) != [stop] for stop in stops):
-        return _by_one_search(space, trip, stops)
+    if tour := stops and space.tour(trip, stops):
+        return cheapest_path(*tour) if all(map(space.is_open, stops)) else None
+    if not stops and space.has_end_states:
+        return cheapest_path(space, trip)
     places, labels = [space.place(trip.start)], list[str]()
     ceiling = ceiling_of(space, trip.max_cost, trip.penalties)
     cost: float = 0
@@ -83,33 +86,6 @@ def _totals_along(legs: Sequence[Path[Any]]) -> Iterator[float]:
     for leg in legs:
         yield from (before + total for total in leg.costs[1:])
         before += leg.cost
-
-
-def _by_one_search(space: Space[S], trip: Trip[S], stops: Sequence[S]) -> Path[Any] | None:
-    """Search the pairs of a state and the number of stops that have been passed."""
-    ends, moves_of = [*stops, *trip.goals], penalised_moves(space, trip.penalties)
-    if not all(map(space.is_open, [trip.start, *ends])):
-        return None
-    arrivals = [*map(set, map(space.arrivals, stops)), set[S]()]
-    estimates = [space.heuristic([end]) or (lambda _: 0) for end in ends]
-    legs = [estimate(end) for end, estimate in zip(ends, estimates[1:], strict=False)]
-    after = [*accumulate(reversed(legs), initial=0)][::-1]
-
-    def moves(pair: tuple[S, int]) -> list[tuple[tuple[S, int], float]]:
-        state, passed = pair
-        onward = [((end, passed), cost) for end, cost in moves_of(state)]
-        return [((state, passed + 1), 0), *onward] if state in arrivals[passed] else onward
-
-    def heuristic(pair: tuple[S, int]) -> float:
-        return estimates[pair[1]](pair[0]) + after[pair[1]]
-
-    last, search = (ends[-1], len(stops)), BestFirst(moves, trip.budget, trip.max_cost, heuristic)
-    route = search.run([(trip.start, 0)], last.__eq__)
-    if route is None:
-        return None
-    states = [b for (_, before), (b, passed) in pairwise(route) if passed == before]
-    path = space.path([trip.start, *states], search.reached[last])
-    return space.billed(path, trip.start, trip.penalties)
 
 
 def _best_order(space: Space[S], trip: Trip[S], given: Sequence[S]) -> list[S] | None:

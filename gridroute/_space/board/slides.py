@@ -79,7 +79,7 @@ class SlideSpace(BoardSpace):
         """The slides from an index, or into it."""
         return self._slider.slides_into if reverse else self._slider.slides_from
 
-    def moves_given(self, totals: Mapping[int, float], reverse: bool) -> Moves[int]:
+    def moves_given(self, totals: Mapping[int, float], query: Any, reverse: bool) -> Moves[int]:
         """A rook need not pass a cell that costs no more than its own: that one will slide on.
 
         So each cell is passed about once in each direction, and not from every cell in line.
@@ -93,7 +93,8 @@ class SlideSpace(BoardSpace):
                         break
                     yield index, 1
 
-        return moves if self.reversible else self.moves(reverse)
+        is_rook = self.reversible and not query.penalties
+        return moves if is_rook else super().moves_given(totals, query, reverse)
 
     def neighbours(self, index: int, reverse: bool) -> Iterable[int]:
         """On ice, the ends of all slides; for a rook, those of the shortest."""

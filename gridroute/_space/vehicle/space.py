@@ -14,6 +14,7 @@ from ..._world import Graph, Path, numbered_graph, path_on
 from ..board.steps import StepSpace
 from ..graph import GraphSpace
 from ..space import Listing, Moves, Space
+from ..tour import TourSpace
 from .heading_table import BoardHeadingTable, HeadingTable
 from .roads import BoardRoads, GraphRoads, Roads
 from .steering import NOWHERE, Facing, Steering
@@ -25,13 +26,14 @@ _Plain = TypeVar("_Plain", bound=Space[int])
 class VehicleSpace(Space[int], Generic[_Plain]):
     """The states of a ``Steering``. A place may come with a heading, as a ``Facing``."""
 
-    name = "Turning"
+    name, has_end_states = "Turning", True
 
     def __init__(self, plain: _Plain, roads: Roads, options: Turnings) -> None:
         self._cache, self._plain, self.steering = {}, plain, Steering(roads, options)
         self.size = self.steering.number(0, origin=plain.size)
         self.lattice, self.graph, self.backdrop = plain.lattice, plain.graph, plain.backdrop
         self.label, self.has_directions = plain.label, plain.has_directions
+        self.crossed, self.sweeps = plain.crossed, plain.sweeps
         self.surroundings, self.is_constant = plain.surroundings, not callable(options.turns)
 
     @property
@@ -115,6 +117,19 @@ class VehicleSpace(Space[int], Generic[_Plain]):
         """The heading and the leg go on at a stop, so there are several."""
         return self.steering.arrivals(end)
 
+    def tour(self, trip: Any, stops: Sequence[int]) -> tuple[Space[Any], Any]:
+        """The best way to a stop depends on the next."""
+        tour = TourSpace(self, stops)
+        return tour, tour.trip(trip)
+
+    def is_end(self, state: int) -> bool:
+        """Whether this is an end state."""
+        return self.steering.is_end(state)
+
+    def named(self, state: int) -> Facing:
+        """A place with its heading."""
+        return self.steering.facing(state)
+
     def visit(self, state: int) -> Hashable:
         """A place with a heading; on a graph, with the node before it."""
         place, heading, _, origin = self.steering.parts(state)
@@ -158,6 +173,20 @@ class VehicleSpace(Space[int], Generic[_Plain]):
         """Some costs that add exactly only if all do."""
         prices = [price for row in self.steering.prices for price in row if price < inf]
         return [*self._plain.sample_costs(), *least_exact(prices)]
+
+    def other_cost(self) -> str | None:
+        """A move or a turn that has a price other than 1 for both, in words."""
+        prices, turns = (
+            [price for row in self.steering.prices for price in row],
+            self.steering.turns,
+        )
+        prices += filter(None, turns.values()) if isinstance(turns, Mapping) else ()
+        paid = [f"a turn costs {price}" for price in prices if 0 < price < inf]
+        return paid[0] if paid else self._plain.other_cost()
+
+    def has_unit_costs(self) -> bool:
+        """Whether every step costs 1, and no turn is known to have a price."""
+        return self._plain.has_unit_costs() and self.other_cost() is None
 
     def heuristic(self, goals: Sequence[int]) -> Estimate[int] | None:
         """That of the world within, which leaves turns out."""

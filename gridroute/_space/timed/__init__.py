@@ -1,0 +1,1 @@
+"""Moves that depend on the time: the space of ``Timed``."""
