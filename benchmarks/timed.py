@@ -55,11 +55,8 @@ def with_w9(grid, patrols, horizon):
         table.add_path([patrol[time % len(patrol)][::-1] for time in range(horizon)])
 
     def cost(start, goal):
-        ends, options = (
-            (start[::-1], goal[::-1]),
-            {"stay_at_goal": False, "reservation_table": table},
-        )
-        return len(finder.find_path_with_length_limit(*ends, horizon, **options)) - 1
+        options = {"max_length": horizon, "stay_at_goal": False, "reservation_table": table}
+        return len(finder.find_path_with_length_limit(start[::-1], goal[::-1], **options)) - 1
 
     return cost
 

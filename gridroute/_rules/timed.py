@@ -73,7 +73,7 @@ class Timed(CompiledRule[S]):
         if (self.movers or self.patrols) and not world.has_unit_costs():
             raise not_in_turns(world.other_cost() or "some have a factor, as diagonal_cost is one")
 
-    def at(self, place: Any, time: float) -> Any:
+    def at(self, place: Any, time: float) -> S:
         """Return a start that is left at some time, and not at time 0.
 
         Args:
@@ -94,7 +94,8 @@ class Timed(CompiledRule[S]):
         """
         if (leaving := check_amount("time", time)) == inf:
             raise InvalidInputError(f"time must be a finite number, not {show(time)}")
-        return self.check(Departure(place, leaving))
+        start: S = self.check(Departure(place, leaving))  # It goes wherever a start does.
+        return start
 
     def check(self, state: Any) -> Any:
         """Return a place or a value from :meth:`at` in its normal form."""

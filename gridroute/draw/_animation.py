@@ -11,15 +11,17 @@ from .._crowds.agents.problem import arrival
 from .._crowds.evacuation.result import Evacuation, plan_of
 from .._crowds.lemin import Schedule
 from .._errors import InvalidInputError, show
-from .._world import Grid, Volume
+from .._world import Grid, Path
 from .._world.grid import letter_at
 from ._layers import Drawable, Layers, check_states, floor_of, layers_of
-from ._pictures import scene_of
 from ._player import Page
 from ._scene import INK, Scene, as_text, route_colour
+from ._timed import timed_page
 
 
-def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any]) -> str:
+def html(
+    world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any] | Path[Any]
+) -> str:
     """Animate ants, agents or people turn by turn, as a page that plays, steps, zooms and pans.
 
     The page is self-contained and loads nothing. Save it as UTF-8.
@@ -29,7 +31,8 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacu
             :class:`~gridroute.Graph` in which they move, or a built-in rule on one.
         motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan`, an
             :class:`~gridroute.Evacuation`, or a :class:`~gridroute.Fleet` that was made with
-            ``record=True``.
+            ``record=True``. A :class:`~gridroute.Path` is played among the doors, movers and
+            patrols of its :class:`~gridroute.Timed`, which is then the world.
 
     Returns:
         The text of the page.
@@ -53,13 +56,11 @@ def html(world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacu
         return _fleet_page(world, motion)
     if isinstance(motion, Evacuation):
         return _evacuation_page(world, motion)
+    if isinstance(motion, Path):
+        return timed_page(world, motion)
     raise InvalidInputError(
-        f"expected a Schedule, a Plan, a Fleet or an Evacuation, not {show(motion)}"
+        f"expected a Schedule, a Plan, a Fleet, an Evacuation or a Path, not {show(motion)}"
     )
-
-
-def _page(world: Drawable, layers: Layers) -> Page:
-    return Page(scene_of(world, layers), isinstance(floor_of(world), Grid | Volume))
 
 
 def _moves_of(tracks: Iterable[Sequence[Any]]) -> Iterable[tuple[Any, Any]]:
@@ -68,7 +69,7 @@ def _moves_of(tracks: Iterable[Sequence[Any]]) -> Iterable[tuple[Any, Any]]:
 
 def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
     """The ants of a route set out one turn apart, so the page does not grow with their number."""
-    page, first = _page(world, layers_of(world, (), None, schedule)), schedule.routes[0][0].states
+    page, first = Page.of(world, layers_of(world, (), None, schedule)), schedule.routes[0][0].states
     motion = {
         "total": sum(ants for _, ants in schedule.routes),
         "ends": page.rooms([first[0], first[-1]]),
@@ -83,7 +84,7 @@ def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
 
 def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
     check_states(world, {state for path in plan.paths for state in path})
-    page = _page(world, Layers())
+    page = Page.of(world, Layers())
     agents = [
         {"colour": route_colour(agent), "track": page.rooms(path[: arrival(path) + 1])}
         for agent, path in enumerate(plan.paths)
@@ -95,7 +96,7 @@ def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
     tracks, stops, reached = recording_of(fleet)
     every_stop = dict.fromkeys(chain.from_iterable(chain.from_iterable(stops)))
     check_states(world, {*every_stop, *chain.from_iterable(tracks)})
-    page = _page(world, Layers())
+    page = Page.of(world, Layers())
     _draw_stations(page.scene, floor_of(world), every_stop)
     agents = [
         {
@@ -129,7 +130,7 @@ def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
     """The script draws the links itself, since it marks those that are full in each turn."""
     (people, streams), exits = plan_of(evacuation), list(evacuation.by_exit)
     check_states(world, [*people, *exits, *chain.from_iterable(evacuation.by_link)])
-    page = _page(world, Layers(exits=exits))
+    page = Page.of(world, Layers(exits=exits))
     links: dict[tuple[Any, Any], dict[str, Any]] = {}
     for room, next_room, length, limit, first, end, rate in streams:
         ends, known = page.rooms([room, next_room]), None if limit == inf else limit

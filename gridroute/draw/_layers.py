@@ -13,6 +13,7 @@ from .._errors import InvalidInputError, show
 from .._questions.fields.result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
 from .._rules.prepared import unprepared
+from .._rules.timed import Timed
 from .._rules.turning import Turning, plain_rule_of
 from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
 from .._world.readers.numbers import matrix_rows
@@ -47,8 +48,8 @@ class Layers:
 
 
 def drawn_rule(world: Drawable) -> Any:
-    """The rule within a prepared one or a ``Turning``; anything else as it is."""
-    rule = unprepared(world)
+    """The rule within a prepared one, a ``Timed`` or a ``Turning``; anything else as it is."""
+    rule = unprepared(world.world if isinstance(world, Timed) else world)
     return plain_rule_of(rule) if isinstance(rule, Turning) else rule
 
 

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from math import dist
 from string import Template
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from .._errors import printable
+from .._world import Grid, Volume
+from ._layers import Drawable, Layers, floor_of
+from ._pictures import scene_of
 from ._scene import Scene
 
 _SCRIPTS = ("motions.js", "view.js", "labels.js", "marks.js", "controls.js")
@@ -20,6 +23,11 @@ class Page:
         self.scene, self._is_board = scene, is_board
         self._numbers: dict[Any, int] = {}
 
+    @classmethod
+    def of(cls, world: Drawable, layers: Layers) -> Self:
+        """A page over the picture of a world."""
+        return cls(scene_of(world, layers), isinstance(floor_of(world), Grid | Volume))
+
     def room(self, state: Any) -> int:
         """The number of a state."""
         return self._numbers.setdefault(state, len(self._numbers))
@@ -30,7 +38,7 @@ class Page:
 
     def text(
         self,
-        kind: Literal["ants", "replay", "agents", "fleet", "people"],
+        kind: Literal["ants", "replay", "agents", "fleet", "people", "timed"],
         turns: int,
         moves: Iterable[tuple[Any, Any]],
         motion: Mapping[str, object],

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from sites import DESKTOP, PHONE
 from test_draw import FARM
 
-from gridroute import Graph, Grid, draw, evacuate, route_agents, route_ants
+from gridroute import Graph, Grid, Timed, draw, evacuate, find_path, route_agents, route_ants
 from gridroute.formats import read_farm
 
 both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -57,6 +57,26 @@ def test_agents_and_pausing_in_a_browser(visit):
     assert list(movers(page).values()) == [
         f"translate({32 * c + 16} {32 * r + 16})" for r, c in cells
     ]
+
+
+@both_sizes
+def test_a_timed_path_among_its_patrols_and_doors(visit, size):
+    guard = [(0, 1), (1, 1), (2, 1), (1, 1)]
+    hall = Grid.from_text(["#.#..", ".....", "#.#.."])
+    rule = Timed(hall, closed={(1, 2): [(0, 9), (11, 12, 2)]}, patrols=[guard])
+    path = find_path(rule, rule.at((1, 0), 3), (1, 4))
+    page = visit(draw.html(rule, path), size)
+    for turn in range(path.cost + 1):
+        page.get_by_label("Turn").fill(str(turn))
+        here = [cell for cell, time in zip(path.states, path.costs, strict=True) if time <= turn][
+            -1
+        ]
+        drawn = [it.get_attribute("transform") for it in page.locator("#movers > g").all()]
+        cells = guard[(3 + turn) % 4], here
+        assert drawn == [f"translate({32 * c + 16} {32 * r + 16})" for r, c in cells]
+        assert page.locator("#doors .closed").count() == (3 + turn not in (9, 10, 12))
+        expect(page.locator("output")).to_contain_text(f"time {3 + turn},")
+    expect(page.locator("output")).to_contain_text("arrived")
 
 
 def test_billions_of_ants_in_a_browser(visit):

@@ -180,9 +180,9 @@ CALLS = {
     "Timed": {
         "world": WORLD,
         "closed": takes({A: [(0, 1)]}, "None"),
-        "movers": takes([[A, B]], "None"),
-        "patrols": takes([[A, B]], "None"),
-        "traffic": takes([(0, 2)], FUNCTION + " arrays pandas polars generator"),
+        "movers": takes((), "None"),
+        "patrols": takes((), "None"),
+        "traffic": takes(None, FUNCTION + " arrays pandas polars generator"),
     },
     "Timed.at": (gr.Timed(GRID), {"place": CELL, "time": takes(3, NUMBER)}),
     "Timed.check": (gr.Timed(GRID), {"state": CELL}),

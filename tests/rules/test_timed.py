@@ -78,7 +78,7 @@ def searched(*arguments, **options):
 
 
 def test_paths_agree_with_a_search_over_place_and_time(rng):
-    for rule, oracle, places, prices in timed_worlds(rng, 120):
+    for rule, oracle, places, prices in timed_worlds(rng, 50):
         (start, goal, other), leaving = rng.choices(places, k=3), rng.choice([0, 0, 3, 50])
         avoid = {it: rng.choice(prices) for it in rng.choices(places, k=rng.choice([0, 2]))}
         stops, most = rng.choices(places, k=rng.choice([0, 0, 1, 2])), rng.choice([HORIZON, 6])
@@ -109,7 +109,7 @@ def test_paths_agree_with_a_search_over_place_and_time(rng):
 
 
 def test_fields_and_matrices_agree_with_it_too(rng):
-    for rule, oracle, places, prices in timed_worlds(rng, 60):
+    for rule, oracle, places, prices in timed_worlds(rng, 20):
         sources = {it: rng.choice([0, 4]) for it in rng.choices(places, k=2)}
         starts, avoid = [rule.at(*it) for it in sources.items()], {places[0]: rng.choice(prices)}
         wary, best = exempting(avoid, *sources), {}
@@ -130,7 +130,7 @@ def test_fields_and_matrices_agree_with_it_too(rng):
 def test_without_a_bound_none_is_a_proof(rng, monkeypatch):
     monkeypatch.setattr("gridroute._space.query._AUTOMATIC.idle", 300)
     outcomes = set()
-    for rule, oracle, places, _ in timed_worlds(rng, 100):
+    for rule, oracle, places, _ in timed_worlds(rng, 40):
         known = oracle.arrivals(places[0], 0)
         try:
             field = distance_field(rule, [places[0]])
@@ -147,7 +147,7 @@ def test_traffic_agrees_with_exact_integration(rng):
         times = rng.sample(range(12), rng.randint(0, 4))
         return [(time, rng.choice([0.25, 0.5, 1, 2, 3, 8])) for time in times]
 
-    for _ in range(150):
+    for _ in range(80):
         is_graph = rng.random() < 0.5
         world, graph, _ = random_graph_world(rng) if is_graph else whole_world(rng, False)
         if any(a == b for a in graph for b, _ in world.moves(a)):

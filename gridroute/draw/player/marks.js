@@ -4,7 +4,7 @@ const LINK = "#e8590c";
 const EXIT = "#2f9e44";
 const roomNames = [...picture.querySelectorAll(":scope > text")];
 const layers = Object.fromEntries(
-  ["links", "trail", "goals", "faults", "movers", "chosen", "counts", "terms"].map((id) => [id, add(picture, "g", { id })]),
+  ["links", "doors", "trail", "goals", "faults", "movers", "chosen", "counts", "terms"].map((id) => [id, add(picture, "g", { id })]),
 );
 // Links go under the rooms of a graph.
 picture.querySelector(":scope > circle")?.before(layers.links);
@@ -35,6 +35,7 @@ function drawFrame(time, subject) {
   const [movers, links] = [moversAt(time), model.links(time)];
   drawRoomNames();
   links.forEach(drawLink);
+  model.doors(time).forEach(drawDoor);
   model.faults(time).forEach(drawFaultyMoves);
   movers.forEach(drawMover);
   drawGoals(model.goals(time), movers);
@@ -63,6 +64,13 @@ function drawMover({ x, y, name, colour, isBlamed }) {
   const width = addBadge(mark, String(name), radius, motion.isBoard ? motion.spacing : Infinity, colour);
   taken.push([x, y, width, 2 * radius]);
   if (isBlamed) drawBlame(mark, radius);
+}
+
+// A door is a dashed square, and is filled while it is closed.
+function drawDoor({ room, isClosed }) {
+  const [[x, y], half] = [pointOf(room), 1.15 * motion.radius];
+  const style = isClosed ? { class: "closed", fill: ALARM } : { fill: "none", "stroke-dasharray": half / 3 };
+  add(layers.doors, "rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, stroke: ALARM, "stroke-width": half / 7, ...style });
 }
 
 // A heavy ring with a cross, which needs no colour to be seen.

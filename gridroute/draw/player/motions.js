@@ -4,7 +4,7 @@
 //   movers(time)       each mover that can be seen: a place, with a `key`, a `name` and a `colour`
 //   follow(key, time)  one mover, seen or not: a place, with a `colour`, a `trail` of rooms and `words`
 //   status(time)       the totals, in words
-// It may also have counts(time), goals(time), links(time) and faults(time).
+// It may also have counts(time), goals(time), links(time), faults(time) and doors(time).
 
 const NAMED_ROOMS = 6; // How many rooms of a route are named on each side of a mover.
 const nameOf = (room) => motion.rooms[room][2];
@@ -214,11 +214,49 @@ function evacuation() {
   };
 }
 
+// A turn stands for a time of `pace`. The `traveller` is in each room of its `track` at one of its
+// `times` since `leaving`. The `others` move once in each unit of time. `doors` have `spans`.
+function timed() {
+  const { traveller, others, doors, leaving, pace } = motion;
+  const { track, times } = traveller;
+  const rounded = (number) => Number(number.toPrecision(12));
+  const sinceLeaving = (time) => Math.min(rounded(time * pace), times.at(-1));
+  const clock = (time) => rounded(leaving + sinceLeaving(time));
+  function travellerAt(time) {
+    const now = sinceLeaving(time);
+    const last = times.findLastIndex((it) => it <= now);
+    const share = last === times.length - 1 ? 0 : (now - times[last]) / (times[last + 1] - times[last]);
+    return { ...placeOn(track, last + share), key: "traveller", name: "T", colour: traveller.colour };
+  }
+  function otherAt(key, time) {
+    const { track, isPatrol } = others[key];
+    const place = isPatrol ? placeOn([...track, track[0]], clock(time) % track.length) : placeOn(track, clock(time));
+    const number = others.slice(0, key).filter((other) => other.isPatrol === isPatrol).length;
+    return { ...place, key, name: number, colour: isPatrol ? "#ae3ec9" : "#1c7ed6" };
+  }
+  const covers = ([begin, end, every], now) => now >= begin && now - Math.floor((now - begin) / every) * every < end;
+  return {
+    movers: (time) => [...others.map((_, key) => otherAt(key, time)), travellerAt(time)],
+    follow(key, time) {
+      if (key === "traveller") return followed("The traveller", track, travellerAt(time), traveller.colour);
+      const other = otherAt(key, time);
+      return followed(`${others[key].isPatrol ? "Patrol" : "Mover"} ${other.name}`, others[key].track, other, other.colour);
+    },
+    status(time) {
+      const { from, to, along } = travellerAt(time);
+      const doing = along === track.length - 1 ? "arrived" : track[Math.floor(along) + 1] === from && from === to ? "waiting" : "on the way";
+      return `time ${Number(clock(Math.floor(time)).toFixed(6))}, ${doing}`;
+    },
+    doors: (time) => doors.map(({ room, spans }) => ({ room, isClosed: spans.some((span) => covers(span, clock(time))) })),
+  };
+}
+
 const nothing = () => [];
 const model = {
   counts: nothing,
   goals: nothing,
   links: nothing,
   faults: nothing,
-  ...{ ants: schedule, replay, agents: plan, fleet, people: evacuation }[motion.kind](),
+  doors: nothing,
+  ...{ ants: schedule, replay, agents: plan, fleet, people: evacuation, timed }[motion.kind](),
 };
