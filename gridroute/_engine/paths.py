@@ -7,7 +7,7 @@ from typing import Any
 
 from .._costs import cheaper, with_slack
 from .._kernels import DECLINED, Declined, most_nearby
-from .._kernels.select import KERNELS, first_answer
+from .._kernels.select import KERNELS, first_answer, tries_before_a_field
 from .._space import Flood, Space, Trip
 from .._space.query import ceiling_of
 from .._space.space import Relaxation
@@ -75,17 +75,28 @@ def _by_best_first(space: Space[S], trip: Trip[S]) -> Path[Any] | None:
 
 
 def _by_relaxation(space: Space[S], relaxation: Relaxation, trip: Trip[S]) -> Path[Any] | None:
-    """Try the best route of an easier problem. If it fails, that problem's field guides A*."""
+    """Try a few best routes of an easier problem, each round the obstacles of those before.
+
+    If all fail, that problem's field guides A*.
+    """
     easy, factor, relaxed = relaxation.space, relaxation.least_factor, relaxation.relaxed
     goals, most = list(map(relaxed, trip.goals)), trip.max_cost
     penalties: Any = trip.penalties
     bound = most if factor == 1 else with_slack(most / factor)
-    best = cheapest_path(easy, Trip(relaxed(trip.start), goals, bound, penalties))
+    attempt = Trip(relaxed(trip.start), goals, bound, penalties)
+    best = cheapest_path(easy, attempt)
     if best is None:
         return None
-    if path := relaxation.followed(best, trip.start):
-        return None if cheaper(most, path.cost) else path
     reach, direct = best.cost, easy.heuristic(goals) or (lambda _: 0)
+    for tries_left in reversed(range(tries_before_a_field())):
+        found = relaxation.followed(best, trip.start)
+        if isinstance(found, Path):
+            return None if cheaper(most, found.cost) else found
+        if not tries_left or found in map(easy.site, [attempt.start, *goals]):
+            break
+        attempt = attempt._replace(max_cost=reach, penalties={**attempt.penalties, found: inf})
+        if (best := cheapest_path(easy, attempt)) is None:
+            break
     rest = field_of(easy, Flood(dict.fromkeys(goals, 0), reach, penalties, reverse=True))[0]
 
     def heuristic(state: S) -> float:

@@ -257,6 +257,11 @@ def is_worth_repairing(space: Space[Any]) -> bool:
     return not acceleration.is_on or space.size > COMPILED_REPAIR_LEAST_SIZE
 
 
+def tries_before_a_field() -> int:
+    """How many routes to try round moving obstacles. Only the compiled loop avoids cells quickly."""
+    return 8 if acceleration.is_on else 1
+
+
 def _is_tiny(space: StepSpace, trip: Trip[int]) -> bool:
     """The whole board takes less time than setting up a cleverer search."""
     return space.size <= TINY_BOARD

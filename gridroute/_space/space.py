@@ -66,8 +66,8 @@ class Relaxation(Protocol):
     def relaxed(self, state: Any) -> int:
         """The state that stands for one of the real problem."""
 
-    def followed(self, path: Path[Any], start: Any) -> Path[Any] | None:
-        """A relaxed path as a real one from a state, unless something is in its way."""
+    def followed(self, path: Path[Any], start: Any) -> Path[Any] | int:
+        """A relaxed path as a real one from a state; or else the first site in its way."""
 
 
 class Space(Places, HasLazy, ABC, Generic[S]):

@@ -14,6 +14,7 @@ from ..._world import Path, path_on
 from ..query import Trip
 from ..space import Moves, Space
 from ..tour import TourSpace
+from .spans import is_open
 from .timetable import Timetable
 from .traffic import FREE_FLOW, profile_between
 from .traveller import Found, Stay, Traveller, Way
@@ -240,22 +241,24 @@ class _Untimed:
     def relaxed(self, state: Any) -> int:
         return untimed(state)
 
-    def followed(self, path: Path[Any], start: Stay) -> Path[Any] | None:
-        timetable, places = self._timed.timetable, path.states
+    def followed(self, path: Path[Any], start: Stay) -> Path[Any] | int:
+        timetable, places, site_of = self._timed.timetable, path.states, self.space.site_of
         has_steps_of_1 = self.space.is_constant and self.space.has_unit_costs()
-        totals: Sequence[float] = range(len(places)) if has_steps_of_1 else path.costs
+        totals = range(len(places)) if has_steps_of_1 and path.cost == path.moves else path.costs
         if timetable.has_turns and totals[-1] != path.moves:
-            return None
+            raise not_in_turns("a turn has a price")
+        times: Sequence[float] = totals
         if timetable.has_traffic:
-            totals = list(map(partial(self._profile.duration, start.leaving), totals))
+            times = [self._profile.duration(start.leaving, total) for total in totals]
         for at in compress(count(), map(timetable.watched.__contains__, places)):
-            onward = self.space.site_of(places[min(at + 1, path.moves)])
-            if not timetable.allows(
-                timetable.watched[places[at]], start.leaving + totals[at], onward
-            ):
-                return None
-        cost = totals[-1] if timetable.has_traffic else path.cost
-        return self._timed.billed(Path(places, cost, path.labels), start, {}, totals)
+            site, onward = site_of(places[at]), site_of(places[min(at + 1, path.moves)])
+            now = start.leaving + times[at]
+            if not is_open(timetable.closed.get(site), now):
+                return site
+            if not is_open(timetable.barred.get(site, {}).get(onward), now):
+                return onward
+        cost = times[-1] if timetable.has_traffic else path.cost
+        return self._timed.billed(Path(places, cost, path.labels), start, {}, times)
 
 
 def untimed(state: Any) -> int:

@@ -67,3 +67,8 @@ class Spans:
             if begin < closes:
                 closes = begin
         return opens, closes
+
+
+def is_open(spans: Spans | None, time: float) -> bool:
+    """Whether no span covers a time."""
+    return spans is None or spans.around(time)[0] == time

@@ -45,7 +45,7 @@ class Timetable:
         self.barred: dict[int, dict[int, Spans]] = {}
         for (a, b), spans in by_move.items():
             self.barred.setdefault(plain.site_of(a), {})[plain.site_of(b)] = Spans(spans)
-        self.watched = {place: plain.site_of(place) for place in {*by_place, *dict(by_move.keys())}}
+        self.watched = {*by_place, *[a for a, _ in by_move]}
         self.has_turns, self.traffic = bool(rounds), traffic
         self.profile = None if callable(traffic) else profile_of(traffic)
 
@@ -53,11 +53,6 @@ class Timetable:
     def has_traffic(self) -> bool:
         """Whether some move may take another time than its cost."""
         return self.profile is not FREE_FLOW
-
-    def allows(self, site: int, time: float, onward: int) -> bool:
-        """Whether one may be at a site at a time, and leave at once for another or stop there."""
-        spans = self.closed.get(site), self.barred.get(site, {}).get(onward)
-        return all(it.around(time)[0] == time for it in spans if it)
 
 
 def _stays(track: Track, every: float) -> Iterable[tuple[Any, Span]]:

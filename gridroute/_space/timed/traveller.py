@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ..._costs import ROUNDING, is_exact
 from ..._errors import SearchLimitError
 from ..space import Space
-from .spans import just_after
+from .spans import is_open, just_after
 from .timetable import Timetable
 from .traffic import Profile
 
@@ -105,7 +105,7 @@ class Traveller:
         spans = timetable.closed.get(site(successor))
         barred = timetable.barred.get(site(stay.state), {}).get(site(successor))
         chance, closes = spans.around(arrival) if spans else (arrival, inf)
-        if barred and barred.around(now)[0] > now:
+        if not is_open(barred, now):
             chance = max(chance, arrival + 1)
         if chance == arrival:
             found.append((Stay(successor, closes, stay.leaving), arrival - now))
