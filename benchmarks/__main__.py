@@ -63,6 +63,10 @@ SUITES = {
         "Pairs, aisles and fleets",
         [fleets.pairs, fleets.aisles, fleets.working_fleets, fleets.jams],
     ),
+    "bodies": (
+        "Terrain, rotation and edits",
+        [fleets.squads, fleets.rotating, fleets.closing_an_aisle],
+    ),
     "odd": ("A few odd cells", [options.few_odd_cells, options.on_terrain]),
     "options": ("Other options", [options.every_option]),
     "overheads": (

@@ -26,7 +26,6 @@ from gridroute import (
     find_paths,
     minimum_moves,
     prepare,
-    route_agents,
     solve_puzzle,
 )
 from gridroute._kernels.select import KERNELS
@@ -189,8 +188,6 @@ def with_options(count):
         free = step(grid, ways, links={far[0]: 0})
         yield f"{work}, a free link", trips(free, far[1:]) + floods(free, far[:1])
     yield "den520d", [lambda: Regions(grid).size(far[0][0])]
-    starts, goals = zip(*random_pairs(grid, 30), strict=True)
-    yield "den520d, 30 agents", [lambda: route_agents(grid, starts, goals).lower_bound]
     vehicle = Turning(step(grid, 8), turn_cost=5)
     yield "den520d, eight headings", trips(vehicle, far[:3])
     yield "den520d, four headings", floods(Turning(grid, turn_cost=5), far[:1])

@@ -1,10 +1,7 @@
 """A space in which every move takes one turn, for the problems that move many pieces at once."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from itertools import repeat
-from math import inf
-from typing import Any, Generic, Protocol
+from collections.abc import Callable, Iterable
+from typing import Generic
 
 from .._errors import InvalidInputError, show
 from .._space import Moves
@@ -12,18 +9,6 @@ from .._space.space import Space
 from .._world import S
 
 UNREACHABLE = 2**29
-
-
-class Neighbours(Protocol):
-    """For each state's number, the numbers of the distinct other states one move away."""
-
-    def __getitem__(self, number: int, /) -> list[int]: ...
-
-
-class Distances(Protocol):
-    """For each state's number, the moves from it to some goal, or ``UNREACHABLE``."""
-
-    def __getitem__(self, number: int, /) -> int: ...
 
 
 class AdjacencyList(Generic[S]):
@@ -39,64 +24,16 @@ class AdjacencyList(Generic[S]):
 
     def distances_to(self, goals: Iterable[int]) -> list[int]:
         """The moves from every state to the nearest goal."""
-        distances = [UNREACHABLE] * len(self.into)
-        flood = DistanceFlood(distances, goals, {1: self.into})
-        while flood.advance():
-            pass
-        return distances
-
-
-class DistanceFlood:
-    """Breadth-first search from some goals, a level at a time, into a table that it is given.
-
-    ``ways`` has the moves into each state, under the number of levels that they take.
-
-    Attributes:
-        radius: The distances up to this one are final.
-    """
-
-    def __init__(
-        self, distances: Any, goals: Iterable[int], ways: Mapping[int, Neighbours]
-    ) -> None:
-        self.distances, self.radius, self._ways = distances, 0, list(ways.items())
-        self._levels: list[list[int]] = [list(goals), *([] for _ in range(max(ways)))]
-        for goal in self._levels[0]:
+        distances, states = [UNREACHABLE] * len(self.into), list(goals)
+        for goal in states:
             distances[goal] = 0
-
-    def advance(self) -> bool:
-        """Expand the states at the radius. Return whether any are left."""
-        distances, levels = self.distances, self._levels
-        for length, into in self._ways:
-            onward, level = self.radius + length, levels[length]
-            for state in levels[0]:
-                for origin in into[state]:
-                    if onward < distances[origin]:
-                        distances[origin] = onward
-                        level.append(origin)
-        del levels[0]
-        levels.append([])
-        self.radius += 1
-        return any(levels)
-
-
-class ResumableDistances(dict[int, int]):
-    """The moves to a goal, by a search that goes only as far as it is asked about."""
-
-    def __init__(self, into: Neighbours, goal: int) -> None:
-        self.reached: dict[int, int] = defaultdict(repeat(UNREACHABLE).__next__)
-        self._flood = DistanceFlood(self.reached, [goal], {1: into})
-
-    def __missing__(self, number: int) -> int:
-        self.search(number, inf)
-        distance = self[number] = self.reached.get(number, UNREACHABLE)
-        return distance
-
-    def search(self, number: int, most_states: float) -> bool:
-        """Search on until a state's distance is known. Return False if that takes too many."""
-        while number not in self.reached and len(self.reached) <= most_states:
-            if not self._flood.advance():
-                return True
-        return number in self.reached
+        for state in states:  # It grows as it is read.
+            onward = distances[state] + 1
+            for origin in self.into[state]:
+                if onward < distances[origin]:
+                    distances[origin] = onward
+                    states.append(origin)
+        return distances
 
 
 class UnitSpace(Generic[S]):
@@ -120,11 +57,6 @@ class UnitSpace(Generic[S]):
             self.numbers[state] = len(self.states)
             self.states.append(state)
         return self.numbers[state]
-
-    def neighbours(self, reverse: bool) -> Neighbours:
-        """A built-in rule's moves from each state, or into it, asked for on first use."""
-        moves = self.space.moves_by_place(reverse)
-        return _OnDemand(lambda number: self._row(number, moves))
 
     def adjacency(
         self, hold: Callable[[int], None], enough: Callable[[int], object]
@@ -164,15 +96,6 @@ class UnitSpace(Generic[S]):
             row[numbers[other]] = None
         row.pop(number, None)
         return list(row)
-
-
-class _OnDemand(dict[int, list[int]]):
-    def __init__(self, ask: Callable[[int], list[int]]) -> None:
-        self._ask = ask
-
-    def __missing__(self, number: int) -> list[int]:
-        row = self[number] = self._ask(number)
-        return row
 
 
 def _reversed(out: list[list[int]]) -> list[list[int]]:

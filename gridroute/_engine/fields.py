@@ -1,6 +1,6 @@
 """The costs of many states at once: by a kernel if one serves, else by best-first search."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf, isclose
 from typing import Any
 
@@ -54,14 +54,6 @@ def costs_from(space: Space[S], flood: Flood[S]) -> list[float]:
         return [inf] * len(flood.targets)
     costs = {} if waiting == {source} else field_of(space, flood._replace(targets=[*waiting]))[0]
     return [0 if target == source else costs.get(target, inf) for target in flood.targets]
-
-
-def tables_of_moves(
-    space: Space[S], places: Iterable[Any], goals: Iterable[Any], missing: int
-) -> Iterator[list[int]] | None:
-    """Where all moves cost 1: for each goal, the moves from each place, if a kernel serves."""
-    tables = first_answer(KERNELS[space.family].tables, space, places, goals, missing)
-    return None if isinstance(tables, Declined) else iter(tables)
 
 
 def looked_up_costs(

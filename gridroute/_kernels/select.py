@@ -258,7 +258,7 @@ def is_worth_repairing(space: Space[Any]) -> bool:
 
 
 def tries_before_a_field() -> int:
-    """How many routes to try round moving obstacles. Only the compiled loop avoids cells quickly."""
+    """How many routes to try among moving obstacles. Only compiled loops avoid cells quickly."""
     return 8 if acceleration.is_on else 1
 
 
@@ -468,7 +468,6 @@ class Kernels(NamedTuple):
     tight_moves: Sequence[Kernel] = ()  # For `fewest_turns`.
     corridors: Sequence[Kernel] = ()  # For `overlap`: two fields, where their sum is in bounds.
     regions: Sequence[Kernel] = ()  # Where every move goes both ways.
-    tables: Sequence[Kernel] = ()  # For agents: the cost from each of some states to each goal.
 
 
 KERNELS: Mapping[str, Kernels] = {
@@ -519,7 +518,6 @@ KERNELS: Mapping[str, Kernels] = {
         ),
         guided_paths=(Kernel(astar.forward_path, _goals_are_free),),
         regions=(Kernel(acceleration.kernel("regions.regions"), _compiled_regular_cells),),
-        tables=(Kernel(acceleration.kernel("steps.tables"), _compiled_steps),),
         tight_moves=(Kernel(buckets.tight_moves, _costs_close_together),),
     ),
     "slides": Kernels(

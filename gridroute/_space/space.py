@@ -323,6 +323,24 @@ class Space(Places, HasLazy, ABC, Generic[S]):
         """Whether every move is known to cost 1."""
         return bool(self.family) and self.other_cost() is None
 
+    def cheapest_move(self) -> float:
+        """The least cost of a move between two states, if they are numbers; else infinity."""
+        return 1 if self.has_unit_costs() else self.cached(least_cost)
+
+    # For agents.
+
+    def ahead(self, before: int, here: int) -> int:
+        """The state to which a move leads if it is made once more, or else -1."""
+        return -1
+
+    def turns_on_the_spot(self) -> int | None:
+        """How many turns a right angle takes, if there are headings."""
+        return None
+
+    def split_heading(self, given: Any) -> tuple[Any, str | None]:
+        """The place and the heading of a checked end."""
+        return given, None
+
     # Estimates.
 
     def heuristic(self, goals: Sequence[S]) -> Estimate[S] | None:
@@ -430,6 +448,12 @@ class Listing(NamedTuple):
     space: DenseSpace
     numbers: Callable[[Iterable[Any]], list[int]]
     states: Callable[[Iterable[int]], list[Any]]
+
+
+def least_cost(space: Space[Any]) -> float:
+    """The least cost of any move between two states, which must be numbers."""
+    moves, states = space.moves(), filter(space.is_open, range(space.size))
+    return min((cost for at in states for end, cost in moves(at) if end != at), default=inf)
 
 
 def checked_estimate(function: Callable[..., Any], goal: Any = _NO_GOAL) -> Estimate[Any]:

@@ -84,33 +84,58 @@ def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
 
 def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
     check_states(world, {state for path in plan.paths for state in path})
-    page = Page.of(world, Layers())
-    agents = [
-        {"colour": route_colour(agent), "track": page.rooms(path[: arrival(path) + 1])}
-        for agent, path in enumerate(plan.paths)
-    ]
+    page, agents = Page.of(world, Layers()), []
+    for agent, path in enumerate(plan.paths):
+        headings = plan.headings[agent] if plan.headings else ("",)
+        track = page.rooms(path[: max(arrival(path), arrival(headings)) + 1])
+        agents.append(
+            {"colour": route_colour(agent), "track": track, "headings": "".join(headings)}
+        )
     return page.text("agents", plan.makespan, _moves_of(plan.paths), {"agents": agents})
 
 
 def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
-    tracks, stops, reached = recording_of(fleet)
-    every_stop = dict.fromkeys(chain.from_iterable(chain.from_iterable(stops)))
-    check_states(world, {*every_stop, *chain.from_iterable(tracks)})
+    frames = recording_of(fleet)
+    every_stop = dict.fromkeys(stop for frame in frames for stop in frame.stops if stop is not None)
+    walls = dict.fromkeys(
+        wall for its, _ in groupby(it.walls for it in frames) for wall in sorted(its)
+    )
+    check_states(world, {*every_stop, *chain.from_iterable(it.positions for it in frames)} - {None})
     page = Page.of(world, Layers())
     _draw_stations(page.scene, floor_of(world), every_stop)
-    agents = [
-        {
-            "colour": route_colour(agent),
-            "track": page.rooms(track),
-            "stops": [
-                [next(turns)[0], *page.rooms(stop)]
-                for stop, turns in groupby(enumerate(its), key=lambda turn: turn[1])
-            ],
-        }
-        for agent, (track, its) in enumerate(zip(tracks, stops, strict=True))
+    agents, tracks = [], []
+    for agent in range(len(frames[-1].positions)):
+        seen = [
+            (turn, it)
+            for turn, it in enumerate(frames)
+            if it.positions[agent:][:1] not in ((), (None,))
+        ]
+        tracks.append([frame.positions[agent] for _, frame in seen])
+        stops = groupby(seen, key=lambda it: it[1].stops[agent])
+        agents.append(
+            {
+                "colour": route_colour(agent),
+                "since": seen[0][0] if seen else 0,
+                "track": page.rooms(tracks[-1]),
+                "headings": "".join(it.headings[agent] or " " for _, it in seen if it.headings),
+                "stops": [
+                    [next(turns)[0], *page.rooms([stop] * (stop is not None))]
+                    for stop, turns in stops
+                ],
+            }
+        )
+    doors = [
+        {"room": page.room(it), "spans": _spans(it in frame.walls for frame in frames)}
+        for it in walls
     ]
-    motion = {"agents": agents, "reached": reached}
-    return page.text("fleet", len(reached) - 1, _moves_of(tracks), motion)
+    motion = {"agents": agents, "reached": [frame.reached for frame in frames], "doors": doors}
+    return page.text("fleet", len(frames) - 1, _moves_of(tracks), motion)
+
+
+def _spans(flags: Iterable[bool]) -> list[list[int]]:
+    """The first turn of each run of true flags, and the turn after its last."""
+    changes = [turn for turn, (a, b) in enumerate(pairwise([False, *flags, False])) if a != b]
+    return [changes[at : at + 2] for at in range(0, len(changes), 2)]
 
 
 def _draw_stations(scene: Scene, floor: object, stops: Iterable[Any]) -> None:

@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from helpers import table
-from worlds import Own, random_costs, random_graph_world, slide_graph, step_graph
+from worlds import Own, random_costs, random_graph_world, step_graph
 
 from gridroute import (
     Graph,
@@ -13,13 +13,10 @@ from gridroute import (
     InvalidInputError,
     MoveRule,
     SearchLimitError,
-    Slide,
-    Step,
     find_conflict,
     route_agents,
 )
-from gridroute._crowds.agents import pibt, route
-from gridroute._crowds.agents import problem as numbering
+from gridroute._crowds.agents import numbering, pibt, route
 from gridroute.formats import read_map, read_scenarios
 
 
@@ -69,10 +66,7 @@ def tiny_problem(rng):
     else:
         rows = random_costs(rng, 3)
         grid = Grid.from_costs(rows)
-        rule, graph = rng.choice(
-            [(grid, step_graph(rows))] * 3
-            + [(Slide(grid, stop="wall"), slide_graph(rows, stop="wall"))]
-        )
+        rule, graph = grid, step_graph(rows)
     agents = min(len(graph), rng.choice([2, 3, 3]))
     return rule, graph, rng.sample(list(graph), agents), rng.sample(list(graph), agents)
 
@@ -209,8 +203,6 @@ def test_running_out_of_time_is_not_none():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"rule": Grid.from_costs([[1, 2]])}, "costs 2"),
-        ({"rule": Step(Grid.from_text("..\n.."), diagonals="always")}, "must cost 1"),
         ({"goals": []}, "1 starts and 0 goals"),
         ({"goals": [(5, 5)]}, "goal of agent 0"),
         ({"optimal": True, "improve": 1}, "improve has no meaning"),

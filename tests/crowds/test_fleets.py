@@ -26,7 +26,7 @@ from gridroute import (
     find_conflict,
     route_agents,
 )
-from gridroute._crowds.agents import cbs, distance_tables, route
+from gridroute._crowds.agents import cbs, fleet_map, route
 from gridroute._crowds.agents.interchangeable import cheapest_assignment
 from gridroute._crowds.agents.problem import Clock
 from gridroute.formats import read_map
@@ -209,11 +209,11 @@ def test_the_same_seed_gives_the_same_run_however_few_tables_are_kept(monkeypatc
     def run(seed):
         fleet = Fleet(grid, sorted(graph)[:40], seed=seed, lanes=True)
         work(fleet, graph, 40, 60, random.Random(0))
-        return fleet.positions, len(fleet._tables._all)
+        return fleet.positions, len(fleet._map._all)
 
     graph = graph_of(grid := Grid.from_text(["." * 12] * 12))
     positions, tables = run(1)
-    monkeypatch.setattr(distance_tables, "_KEPT_BYTES", 10_000)
+    monkeypatch.setattr(fleet_map, "_KEPT_BYTES", 10_000)
     assert run(1)[0] == positions != run(2)[0]
     assert run(1)[1] < 50 < tables
 

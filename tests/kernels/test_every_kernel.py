@@ -35,12 +35,10 @@ from gridroute import (
     find_paths,
     minimum_moves,
     prepare,
-    route_agents,
     solve_puzzle,
 )
 from gridroute._kernels import DECLINED
 from gridroute._kernels.select import KERNELS, Kernel, Kernels
-from gridroute._rules import space_of
 
 ENTRIES = [
     pytest.param(family, job, kernel, id=f"{family}-{job}-{name_of(kernel)}")
@@ -84,13 +82,6 @@ def ask_about_places(family, job, needs_index, rng):
     if job == "regions":
         known = set(map(frozenset, nx.strongly_connected_components(graph)))
         assert set(map(frozenset, Regions(rule))) == known
-        return None
-    if job == "tables":
-        if {cost for *_, cost in graph.edges(data="weight")} == {1} and space_of(
-            rule
-        ).has_unit_costs():
-            plan = route_agents(rule, [start], [goal])
-            assert (plan.lower_bound if plan else inf) == distances(graph, [start]).get(goal, inf)
         return None
     if job == "corridors":
         return check_different_routes(rule, graph, start, goal, avoid, rng)

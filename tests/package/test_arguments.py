@@ -58,6 +58,16 @@ class Line(gr.MoveRule):
         return []
 
 
+class Crew:
+    """A new fleet for each call."""
+
+    def add(self, cell):
+        return gr.Fleet(GRID, [B]).add(cell)
+
+    def remove(self, agent):
+        return gr.Fleet(GRID, [A, B]).remove(agent)
+
+
 def takes(valid, silently=NOTHING):
     return valid, set(silently.split())
 
@@ -121,6 +131,12 @@ CALLS = {
         "record": OFF,
         "seed": takes(0, "bool scalar"),
     },
+    "Fleet.add": (Crew(), {"cell": CELL}),
+    "Fleet.hold": (
+        gr.Fleet(GRID, [A, B]),
+        {"agent": takes(0, NUMBER), "turns": takes(1, OPTIONAL_NUMBER)},
+    ),
+    "Fleet.remove": (Crew(), {"agent": takes(0, NUMBER)}),
     "Fleet.assign": (gr.Fleet(GRID, [A, B]), {"agent": takes(0, NUMBER)}),
     "Graph.from_edges": {
         "edges": takes([(1, 2)], "mapping generator"),

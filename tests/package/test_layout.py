@@ -113,7 +113,7 @@ def test_a_circle_is_seen(line):
 
 
 RULES = r"_rules\b|_world\.(grid\.|graph\.|volume\.)?(Grid|Graph|Volume)$"
-PARTICULAR_RULES = r"_rules\.(?!base|GridRule|World|plain_space_of)"
+PARTICULAR_RULES = r"_rules\.(?!base|GridRule|World|(plain_)?space_of)"
 PARTICULAR_SPACES = r"_space\.(board|vehicle|graph)\b"
 SINGLE_KERNELS = r"_kernels\.(steps|vehicle|rook|graph|puzzle|lookup)\b"
 # What each package may not import, since it would go round the seam.

@@ -5,6 +5,7 @@ or the other forbidden to cause it. Conflicts that must raise the cost are split
 that avoids one at no cost is adopted without a split (Boyarski et al., 2015). A conflict with an
 agent that has arrived is settled for all later turns at once (Li et al., 2020). And where two
 agents cannot both keep their costs, however they go, the split is on which of them pays more.
+Those last ideas count turns, so on other costs than 1 each split only forbids the conflict.
 """
 
 from bisect import bisect_left
@@ -15,6 +16,8 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
+from ..._costs import cheaper
+from .floor import Floor
 from .mdd import (
     Constraints,
     Diagram,
@@ -23,7 +26,8 @@ from .mdd import (
     diagram_of,
     quietest_track,
 )
-from .problem import Clock, Problem, Track, padded, state_at, total_cost
+from .problem import Clock, Problem, Track, padded, state_at
+from .sipp import cheapest
 
 _SPLITS_BEFORE_DELAYS = 3  # Where the conflict itself shows that one must pay, try that first.
 
@@ -31,15 +35,16 @@ _SPLITS_BEFORE_DELAYS = 3  # Where the conflict itself shows that one must pay, 
 @dataclass(frozen=True)
 class _Agent:
     constraints: Constraints
-    diagram: Diagram
+    diagram: Diagram  # It is empty unless all costs are 1.
     track: Track
+    cost: float
 
     def at(self, turn: int) -> int:
         return state_at(self.track, turn)
 
 
 class _Conflict(NamedTuple):
-    """Two agents in one state, or trading places. The least conflict is the one to split."""
+    """Two agents in one cell, or meeting half way. The least conflict is the one to split."""
 
     escapes: int  # How many of the two might avoid it at no cost.
     passing: bool  # False if agent `a` has arrived for good.
@@ -49,7 +54,7 @@ class _Conflict(NamedTuple):
 
 
 class _Node(NamedTuple):
-    bound: int
+    bound: float
     conflict_count: int
     serial: int
     agents: list[_Agent]
@@ -60,9 +65,9 @@ def optimal_plan(
     problem: Problem, known: list[Track], clock: Clock, max_nodes: float
 ) -> list[Track] | None:
     """The cheapest plan, given some plan; ``None`` after ``max_nodes`` splits."""
-    search = _Search(problem, total_cost(known), clock)
+    search = _Search(problem, problem.total_cost(known), clock)
     frontier = [search.root()]
-    while frontier and frontier[0].bound < search.ceiling:
+    while frontier and cheaper(frontier[0].bound, search.ceiling):
         node = heappop(frontier)
         if node.conflict is None:
             return [agent.track for agent in node.agents]
@@ -76,7 +81,7 @@ def optimal_plan(
 class _Search:
     """Makes the nodes. ``ceiling`` is the cost of a known plan."""
 
-    def __init__(self, problem: Problem, ceiling: int, clock: Clock) -> None:
+    def __init__(self, problem: Problem, ceiling: float, clock: Clock) -> None:
         self.problem, self.ceiling, self.clock = problem, ceiling, clock
         self.serials = count(0, -1)
         self.splits = Counter[tuple[int, int]]()  # Of each pair of agents.
@@ -92,16 +97,17 @@ class _Search:
     def split(self, node: _Node, conflict: _Conflict) -> list[_Node]:
         """The children of a node; or the node again, with a better track."""
         agents, children = node.agents, []
-        spare = self.ceiling - 1 - total_cost(agent.track for agent in agents)
-        delay = self._forced_delay(agents, conflict, spare)
+        is_unit, spare = self.problem.floor.is_unit, self.ceiling - sum(it.cost for it in agents)
+        spare -= is_unit  # A better plan is so by 1 at least.
+        delay = self._forced_delay(agents, conflict, int(spare)) if is_unit else 0
         branches = _delays(agents, conflict, delay) if delay else _branches(agents, conflict)
         for number, constraints in branches:
             before, old, after = agents[:number], agents[number], agents[number + 1 :]
-            new = self._route(number, constraints, len(old.track) - 1 + spare, before + after)
+            new = self._route(number, constraints, old.cost + spare, before + after)
             if new is None:
                 continue
             child = self._node([*before, new, *after], node.bound)
-            if len(new.track) == len(old.track) and child.conflict_count < node.conflict_count:
+            if not cheaper(old.cost, new.cost) and child.conflict_count < node.conflict_count:
                 return [self._node([*before, replace(old, track=new.track), *after], node.bound)]
             children.append(child)
         return children
@@ -131,30 +137,35 @@ class _Search:
         return diagram
 
     def _route(
-        self, number: int, constraints: Constraints, latest: int, others: list[_Agent]
+        self, number: int, constraints: Constraints, most: float, others: list[_Agent]
     ) -> _Agent | None:
-        if constraints.earliest > latest:
+        problem = self.problem
+        if not problem.floor.is_unit:
+            track = cheapest(problem, number, constraints.closures, most, self.clock)
+            return _Agent(constraints, [], track, problem.cost(number, track)) if track else None
+        if constraints.earliest > most:
             return None
-        diagram = cheapest_diagram(self.problem, number, constraints, latest, self.clock)
+        diagram = cheapest_diagram(problem, number, constraints, int(most), self.clock)
         if diagram is None:
             return None
-        return _Agent(constraints, diagram, quietest_track(diagram, [it.track for it in others]))
+        track = quietest_track(diagram, [it.track for it in others])
+        return _Agent(constraints, diagram, track, len(track) - 1)
 
-    def _node(self, agents: list[_Agent], parent_bound: int) -> _Node:
+    def _node(self, agents: list[_Agent], parent_bound: float) -> _Node:
         self.clock.tick()
-        conflicts = sorted(_conflicts(agents))
+        conflicts = sorted(_conflicts(agents, self.problem.floor))
         # Each pair with no escape costs at least 1 more, if no agent is counted twice.
         paying: set[int] = set()
         for escapes, _, _, a, b in conflicts:
             if not escapes and paying.isdisjoint((a, b)):
                 paying.update((a, b))
-        bound = max(total_cost(agent.track for agent in agents) + len(paying) // 2, parent_bound)
+        bound = max(sum(agent.cost for agent in agents) + len(paying) // 2, parent_bound)
         return _Node(
             bound, len(conflicts), next(self.serials), agents, min(conflicts, default=None)
         )
 
 
-def _conflicts(agents: list[_Agent]) -> Iterator[_Conflict]:
+def _conflicts(agents: list[_Agent], floor: Floor) -> Iterator[_Conflict]:
     tracks = padded([agent.track for agent in agents])
     was: dict[int, int] = {}
     before: tuple[int, ...] = ()
@@ -165,10 +176,17 @@ def _conflicts(agents: list[_Agent]) -> Iterator[_Conflict]:
                 yield _classify(agents, turn, a, b, [turn])
             if (a := was.get(state, b)) < b and now[a] == before[b] != state:
                 yield _classify(agents, turn, a, b, [turn - 1, turn])
+            for origin, end in (
+                floor.crossings[before[b], state] if turn and floor.has_crossings else ()
+            ):
+                if (a := was.get(origin, b)) < b and now[a] == end:
+                    yield _classify(agents, turn, a, b, [turn - 1, turn])
         was, before = occupants, now
 
 
 def _classify(agents: list[_Agent], turn: int, a: int, b: int, turns: list[int]) -> _Conflict:
+    if not agents[a].diagram:
+        return _Conflict(2, True, turn, a, b)
     if len(agents[b].track) < len(agents[a].track):
         a, b = b, a
     diagrams = agents[a].diagram, agents[b].diagram

@@ -1,25 +1,38 @@
 """The dead ends of a world, in which two agents cannot pass each other.
 
-The *main part* is the largest set of states that no single link cuts apart, and in which every
-state can reach every other.
+The *main part* is the largest set of cells that no single link cuts apart, and in which every
+cell can reach every other.
 """
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from math import inf
 
 from ..._engine.components import strong_components
-from ..unit import AdjacencyList
+from ..unit import UNREACHABLE, AdjacencyList
 
 
-def dead_end_depths(adjacency: AdjacencyList[Any], agents: int) -> list[int] | None:
-    """The moves from each state to the main part; ``None`` if the agents would not fit in there.
+class DeadEnds:
+    """The shape of a floor, as far as some agents' cells lead.
 
-    A state from which it cannot be reached has the depth ``UNREACHABLE``.
+    Attributes:
+        two_way: Whether every move can be undone.
+        main_part: Its cells.
+        depths: The moves from each cell to the main part, or infinity.
     """
-    main = max(strong_components(adjacency.out, adjacency.two_way), key=len, default=[])
-    return adjacency.distances_to(main) if len(main) > agents else None
 
+    def __init__(self, out: list[list[int]], two_way: bool, cells: Sequence[int]) -> None:
+        self._adjacency = adjacency = AdjacencyList[int]({}, out, two_way)
+        self.two_way, self.main_part, self.depths = adjacency.two_way, list[int](), list[float]()
+        for part in sorted(strong_components(out, self.two_way), key=len, reverse=True):
+            self.main_part, self.depths = part, self._distances_to(part)
+            if len(part) == 1 or not cells or any(self.depths[cell] < inf for cell in cells):
+                break
 
-def corridor_depths(adjacency: AdjacencyList[Any]) -> list[int]:
-    """The moves from each state to a junction, which is the only place to pass in a maze."""
-    junctions = [state for state, onward in enumerate(adjacency.out) if len(onward) > 2]
-    return adjacency.distances_to(junctions or range(len(adjacency.out)))
+    def corridor_depths(self) -> list[float]:
+        """The moves from each cell to a junction, which is the only place to pass in a maze."""
+        out = self._adjacency.out
+        junctions = [cell for cell, onward in enumerate(out) if len(onward) > 2]
+        return self._distances_to(junctions or [cell for cell, onward in enumerate(out) if onward])
+
+    def _distances_to(self, cells: Iterable[int]) -> list[float]:
+        return [inf if it == UNREACHABLE else it for it in self._adjacency.distances_to(cells)]

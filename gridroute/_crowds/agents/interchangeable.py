@@ -6,31 +6,29 @@ Then all walk to their goals, and trade them when one is in another's way (Okumu
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from math import inf
 
-from ..unit import UNREACHABLE
+from ..._costs import cheaper
 from .problem import Clock, Problem, Track, tracks_of
 
 _NOBODY = -1
 
 
-def interchanged(problem: Problem, clock: Clock) -> tuple[Problem, list[Track], int] | None:
+def interchanged(problem: Problem, clock: Clock) -> tuple[Problem, list[Track], float] | None:
     """The problem with the goals that were reached, the tracks, and the least sum of distances."""
-    lengths = [[field[start] for field in problem.distances] for start in problem.starts]
+    lengths = [[field[first] for field in problem.distances] for first in problem.firsts]
     nearest = cheapest_assignment(lengths, clock)
     bound = sum(row[goal] for row, goal in zip(lengths, nearest, strict=True))
-    if bound >= UNREACHABLE:
+    if bound == inf:
         return None
-    targets = cheapest_assignment([[length**2 for length in row] for row in lengths], clock)
-    now, ends = list(problem.starts), set(problem.goals)
+    targets = cheapest_assignment([[length * length for length in row] for row in lengths], clock)
+    now, numbers = list(problem.starts), {goal: at for at, goal in enumerate(problem.goals)}
     configurations = [tuple(now)]
-    while not ends.issuperset(now):
+    while not all(map(numbers.__contains__, now)):
         clock.tick()
         _Turn(problem, now, targets).play()
         configurations.append(tuple(now))
-    field_to = dict(zip(problem.goals, problem.distances, strict=True))
-    distances = [field_to[goal] for goal in now]
-    return replace(problem, goals=now, distances=distances), tracks_of(configurations), bound
+    return problem.with_goals([numbers[goal] for goal in now]), tracks_of(configurations), bound
 
 
 class _Turn:
@@ -40,20 +38,24 @@ class _Turn:
         self.problem, self.now, self.targets = problem, now, targets
         self.occupant = dict(zip(now, range(len(now)), strict=True))
         self.done: set[int] = set()
+        self.barred: set[tuple[int, int]] = set()  # The moves that would cross those made.
 
     def play(self) -> None:
         """Those with the furthest to go choose first."""
         for agent in sorted(range(len(self.now)), key=self._left, reverse=True):
             self._advance(agent)
 
-    def _left(self, agent: int) -> int:
-        return self.problem.distances[self.targets[agent]][self.now[agent]]
+    def _left(self, agent: int) -> float:
+        return self.problem.guides[self.targets[agent]][self.now[agent]]
 
     def _wanted(self, agent: int) -> int:
-        """A state that is nearer the goal: a free one, or else one whose agent will leave it."""
-        field, left = self.problem.distances[self.targets[agent]], self._left(agent)
-        nearer = [state for state in self.problem.out[self.now[agent]] if field[state] < left]
-        return min(nearer, key=self._resistance)
+        """The next cell of a cheapest way: a free one, or else one whose agent will leave it."""
+        floor, guide = self.problem.floor, self.problem.guides[self.targets[agent]]
+        moves = floor.costs[self.now[agent]].items()
+        totals = {end: (cost or floor.least) + guide[end] for end, cost in moves}
+        least = min(totals.values())
+        best = [end for end, total in totals.items() if not cheaper(least, total)]
+        return min(best, key=self._resistance)
 
     def _resistance(self, state: int) -> int:
         if state not in self.occupant:
@@ -62,7 +64,7 @@ class _Turn:
 
     def _advance(self, first: int) -> None:
         """Follow the chain of agents that each want the next one's state, and move them all."""
-        now, targets, chain = self.now, self.targets, dict[int, int]()
+        floor, now, targets, chain = self.problem.floor, self.now, self.targets, dict[int, int]()
         agent: int | None = first
         while agent is not None:
             if agent in self.done or not self._left(agent):
@@ -81,19 +83,24 @@ class _Turn:
                 targets[agent], targets[ahead] = targets[ahead], targets[agent]
             agent = ahead
         for mover, state in reversed(chain.items()):
+            if (move := (now[mover], state)) in self.barred:
+                break
+            self.barred.update(floor.crossings[move] if floor.has_crossings else ())
             del self.occupant[now[mover]]
             now[mover], self.occupant[state] = state, mover
         self.done.update(chain)
 
 
-def cheapest_assignment(costs: Sequence[Sequence[int]], clock: Clock) -> list[int]:
+def cheapest_assignment(costs: Sequence[Sequence[float]], clock: Clock) -> list[int]:
     """The column of each row of a square matrix, by the Hungarian method (Kuhn, 1955).
 
     Each row in turn takes a shortest chain of displacements, which ends at a free column. The
     prices keep every row's own column among its cheapest.
     """
     size = len(costs)
-    prices, owners, columns = [0] * size, [_NOBODY] * size, [_NOBODY] * size
+    barred = 2 * size * max((it for row in costs for it in row if it < inf), default=0) or 1
+    costs = [[barred if cost == inf else cost for cost in row] for row in costs]
+    prices, owners, columns = [0.0] * size, [_NOBODY] * size, [_NOBODY] * size
     for newcomer in range(size):
         clock.tick()
         totals = [cost + price for cost, price in zip(costs[newcomer], prices, strict=True)]

@@ -17,18 +17,22 @@ _Joint = tuple[tuple[int, ...], tuple[int, ...], int]
 
 def joint_plan(problem: Problem, clock: Clock) -> list[Track]:
     """The cheapest plan of a problem that has one."""
-    goal = tuple(problem.goals)
+    floor, goal = problem.floor, tuple(problem.goals)
 
     def moves(joint: _Joint) -> Iterator[tuple[_Joint, float]]:
         clock.tick()
         now, chosen, arrived = joint
         agent = len(chosen)
         here, stays = now[agent], arrived | 1 << agent
-        options = [(here, stays, 0)] if here == goal[agent] else []
+        options: list[tuple[int, int, float]] = [(here, stays, 0)] if here == goal[agent] else []
         if arrived != stays:
-            options += [(state, arrived, 1) for state in (*problem.out[here], here)]
+            options += [(end, arrived, cost) for end, cost in floor.costs[here].items()]
+            options.append((here, arrived, floor.wait))
+        made = set(zip(now, chosen, strict=False))
         for state, flags, cost in options:
-            if state not in chosen and (state, here) not in zip(now, chosen, strict=False):
+            if state not in chosen and made.isdisjoint(
+                [(state, here), *floor.crossings[here, state]]
+            ):
                 further = (*chosen, state)
                 yield (further, (), flags) if agent + 1 == len(now) else (now, further, flags), cost
 

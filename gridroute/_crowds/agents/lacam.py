@@ -35,7 +35,9 @@ def first_plan(problem: Problem, rng: Random, clock: Clock) -> list[Track] | Non
         order, constraints = visits[now]
         if (fixed := next(constraints, None)) is None:
             stack.pop()
-        elif (following := Turn(problem, rng, now).play(fixed, order)) in visits:
+            continue
+        following = Turn(problem, rng, now, parents.get(now, now)).play(fixed, order)
+        if following in visits:
             stack.append(start if rng.random() < _RESTART_CHANCE else following)
         elif following:
             # Whoever has been away from its goal the longest goes first.

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
+from ..._costs import cheaper
 from ..._errors import SearchLimitError
-from .problem import Clock, Problem, Track, total_cost
-from .sipp import Closures, quickest
+from .problem import Clock, Problem, Track
+from .sipp import Closures, cheapest
 
 _SIZES = (2, 3, 4, 6, 8)
 
@@ -20,16 +21,16 @@ def improve(
     tracks: list[Track],
     rng: Random,
     clock: Clock,
-    report: Callable[[int], object],
+    report: Callable[[float], object],
 ) -> None:
     """Improve ``tracks`` in place until the time is over. They are a valid plan throughout."""
-    search, cost = _Search(problem, tracks, rng, clock), total_cost(tracks)
+    search = _Search(problem, tracks, rng, clock)
     with suppress(SearchLimitError):
-        while cost > sum(search.shortest):
+        while cheaper(sum(search.shortest), cost := sum(search.costs)):
             clock.tick()
-            if saved := search.reroute(search.neighbourhood()):
-                cost -= saved
-                report(cost)
+            search.reroute(search.neighbourhood())
+            if cheaper(sum(search.costs), cost):
+                report(sum(search.costs))
 
 
 class _Search:
@@ -38,18 +39,19 @@ class _Search:
     def __init__(self, problem: Problem, tracks: list[Track], rng: Random, clock: Clock) -> None:
         self.problem, self.tracks, self.rng, self.clock = problem, tracks, rng, clock
         self.shortest = problem.shortest()
+        self.costs = [problem.cost(agent, track) for agent, track in enumerate(tracks)]
         self.closures = Closures()
         self.visitors: dict[tuple[int, int], int] = {}  # By (state, turn); may be out of date.
         self.residents = {goal: agent for agent, goal in enumerate(problem.goals)}
         for agent, track in enumerate(tracks):
-            self.closures.toggle(track)
+            self.closures.toggle(track, problem.floor)
             self._note(agent)
 
     def neighbourhood(self) -> list[int]:
         """A delayed agent, and others in the way of routes that would be quicker for it."""
         rng, tracks, size = self.rng, self.tracks, self.rng.choice(_SIZES)
         delays = [
-            len(track) - 1 - least for track, least in zip(tracks, self.shortest, strict=True)
+            max(cost - least, 0) for cost, least in zip(self.costs, self.shortest, strict=True)
         ]
         group = dict.fromkeys(rng.choices(range(len(tracks)), delays))
         for _ in range(size):
@@ -60,40 +62,39 @@ class _Search:
             group[rng.randrange(len(tracks))] = None
         return list(group)
 
-    def reroute(self, group: list[int]) -> int:
-        """Route a group anew. Return the saving, which is 0 if the old tracks are kept."""
+    def reroute(self, group: list[int]) -> None:
+        """Route a group anew, unless that would cost more."""
         self.rng.shuffle(group)
-        old = [self.tracks[agent] for agent in group]
-        spare = total_cost(old) - sum(self.shortest[agent] for agent in group)
-        for track in old:
-            self.closures.toggle(track)
+        problem, old = self.problem, [self.tracks[agent] for agent in group]
+        spare = sum(self.costs[agent] - self.shortest[agent] for agent in group)
+        self._toggle(old)
         new: list[Track] = []
         for agent in group:
-            latest = self.shortest[agent] + spare
-            found = quickest(self.problem, agent, self.closures, latest, self.clock)
+            most = self.shortest[agent] + spare
+            found = cheapest(problem, agent, self.closures, most, self.clock)
             if found is None:
-                for track in new + old:
-                    self.closures.toggle(track)
-                return 0
-            self.closures.toggle(found)
+                return self._toggle(new + old)
+            self._toggle([found])
             new.append(found)
-            spare = latest - (len(found) - 1)
+            spare = most - problem.cost(agent, found)
         for agent, track in zip(group, new, strict=True):
-            self.tracks[agent] = track
+            self.tracks[agent], self.costs[agent] = track, problem.cost(agent, track)
             self._note(agent)
-        return spare
+        return None
+
+    def _toggle(self, tracks: list[Track]) -> None:
+        for track in tracks:
+            self.closures.toggle(track, self.problem.floor)
 
     def _in_the_way(self, agent: int) -> list[int]:
         """Those met on a random shortest route from some point of an agent's track."""
-        track, distance, rng = self.tracks[agent], self.problem.distances[agent], self.rng
+        track, distance, rng = self.tracks[agent], self.problem.guides[agent], self.rng
         turn = rng.choice([0, rng.randrange(len(track))])
         state, met, closed = track[turn], [], self.closures.states
         while turn < len(track):
             turn += 1
-            if distance[state]:
-                state = rng.choice(
-                    [at for at in self.problem.out[state] if distance[at] < distance[state]]
-                )
+            nearer = [at for at in self.problem.out[state] if distance[at] < distance[state]]
+            state = rng.choice(nearer) if nearer else state
             if (turns := closed.get(state, 0) >> turn) & 1:
                 met.append(self.residents[state] if turns == -1 else self.visitors[state, turn])
         rng.shuffle(met)

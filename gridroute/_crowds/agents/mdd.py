@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from .problem import Clock, Problem, Track, state_at
-from .sipp import Closures, quickest
+from .sipp import Closures, cheapest
 
 # For each turn, the states that some cheapest track is at, each with the states it may come from.
 Diagram = list[dict[int, list[int]]]
@@ -35,7 +35,7 @@ def cheapest_diagram(
     problem: Problem, agent: int, constraints: Constraints, latest: int, clock: Clock
 ) -> Diagram | None:
     """The diagram of the least cost up to ``latest``, if there is one."""
-    if track := quickest(problem, agent, constraints.closures, latest, clock):
+    if track := cheapest(problem, agent, constraints.closures, latest, clock):
         for cost in range(max(len(track) - 1, constraints.earliest), latest + 1):
             if diagram := diagram_of(problem, agent, constraints.closures, cost, clock):
                 return diagram

@@ -1,23 +1,28 @@
-"""A problem of many agents, with its states numbered, as the solvers see it."""
+"""A problem of many agents, with its cells numbered, as the solvers see it."""
 
 import operator
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import inf
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias
 
-from ..._engine.fields import tables_of_moves
 from ..._errors import InvalidInputError, SearchLimitError, show
 from ..._space import Space
-from ..._space.query import fixed_budget
-from ..._world import S
-from ..unit import UNREACHABLE, Distances, Neighbours, ResumableDistances, UnitSpace
+from .distances import Distances
+from .floor import Floor
 
-# An agent's state at each turn, up to its final arrival. Its cost is its length less one.
+# An agent's cell at each turn, until it has arrived for good and faces as it should.
 Track: TypeAlias = list[int]
-# Whole fields in lists are quicker and smaller, once the searches cover this share of the world.
-_LOCAL_SHARE = 1 / 16
+End: TypeAlias = tuple[Any, str | None]  # A place, and any heading.
+
+
+class Neighbours(Protocol):
+    """For each cell, the others that one move leads to."""
+
+    def __getitem__(self, cell: int, /) -> Sequence[int]: ...
 
 
 class Clock:
@@ -36,42 +41,65 @@ class Clock:
 
 @dataclass(frozen=True)
 class Problem:
-    """The moves from and into each state, and for each agent its ends and its distance field."""
+    """A floor, and for each agent its ends and the distances to its goal.
 
+    Attributes:
+        starts, goals: Their cells.
+        firsts, lasts: Their poses.
+        guides: Distances in which no move is free, to steer by.
+    """
+
+    floor: Floor
     out: Neighbours
-    into: Neighbours
     two_way: bool
-    starts: list[int]
-    goals: list[int]
+    starts: Sequence[int]
+    goals: Sequence[int]
+    firsts: Sequence[int]
+    lasts: Sequence[int]
     distances: Sequence[Distances]
+    guides: Sequence[Distances]
 
-    def options(self, agent: int, state: int) -> list[int]:
+    def options(self, agent: int, cell: int) -> list[int]:
         """Where an agent may be next, without the one-way moves that would cut it off."""
-        distance, near = self.distances[agent], [*self.out[state], state]
-        if self.two_way or distance[state] == UNREACHABLE:
+        distance, near = self.guides[agent], [*self.out[cell], cell]
+        if self.two_way or distance[cell] == inf:
             return near
-        return [at for at in near if distance[at] < UNREACHABLE]
+        return [at for at in near if distance[at] < inf]
 
-    def shortest(self) -> list[int]:
+    def shortest(self) -> list[float]:
         """What each agent would pay if it were alone."""
-        return [field[start] for field, start in zip(self.distances, self.starts, strict=True)]
+        return [field[first] for field, first in zip(self.distances, self.firsts, strict=True)]
 
-    def count_states(self, most: int) -> int:
-        """How many states the agents can reach, counted no further than ``most``."""
-        states, seen = list(self.starts), set(self.starts)
-        for state in states:
-            if len(states) >= most:
-                break
-            states += [at for at in self.out[state] if at not in seen]
-            seen.update(self.out[state])
-        return len(states)
+    def cost(self, agent: int, track: Track) -> float:
+        """What an agent pays for its moves, its turns on the spot and its waits."""
+        floor, pose = self.floor, self.firsts[agent]
+        if floor.is_unit:
+            return len(track) - 1
+        paid, waits = list[float](), len(track) - 1
+        for here, there in pairwise(track):
+            if here != there:
+                _, pose, delay, cost = next(it for it in floor.legs[pose] if it.cell == there)
+                paid.append(cost)
+                waits -= delay + 1
+        turning = floor.ends(self.lasts[agent])[pose]
+        return sum(paid) + turning + (waits - turning) * floor.wait
+
+    def total_cost(self, tracks: Iterable[Track]) -> float:
+        """What all the agents pay."""
+        return sum(self.cost(agent, track) for agent, track in enumerate(tracks))
+
+    def with_goals(self, order: Sequence[int]) -> Self:
+        """The problem in which each agent has the goal of another."""
+        names = "goals", "lasts", "distances", "guides"
+        changes: Any = {name: [getattr(self, name)[at] for at in order] for name in names}
+        return replace(self, **changes)
 
 
 def checked_ends(
-    space: Space[S], starts: Iterable[Any], goals: Iterable[Any]
-) -> tuple[list[S], list[S]]:
-    """Return the starts and the goals as lists of states, one of each for every agent."""
-    ends = distinct_states(space, starts, "start"), distinct_states(space, goals, "goal")
+    space: Space[Any], starts: Iterable[Any], goals: Iterable[Any]
+) -> tuple[list[End], list[End]]:
+    """Return the starts and the goals as lists, with one of each for every agent."""
+    ends = distinct_ends(space, starts, "start"), distinct_ends(space, goals, "goal")
     if len(ends[0]) != len(ends[1]):
         raise InvalidInputError(
             f"each agent needs a start and a goal, but there are {len(ends[0])} starts "
@@ -80,20 +108,20 @@ def checked_ends(
     return ends
 
 
-def distinct_states(space: Space[S], states: Iterable[Any], role: str) -> list[S]:
-    """Check a state for each agent."""
-    agents: dict[S, int] = {}
-    for agent, given in enumerate(space.in_order(states, f"{role}s")):
+def distinct_ends(space: Space[Any], given: Iterable[Any], role: str) -> list[End]:
+    """Check an end for each agent."""
+    ends, agents = list[End](), dict[Any, int]()
+    for agent, end in enumerate(space.in_order(given, f"{role}s")):
         try:
-            state = space.check(given)
+            ends.append(space.split_heading(space.check(end)))
         except InvalidInputError as error:
             raise InvalidInputError(f"the {role} of agent {agent}: {error}") from None
-        if agents.setdefault(state, agent) != agent:
+        if agents.setdefault(place := ends[-1][0], agent) != agent:
             raise InvalidInputError(
-                f"agents {agents[state]} and {agent} share the {role} {show(state)}; "
+                f"agents {agents[place]} and {agent} share the {role} {show(place)}; "
                 f"each needs its own"
             )
-    return list(agents)
+    return ends
 
 
 def seeded(seed: Any) -> Random:
@@ -113,8 +141,8 @@ def arrival(states: Sequence[object]) -> int:
 
 
 def tracks_of(configurations: Sequence[Sequence[int]]) -> list[Track]:
-    """Turn every agent's state at each turn into a track for each agent."""
-    return [list(states[: arrival(states) + 1]) for states in zip(*configurations, strict=True)]
+    """Turn every agent's cell at each turn into a track for each agent."""
+    return [list(cells[: arrival(cells) + 1]) for cells in zip(*configurations, strict=True)]
 
 
 def state_at(track: Track, turn: int) -> int:
@@ -123,70 +151,6 @@ def state_at(track: Track, turn: int) -> int:
 
 
 def padded(tracks: Sequence[Track]) -> list[list[int]]:
-    """Each agent's state at every turn until the last of them has arrived."""
+    """Each agent's cell at every turn until the last of them has arrived."""
     turns = max(map(len, tracks), default=0)
     return [track + track[-1:] * (turns - len(track)) for track in tracks]
-
-
-def total_cost(tracks: Iterable[Track]) -> int:
-    """The sum of the arrival times."""
-    return sum(len(track) - 1 for track in tracks)
-
-
-def numbered(
-    space: Space[S], starts: list[S], goals: list[S], clock: Clock, any_goal: bool = False
-) -> tuple[Problem | None, Sequence[S]]:
-    """The problem, or ``None`` if some agent could not arrive even alone; and the states.
-
-    It looks at no more of the world than the trips need. With ``any_goal``,
-    every agent's distance to every goal will be asked for.
-    """
-    units = UnitSpace(space, starts)
-    problem = _local_problem(units, goals, clock, any_goal)
-    if problem is None:
-        units = UnitSpace(space, starts)
-        problem = _whole_problem(units, goals, clock)
-    if problem is None or any(map(space.is_wall, starts)):
-        return None, units.states
-    if not any_goal and UNREACHABLE in problem.shortest():
-        return None, units.states
-    return problem, units.states
-
-
-def _local_problem(
-    units: UnitSpace[S], goals: list[S], clock: Clock, any_goal: bool
-) -> Problem | None:
-    """The problem with distances that are found on demand; ``None`` unless the trips are short."""
-    space = units.space
-    if not space.has_unit_costs():
-        return None
-    starts, ends = list(range(len(goals))), list(map(units.number, goals))
-    out = units.neighbours(reverse=False)
-    into = out if units.reversible else units.neighbours(reverse=True)
-    fields, spare = [], space.size * _LOCAL_SHARE
-    for start, end in zip(starts, ends, strict=True):
-        clock.tick()
-        fields.append(ResumableDistances(into, end))
-        if not all(fields[-1].search(it, spare) for it in (starts if any_goal else [start])):
-            return None
-        spare -= len(fields[-1].reached)
-    return Problem(out, into, units.reversible, starts, ends, fields)
-
-
-def _whole_problem(units: UnitSpace[S], goals: list[S], clock: Clock) -> Problem | None:
-    """The problem with every reachable state listed; ``None`` if a goal is not among them."""
-    budget = fixed_budget(units.space)
-
-    def hold(states: int) -> None:
-        clock.tick()
-        budget.hold(states)
-
-    adjacency = units.adjacency(hold, lambda moves: False)
-    if not all(goal in adjacency.numbers for goal in goals):
-        return None
-    starts, ends = list(range(len(goals))), [adjacency.numbers[goal] for goal in goals]
-    fields, tables = [], tables_of_moves(units.space, adjacency.states, goals, UNREACHABLE)
-    for table in tables or (adjacency.distances_to([end]) for end in ends):
-        clock.tick()
-        fields.append(table)
-    return Problem(adjacency.out, adjacency.into, adjacency.two_way, starts, ends, fields)

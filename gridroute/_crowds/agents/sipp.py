@@ -1,13 +1,16 @@
-"""One agent's quickest way among moving obstacles: safe-interval path planning.
+"""One agent's cheapest way among moving obstacles: safe-interval path planning.
 
 The method is that of Phillips and Likhachev (2011). A set of turns is an ``int`` with a bit for
 each, negative if it goes on for ever, so the safe intervals of a state are its runs of zeros.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import TypeAlias
 
+from ..._costs import ROUNDING, with_slack
+from .floor import Floor
 from .problem import Clock, Problem, Track
 
 _Step: TypeAlias = "tuple[int, int, _Step | None]"  # A state, the turn of arrival, the step before.
@@ -20,36 +23,47 @@ class Closures:
     states: dict[int, int] = field(default_factory=dict)
     moves: dict[tuple[int, int], int] = field(default_factory=dict)
 
-    def toggle(self, track: Track) -> None:
-        """Close a track's states and the reverse of its moves to others, or open them again."""
+    def toggle(self, track: Track, floor: Floor) -> None:
+        """Close a track's cells, and the moves that would meet its own; or open them again."""
         states, moves, previous = self.states, self.moves, track[0]
         for turn, state in enumerate(track):
             states[state] = states.get(state, 0) ^ 1 << turn
             if state != previous:
                 moves[state, previous] = moves.get((state, previous), 0) ^ 1 << turn
+                for move in floor.crossings[previous, state] if floor.has_crossings else ():
+                    moves[move] = moves.get(move, 0) ^ 1 << turn
             previous = state
         states[previous] ^= -1 << len(track)
 
 
-def quickest(
-    problem: Problem, agent: int, closures: Closures, latest: int, clock: Clock
+def cheapest(
+    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock
 ) -> Track | None:
-    """The track that settles at the agent's goal soonest, if one does by turn ``latest``."""
+    """The cheapest track that settles at the agent's goal, if one costs at most so much."""
+    states = closures.states
+    if states.get(problem.goals[agent], 0) < 0 or states.get(problem.starts[agent], 0) & 1:
+        return None
+    search = _by_time if problem.floor.is_unit else _by_cost
+    return search(problem, agent, closures, with_slack(most), clock)
+
+
+def _by_time(
+    problem: Problem, agent: int, closures: Closures, latest: float, clock: Clock
+) -> Track | None:
+    """Where each turn costs 1, only the first arrival in an interval matters."""
     out, distance, goal = problem.out, problem.distances[agent], problem.goals[agent]
     states, moves, start = closures.states, closures.moves, problem.starts[agent]
-    if states.get(goal, 0) < 0 or states.get(start, 0) & 1:
-        return None
     goal_free = states.get(goal, 0).bit_length()
     covered: dict[int, int] = {}  # For each state, the turns that a queued arrival can wait for.
     steps: list[_Step] = [(start, 0, None)]
-    frontier = [(max(distance[start], goal_free), 0, 0)]
+    frontier: list[tuple[float, float, int]] = [(max(distance[start], goal_free), 0, 0)]
     while frontier and frontier[0][0] <= latest:
         state, turn, _ = step = steps[heappop(frontier)[2]]
         if state == goal and turn >= goal_free:
             return _unfold(step)
         if not len(steps) % 64:
             clock.tick()
-        later = states.get(state, 0) >> turn | 1 << latest
+        later = states.get(state, 0) >> turn
         arrivals = (later ^ later - 1) >> 1 << turn + 1  # It must be gone when the state closes.
         for neighbour in out[state]:
             closed, known = states.get(neighbour, 0), covered.get(neighbour, 0)
@@ -63,6 +77,52 @@ def quickest(
                 covered[neighbour] = known = known | (after & -after) - first
                 free &= ~known
                 heappush(frontier, (max(arrival + left, goal_free), left, len(steps)))
+                steps.append((neighbour, arrival, step))
+    return None
+
+
+def _by_cost(
+    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock
+) -> Track | None:
+    """A later arrival matters too, if it is cheaper than an earlier one and a wait.
+
+    That is so if it has a lower *excess*: its cost, less that of waiting for as long.
+    """
+    floor, distance, goal = problem.floor, problem.distances[agent], problem.goals[agent]
+    states, moves, first_pose = closures.states, closures.moves, problem.firsts[agent]
+    goal_free, wait = states.get(goal, 0).bit_length(), floor.wait
+    least_per_turn, noise = min(wait, 1) if floor.turn_time else wait, most * ROUNDING
+    covered: defaultdict[int, dict[float, int]] = defaultdict(dict)  # By pose, and then by excess.
+    steps: list[_Step] = [(problem.starts[agent], 0, None)]
+    frontier: list[tuple[float, float, int, int, float]] = [
+        (distance[first_pose], 0, 0, first_pose, 0)
+    ]
+    while frontier and frontier[0][0] <= most:
+        _, _, number, pose, excess = heappop(frontier)
+        cell, turn, _ = step = steps[number]
+        if cell == goal and turn >= goal_free:
+            return _unfold(step) + [goal] * int(floor.ends(problem.lasts[agent])[pose])
+        if not number % 64:
+            clock.tick()
+        later = states.get(cell, 0) >> turn
+        arrivals = (later ^ later - 1) >> 1 << turn + 1
+        for neighbour, onward, delay, cost in floor.legs[pose]:
+            closed, known, left = states.get(neighbour, 0), covered[onward], distance[onward]
+            free = arrivals & -1 << turn + delay + 1 & ~(closed | moves.get((cell, neighbour), 0))
+            more = excess + cost - wait * (delay + 1)
+            for other, turns in known.items():
+                if other <= more + noise:
+                    free &= ~turns
+            while free:
+                first = free & -free
+                arrival = first.bit_length() - 1
+                total = more + wait * arrival + max(left, least_per_turn * (goal_free - arrival))
+                if total > most:
+                    break
+                after = closed & -first
+                known[more] = known.get(more, 0) | (after & -after) - first
+                free &= ~known[more]
+                heappush(frontier, (total, left, len(steps), onward, more))
                 steps.append((neighbour, arrival, step))
     return None
 
@@ -84,15 +144,18 @@ def ordered_plan(problem: Problem, clock: Clock, passes: int) -> list[Track] | N
     shuts the way for all, so those whose goals lie deepest in an aisle go first. Agents that fail
     go first in the next pass, and the result is ``None`` if some fail in every pass.
     """
-    shortest = problem.shortest()
-    depths = [_aisle_behind(problem, goal) for goal in problem.goals]
+    floor, shortest = problem.floor, problem.shortest()
+    depths = [_aisle_behind(floor, goal) for goal in problem.goals]
     order = sorted(range(len(shortest)), key=lambda agent: (-depths[agent], shortest[agent]))
-    latest = 3 * max(shortest, default=0) + len(shortest)
+    reversal = 2 * (floor.turn_time or 0)
+    most = 3 * max(shortest, default=0) + len(shortest) * (floor.least + reversal)
+    to_turn = (1 << reversal + 1) - 2  # Each has the time to face a way out of its start.
     for _ in range(passes):
-        closures, tracks = Closures(), dict[int, Track]()
+        closures, tracks = Closures(dict.fromkeys(problem.starts, to_turn)), dict[int, Track]()
         for agent in order:
-            if track := quickest(problem, agent, closures, latest, clock):
-                closures.toggle(track)
+            closures.states[problem.starts[agent]] ^= to_turn
+            if track := cheapest(problem, agent, closures, most, clock):
+                closures.toggle(track, floor)
                 tracks[agent] = track
         if len(tracks) == len(order):
             return [tracks[agent] for agent in range(len(order))]
@@ -100,9 +163,10 @@ def ordered_plan(problem: Problem, clock: Clock, passes: int) -> list[Track] | N
     return None
 
 
-def _aisle_behind(problem: Problem, goal: int) -> int:
-    """How many states lead up to a goal with no other way in."""
-    aisle, state = {goal}, goal
-    while len(entrances := problem.into[state]) == 1 and entrances[0] not in aisle:
-        aisle.add(state := entrances[0])
+def _aisle_behind(floor: Floor, goal: int) -> int:
+    """How many cells lead up to a goal with no other way in."""
+    aisle, cell, moves_into = {goal}, goal, floor.space.moves(reverse=True)
+    while len(entrances := dict(moves_into(cell))) == 1 and aisle.isdisjoint(entrances):
+        (cell,) = entrances
+        aisle.add(cell)
     return len(aisle) - 1

@@ -1,6 +1,5 @@
 """The questions about a board that the best-first loop answers."""
 
-from collections.abc import Iterable, Iterator
 from math import inf
 from typing import Any
 
@@ -93,18 +92,6 @@ def visit(space: StepSpace, flood: Flood[int], until: Until) -> None:
             break
         waiting, bound = waiting[order[due:]], max(_RING * bound, totals[order[due]].item())
     scratch.release()
-
-
-def tables(
-    space: StepSpace, cells: Iterable[Point], goals: Iterable[Point], missing: int
-) -> Iterator[list[int]]:
-    """For each goal, the whole cost to it from each of some cells."""
-    indexes = np.array(space.lattice.indexes(cells))
-    for goal in space.lattice.indexes(goals):
-        scratch = _flooded(space, Flood({goal: 0}, reverse=True))
-        totals = np.where(scratch.marks.parents[indexes], scratch.marks.totals[indexes], missing)
-        scratch.release()
-        yield totals.astype(np.int64).tolist()
 
 
 def _flooded(space: StepSpace, flood: Flood[int]) -> Scratch:

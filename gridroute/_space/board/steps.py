@@ -212,6 +212,23 @@ class StepSpace(BoardSpace):
                 return f"a link costs {cost}"
         return None
 
+    def cheapest_move(self) -> float:
+        """It is usually one into the first of the cheapest cells."""
+        costs, cheapest = self.lattice.costs, self.lattice.cheapest
+        if cheapest in costs and not self.has_unit_costs():
+            least = min([cheapest * min(self.factors), *self.link_costs])
+            if any(cost == least for _, cost in self.moves(True)(costs.index(cheapest))):  # type: ignore[arg-type]
+                return least
+        return super().cheapest_move()
+
+    def ahead(self, before: int, here: int) -> int:
+        """The next cell in line."""
+        if len(self.neighbourhood.out) == 1 or before == here:
+            return 2 * here - before
+        label = self.label_between(before, here)
+        ends = (end for end, _ in self.moves()(here) if self.label_between(here, end) == label)
+        return next(ends, -1)
+
     def leeway(self, path: Path[Any], avoided: Iterable[int], stops: Iterable[int]) -> Leeway:
         """Also the portals, links and wraps that the path takes, and the links that bar a leg."""
         if self.has_tables:

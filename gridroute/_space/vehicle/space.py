@@ -17,7 +17,7 @@ from ..space import Listing, Moves, Space
 from ..tour import TourSpace
 from .heading_table import BoardHeadingTable, HeadingTable
 from .roads import BoardRoads, GraphRoads, Roads
-from .steering import NOWHERE, Facing, Steering
+from .steering import NOWHERE, Facing, Steering, price_of
 
 _T = TypeVar("_T")
 _Plain = TypeVar("_Plain", bound=Space[int])
@@ -30,6 +30,7 @@ class VehicleSpace(Space[int], Generic[_Plain]):
 
     def __init__(self, plain: _Plain, roads: Roads, options: Turnings) -> None:
         self._cache, self._plain, self.steering = {}, plain, Steering(roads, options)
+        self._options = options
         self.size = self.steering.number(0, origin=plain.size)
         self.lattice, self.graph, self.backdrop = plain.lattice, plain.graph, plain.backdrop
         self.label, self.has_directions = plain.label, plain.has_directions
@@ -188,6 +189,26 @@ class VehicleSpace(Space[int], Generic[_Plain]):
         """Whether every step costs 1, and no turn is known to have a price."""
         return self._plain.has_unit_costs() and self.other_cost() is None
 
+    def turns_on_the_spot(self) -> int:
+        """Refuse what agents cannot do by turning on the spot."""
+        steering, turn_cost = self.steering, self._options.turn_cost
+        faults = {
+            "any world but a 4-way grid": set(steering.roads.labels) != set("RLUD"),
+            "straight": (self._options.least, self._options.most) != (1, inf),
+            "turns": bool(steering.turns),
+            "a turn_cost that is no whole number": isinstance(turn_cost, Mapping) or turn_cost % 1,
+        }
+        for fault in filter(faults.__getitem__, faults):
+            raise InvalidInputError(
+                f"agents turn on the spot, for turn_cost turns at each right angle; "
+                f"they cannot take Turning with {fault}"
+            )
+        return int(price_of(90, turn_cost))
+
+    def split_heading(self, given: Any) -> tuple[Any, str | None]:
+        """The place and the label of a ``Facing``."""
+        return (given.place, given.label) if isinstance(given, Facing) else (given, None)
+
     def heuristic(self, goals: Sequence[int]) -> Estimate[int] | None:
         """That of the world within, which leaves turns out."""
         estimate, size = self._plain.heuristic(list(map(self.site, goals))), self._plain.size
@@ -217,10 +238,10 @@ class BoardVehicleSpace(VehicleSpace[StepSpace]):
     family = "vehicle on a board"
 
     def __init__(self, plain: StepSpace, options: Turnings, stops: int = 0) -> None:
+        is_idle = options.most >= _longest_leg(plain, options.least, stops)
+        kept = options._replace(most=inf) if is_idle else options
+        super().__init__(plain, BoardRoads(plain.stepper), kept)
         self._options = options
-        if options.most >= _longest_leg(plain, options.least, stops):
-            options = options._replace(most=inf)
-        super().__init__(plain, BoardRoads(plain.stepper), options)
 
     def for_stops(self, stops: int) -> Space[int]:
         """A leg goes on through stops, so it may reach a bound that was dropped."""

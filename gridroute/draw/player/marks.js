@@ -57,10 +57,14 @@ function drawRoomNames() {
   }
 }
 
-function drawMover({ x, y, name, colour, isBlamed }) {
+function drawMover({ x, y, name, colour, isBlamed, angle }) {
   const mark = add(layers.movers, "g", { transform: `translate(${x} ${y})` });
   if (name === "") return add(mark, "circle", { r: pixels(2), fill: colour });
   const radius = moverRadius();
+  if (angle !== undefined) {
+    const d = `M${0.6 * radius} ${-0.8 * radius}L${1.65 * radius} 0L${0.6 * radius} ${0.8 * radius}z`;
+    add(mark, "path", { class: "heading", d, transform: `rotate(${angle})`, fill: INK });
+  }
   const width = addBadge(mark, String(name), radius, motion.isBoard ? motion.spacing : Infinity, colour);
   taken.push([x, y, width, 2 * radius]);
   if (isBlamed) drawBlame(mark, radius);

@@ -106,34 +106,43 @@ function replay() {
   };
 }
 
-function agentsAt(time) {
-  return motion.agents.map(({ track, colour }, key) => ({ ...placeOn(track, time), key, name: key, colour }));
+// An agent has a room and maybe a heading for each turn `since` it came.
+function agentAt(key, time) {
+  const { track, headings, colour, since = 0 } = motion.agents[key];
+  const angleAt = (turn) => "RDLU".indexOf(headings[clamp(turn - since, 0, headings.length - 1)] ?? " ") * 90;
+  const [before, after] = [angleAt(Math.floor(time)), angleAt(Math.ceil(time))];
+  const angle = before < 0 ? undefined : before + (((after - before + 540) % 360) - 180) * (time % 1);
+  return { ...placeOn(track, time - since), key, name: key, colour, angle };
 }
 
 // `agents`: the `track` of each ends when it reaches its goal for the last time.
 function plan() {
   const { agents } = motion;
   return {
-    movers: agentsAt,
-    follow: (key, time) => followed(`Agent ${key}`, agents[key].track, agentsAt(time)[key], agents[key].colour),
+    movers: (time) => agents.map((_, key) => agentAt(key, time)),
+    follow: (key, time) => followed(`Agent ${key}`, agents[key].track, agentAt(key, time), agents[key].colour),
     status: (time) => `${sum(agents, ({ track }) => time >= track.length - 1)} of ${agents.length} agents arrived`,
     goals: () => agents.map(({ track, colour }, key) => ({ key, colour, room: track.at(-1) })),
   };
 }
 
 // `agents`: each of its `stops` is the turn from which it holds, and its room unless the agent is
-// idle. `reached`: for each turn, the stops that have been reached so far.
+// idle. `reached`: for each turn, the stops that have been reached so far. `doors`: the cells that
+// were walled, each for some `spans` of turns.
 function fleet() {
   const { agents } = motion;
-  const stopOf = ({ stops }, time) => stops.findLast(([turn]) => turn <= time)[1];
+  const isThere = ({ since, track }, time) => since <= time && time <= since + track.length - 1;
+  const stopOf = (agent, time) => (isThere(agent, time) ? agent.stops.findLast(([turn]) => turn <= time)[1] : undefined);
   return {
-    movers: agentsAt,
+    movers: (time) => agents.flatMap((agent, key) => (isThere(agent, time) ? [agentAt(key, time)] : [])),
+    doors: (time) =>
+      motion.doors.map(({ room, spans }) => ({ room, isClosed: spans.some(([begin, end]) => begin <= time && time < end) })),
     follow(key, time) {
-      const [agent, place] = [agents[key], agentsAt(time)[key]];
+      const [agent, place] = [agents[key], agentAt(key, time)];
       const [until] = agent.stops.find(([turn]) => turn > time) ?? [motion.turns];
       const stop = stopOf(agent, time);
-      const task = stop === undefined ? "It is idle." : `Next stop: ${nameOf(stop)}`;
-      const trail = agent.track.slice(Math.floor(time), until + 1);
+      const task = stop !== undefined ? `Next stop: ${nameOf(stop)}` : isThere(agent, time) ? "It is idle." : "It is off the floor.";
+      const trail = agent.track.slice(Math.max(Math.floor(time) - agent.since, 0), until + 1 - agent.since);
       return { ...place, trail, words: `Agent ${key}, ${whereabouts(place)}\n${task}` };
     },
     status: (time) => `${plural(motion.reached[Math.floor(time)], "stop")} reached`,
