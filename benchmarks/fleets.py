@@ -123,8 +123,9 @@ def rotating(options):
 
 def closing_an_aisle(options):
     grid, starts, goals = problem(WAREHOUSE, 100)
-    aisles = [[(row, column) for column in range(48, 58)] for row in (10, 31, 49)]
-    floors = [grid.with_cells(dict.fromkeys(set(aisle) - {*starts, *goals})) for aisle in aisles]
+    aisles = [[(row, column) for column in range(48, 58)] for row in range(4, 60, 3)]
+    empty = [aisle for aisle in aisles if {*starts, *goals}.isdisjoint(aisle)]
+    floors = [grid.with_cells(dict.fromkeys(it)) for it in empty[::4][:5]]
 
     def new_fleet(floor):
         fleet = Fleet(floor, starts)

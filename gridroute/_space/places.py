@@ -26,6 +26,7 @@ class Places:
         surroundings: On a board, the cells within some steps of some others, or in reverse to them.
         crossed: For a move between two places, the other moves that meet it half way.
         sweeps: Whether some moves pass through other places on their way.
+        wraps: Whether some cross an edge of the board.
     """
 
     name: str
@@ -36,7 +37,7 @@ class Places:
     distance: Callable[[Any], Estimate[Any]] | None = None
     surroundings: Callable[[Iterable[Any], int, bool], list[Any]] | None = None
     crossed: Callable[[Any, Any], list[tuple[Any, Any]]] | None = None
-    sweeps = False
+    sweeps = wraps = False
 
     def check(self, given: Any) -> Any:
         """A place in its normal form, or an error that says why it is none."""

@@ -329,9 +329,9 @@ class Space(Places, HasLazy, ABC, Generic[S]):
 
     # For agents.
 
-    def ahead(self, before: int, here: int) -> int:
-        """The state to which a move leads if it is made once more, or else -1."""
-        return -1
+    def ahead(self, before: Sequence[int], now: Sequence[int]) -> Sequence[int]:
+        """The state to which each of some moves leads if it is made once more, or else -1."""
+        return [-1] * len(now)
 
     def turns_on_the_spot(self) -> int | None:
         """How many turns a right angle takes, if there are headings."""

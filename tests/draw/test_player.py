@@ -9,7 +9,18 @@ from playwright.sync_api import expect
 from sites import DESKTOP, PHONE
 from test_draw import FARM
 
-from gridroute import Graph, Grid, Timed, draw, evacuate, find_path, route_agents, route_ants
+from gridroute import (
+    Fleet,
+    Graph,
+    Grid,
+    Timed,
+    Turning,
+    draw,
+    evacuate,
+    find_path,
+    route_agents,
+    route_ants,
+)
 from gridroute.formats import read_farm
 
 both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -77,6 +88,26 @@ def test_a_timed_path_among_its_patrols_and_doors(visit, size):
         assert page.locator("#doors .closed").count() == (3 + turn not in (9, 10, 12))
         expect(page.locator("output")).to_contain_text(f"time {3 + turn},")
     expect(page.locator("output")).to_contain_text("arrived")
+
+
+def test_headings_newcomers_and_new_walls_of_a_fleet(visit):
+    floor = Grid.from_text(["...", "..."])
+    rule = Turning(floor, turn_cost=1)
+    fleet, shown = Fleet(rule, [rule.facing((0, 0), "U")], record=True), []
+    fleet.assign(0, (0, 2))
+    for turn in range(4):
+        if turn == 1:
+            fleet.add(rule.facing((1, 0), "L"))
+            fleet.world = Turning(floor.with_cells({(1, 2): None}), turn_cost=1)
+        if turn == 3:
+            fleet.remove(0)
+        shown.append([f"rotate({'RDLU'.index(it) * 90})" for it in fleet.headings if it])
+        fleet.step()
+    page = visit(draw.html(rule, fleet))
+    for turn, headings in enumerate(shown):
+        page.get_by_label("Turn").fill(str(turn))
+        assert [it.get_attribute("transform") for it in page.locator(".heading").all()] == headings
+        assert page.locator("#doors .closed").count() == (turn > 0)
 
 
 def test_billions_of_ants_in_a_browser(visit):

@@ -85,6 +85,10 @@ class DistanceTable:
             self._advance()
         return distances
 
+    def distance(self, state: int) -> float:
+        """The final distance of one state."""
+        return self.cover(state, 0)[state]
+
     def _queue(self, distance: float, states: list[int]) -> None:
         if distance in self._buckets:
             self._buckets[distance] += states

@@ -185,7 +185,7 @@ class Fleet(Generic[S]):
         checked, origin = list(map(self._check, stops)), robot.cell
         for stop in checked:
             pose = self._pose_of(stop)
-            if pose == NOBODY or self._map.table_to(pose).cover(origin, 0)[origin] == inf:
+            if pose == NOBODY or self._map.table_to(pose).distance(origin) == inf:
                 place = show(floor.space.place(origin))
                 raise InvalidInputError(f"agent {agent} cannot reach {show(stop)} from {place}")
             origin = pose % floor.size

@@ -128,15 +128,14 @@ class _TurnWithDeadEnds(Turn):
         self.depths = depths
         return self
 
+    def _partner(self, agent: int, here: int, wanted: int) -> int:
+        return NOBODY
+
     def _preferences(self, agent: int, pusher: int) -> tuple[int, Iterator[int], int, int]:
-        here, random = self.now[agent], self.random
+        here, depths = self.now[agent], self.depths
         if pusher == agent and not self.problem.guides[agent][here]:
             return agent, iter((here,)), here, NOBODY
-        occupant, depths, worth = self.occupant, self.depths, self._worth(agent)
-        choices, ahead = self.problem.options(agent, here), self.ahead(self.before[agent], here)
-        choices.sort(
-            key=lambda at: 4 * worth[at] + 2 * (at in occupant) + (at != ahead and random())
-        )
+        choices = self._choices(agent, here, None)
         if pusher != agent:
             choices.sort(key=lambda at: depths[at] > depths[here])
         return agent, iter(choices), here, NOBODY

@@ -5,6 +5,7 @@ heading 0 is none, so that on a floor without headings a pose is just a cell.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import product
 from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -64,6 +65,7 @@ class Floor(HasLazy):
         space: The space whose states are the cells.
         listing: The graph of the user's moves, if they had to be listed.
         turn_time: The turns that a right angle takes; ``None`` if there are no headings.
+        around: What to add to a cell for each that touches it, if that is always the same.
         wait: The cost of a wait.
         is_unit: Whether every move takes one turn and costs 1, whatever went before.
     """
@@ -75,6 +77,7 @@ class Floor(HasLazy):
         self.space: Space[int] = world.plain if self.listing is None else space_of(self.listing)
         self.size, self.turn_time = self.space.size, world.turns_on_the_spot()
         self.has_crossings, self._crossed = world.crossed is not None, world.crossed
+        self.around = _offsets_around(self.space)
         cheapest = self.space.cheapest_move()
         self.wait = cheapest if cheapest < inf else 1
         self.is_unit = self.turn_time is None and self.space.has_unit_costs()
@@ -178,6 +181,13 @@ class Floor(HasLazy):
             found += [end for end in self.costs[cell] if end not in seen]
             seen.update(self.costs[cell])
         return found
+
+
+def _offsets_around(space: Space[int]) -> list[int]:
+    if space.lattice is None or space.wraps:
+        return []
+    units = product((-1, 0, 1), repeat=space.lattice.axes)
+    return [space.lattice.offset(unit) for unit in units if any(unit)]
 
 
 def _cheapest(cell: int, moves: Iterable[tuple[int, float]]) -> dict[int, float]:

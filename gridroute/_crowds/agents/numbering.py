@@ -9,7 +9,7 @@ from ..._engine.fields import field_of
 from ..._space import UNLIMITED, Flood, Space
 from ..._space.flat_costs import FlatCosts
 from .distances import Distances, DistanceTable, Ways
-from .floor import Floor
+from .floor import Floor, OnDemand
 from .problem import Clock, End, Problem
 
 # Whole fields are quicker and smaller, once the searches cover this share of the world.
@@ -35,9 +35,11 @@ def numbered(
     fields = _local_fields(floor, here, there, clock, any_goal)
     if fields is None:
         two_way = two_way or _is_two_way(floor, here)
-        whole = _whole_fields(floor, there) if floor.layers == 1 else _tables(floor, here, lasts, 0)
+        whole = (
+            _whole_fields(floor, there) if floor.layers == 1 else _tables(floor, firsts, lasts, 0)
+        )
         fields = _in_time(whole, clock)
-    guides = fields if floor.wait else _in_time(_tables(floor, here, lasts, floor.least), clock)
+    guides = fields if floor.wait else _in_time(_tables(floor, firsts, lasts, floor.least), clock)
     problem = Problem(floor, floor.out, two_way, here, there, firsts, lasts, fields, guides)
     return problem if any_goal or inf not in problem.shortest() else None
 
@@ -87,13 +89,16 @@ def _whole_fields(floor: Floor, goals: list[int]) -> Iterator[Distances]:
             yield [costs.get(cell, inf) for cell in range(floor.size)]
 
 
-def _tables(floor: Floor, starts: list[int], goals: list[int], free: float) -> Iterator[Distances]:
+def _tables(floor: Floor, firsts: list[int], lasts: list[int], free: float) -> Iterator[Distances]:
     """The distance of each pose to each goal, where a move that is free counts as so much."""
     ways = Ways(floor.size * floor.layers)
-    for cell in floor.reachable(starts):
+    for cell in floor.reachable(pose % floor.size for pose in firsts):
         for pose in range(cell, len(ways.out), floor.size):
             ways.set_moves(pose, {leg.pose: leg.cost or free for leg in floor.legs[pose]})
-    return (DistanceTable(ways, floor.ends(goal)).cover(goal) for goal in goals)
+    for first, last in zip(firsts, lasts, strict=True):
+        table = DistanceTable(ways, floor.ends(last))
+        table.distance(first)  # Most of the work is done now, while the clock is watched.
+        yield OnDemand(table.distance)
 
 
 def _is_two_way(floor: Floor, starts: list[int]) -> bool:

@@ -20,7 +20,7 @@ class Turn:
     """Where the agents are, and where those that have chosen will be.
 
     Attributes:
-        before: The cell from which each agent came.
+        ahead: The cell that lies straight on for each agent, given the one ``before``.
         poses: The pose of each, if turning takes time now.
     """
 
@@ -33,8 +33,9 @@ class Turn:
         poses: Sequence[int] | None = None,
     ) -> None:
         self.problem, self.random, self.now = problem, rng.random, now
-        self.before, self.poses, self.ahead = before, poses or now, problem.floor.space.ahead
-        self.crossings = problem.floor.crossings if problem.floor.has_crossings else None
+        self.poses, self.ahead = poses or now, problem.floor.space.ahead(before, now)
+        self.is_unit = problem.floor.is_unit
+        self.has_crossings, self.around = problem.floor.has_crossings, problem.floor.around
         self.occupant = dict(zip(now, range(len(now)), strict=True))
         self.next = [NOBODY] * len(now)
         self.taken: set[int] = set()
@@ -47,7 +48,7 @@ class Turn:
             if not self._claim(agent, state):
                 return None
         for agent in order:
-            if self.next[agent] == NOBODY and not self._choose(agent):
+            if self.next[agent] == NOBODY and not (self._goes_on(agent) or self._choose(agent)):
                 return None
         return tuple(self.next)
 
@@ -55,7 +56,7 @@ class Turn:
         other = self.occupant.get(state, agent)
         if state in self.taken or (other != agent and self.next[other] == self.now[agent]):
             return False
-        if self.crossings is not None and self._would_cross(agent, state):
+        if self.has_crossings and self._would_cross(agent, state):
             return False
         self.taken.add(state)
         self.next[agent] = state
@@ -63,6 +64,8 @@ class Turn:
 
     def _would_cross(self, agent: int, state: int) -> bool:
         here, occupant = self.now[agent], self.occupant
+        if self.around and occupant.keys().isdisjoint([here + offset for offset in self.around]):
+            return False
         crossed = self.problem.floor.crossings[here, state]
         return any(a in occupant and self.next[occupant[a]] == b for a, b in crossed)
 
@@ -92,60 +95,80 @@ class Turn:
 
     def _preferences(self, agent: int, pusher: int) -> tuple[int, Iterator[int], int, int]:
         """The agent, its choices from the best, the best, and whom it leads out of a corridor."""
-        here, distance, random = self.now[agent], self.problem.guides[agent], self.random
-        if pusher == agent and not distance[here] and here not in self.taken:
+        here, guides = self.now[agent], self.problem.guides
+        if pusher == agent and not guides[agent][here] and here not in self.taken:
             return agent, iter((here,)), here, NOBODY
-        theirs, occupant = self.problem.guides[pusher], self.occupant
-        onward = theirs[here] if pusher != agent else 0
-        choices, worth = self.problem.options(agent, here), self._worth(agent)
-        ahead = self.ahead(self.before[agent], here)
-        # Of equal steps, prefer one off the pusher's way, then a free one, then one straight on.
-        choices.sort(
-            key=lambda at: (
-                8 * worth[at]
-                + 4 * (theirs[at] < onward)
-                + 2 * (at in occupant)
-                + (at != ahead and random())
-            )
-        )
-        partner = self._partner(agent, here, choices[0]) if self.problem.two_way else NOBODY
+        choices = self._choices(agent, here, None if pusher == agent else guides[pusher])
+        partner = self._partner(agent, here, choices[0])
         if partner != NOBODY:
             choices.reverse()
         return agent, iter(choices), choices[0], partner
+
+    def _choices(self, agent: int, here: int, pushers: Distances | None) -> list[int]:
+        """Of equal steps, one off a pusher's way is best, then a free one, then one straight on."""
+        problem, occupant, ahead, random = (
+            self.problem,
+            self.occupant,
+            self.ahead[agent],
+            self.random,
+        )
+        worth = problem.guides[agent] if self.is_unit else self._worth(agent)
+        ranks = {}
+        for at in (*problem.out[here], here) if problem.two_way else problem.options(agent, here):
+            rank = worth[at] if at == ahead else worth[at] + 0.125 * random()
+            if at in occupant:
+                rank += 0.25
+            if pushers is not None and pushers[at] < pushers[here]:
+                rank += 0.5
+            ranks[at] = rank
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def _goes_on(self, agent: int) -> bool:
+        """Take a free step straight on, if it is plainly the first choice. Most agents can."""
+        here, ahead, problem = self.now[agent], self.ahead[agent], self.problem
+        if not self.is_unit or ahead in self.occupant or ahead not in problem.out[here]:
+            return False
+        guide = problem.guides[agent]
+        if guide[ahead] + 1 != guide[here] or self._partner(agent, here, ahead) != NOBODY:
+            return False
+        return self._claim(agent, ahead)
 
     def _worth(self, agent: int) -> Distances:
         """For each choice, what the rest of the way would cost, on a scale that outweighs ties."""
         problem, pose = self.problem, self.poses[agent]
         floor, guide = problem.floor, problem.guides[agent]
-        if floor.is_unit or problem.goals[agent] == NOBODY:
+        if problem.goals[agent] == NOBODY:
             return guide
-        scale, rest = _FINE / floor.least, guide[pose]
+        least, scale, rest = floor.least, _FINE / floor.least, guide[pose]
         if self.poses is self.now:
-            moves = [(end, end, cost) for end, cost in floor.costs[pose].items()]
+            moves = floor.costs[pose].items()
+            worth = {end: (guide[end] - rest + (cost or least)) * scale for end, cost in moves}
         else:
-            moves = [(end, onward, cost) for end, onward, _, cost in floor.legs[pose]]
-        moves.append((self.now[agent], pose, floor.least))
-        return {
-            end: (guide[onward] - rest + (cost or floor.least)) * scale
-            for end, onward, cost in moves
-        }
+            legs = floor.legs[pose]
+            worth = {end: (guide[to] - rest + (cost or least)) * scale for end, to, _, cost in legs}
+        worth[self.now[agent]] = _FINE
+        return worth
 
     def _partner(self, agent: int, here: int, wanted: int) -> int:
         """An agent that this one has to pass in a corridor, with room to do so behind."""
-        if wanted == here:
+        out, occupant = self.problem.out, self.occupant
+        if wanted == here or not self.problem.two_way:
             return NOBODY
-        other = self.occupant.get(wanted, agent)
+        other = occupant.get(wanted, agent)
         if not (
             self.next[other] == NOBODY
             and other != agent
             and self._blocks(agent, other, here, wanted)
         ):
-            followers = (
-                self.occupant[at]
-                for at in self.problem.out[here]
-                if at in self.occupant and at != wanted
-            )
-            other = next((it for it in followers if self._blocks(it, agent, here, wanted)), NOBODY)
+            other = NOBODY
+            for at in out[here]:
+                if (
+                    at in occupant
+                    and at != wanted
+                    and self._blocks(occupant[at], agent, here, wanted)
+                ):
+                    other = occupant[at]
+                    break
         return other if other != NOBODY and self._has_junction(wanted, here) else NOBODY
 
     def _blocks(self, pusher: int, pushed: int, behind: int, ahead: int) -> bool:

@@ -75,6 +75,8 @@ class Problem:
         floor, pose = self.floor, self.firsts[agent]
         if floor.is_unit:
             return len(track) - 1
+        if floor.turn_time is None:
+            return sum(floor.wait if a == b else floor.costs[a][b] for a, b in pairwise(track))
         paid, waits = list[float](), len(track) - 1
         for here, there in pairwise(track):
             if here != there:

@@ -123,7 +123,8 @@ def route_agents(
     def report_cost(cost: float) -> None:
         report(*_figures(cost, bound))
 
-    report_cost(problem.total_cost(tracks))
+    if progress:
+        report_cost(problem.total_cost(tracks))
     if optimal:
         tracks = _cheapest(problem, tracks, clock)
         bound = problem.total_cost(tracks)

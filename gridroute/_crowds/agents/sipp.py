@@ -7,11 +7,14 @@ each, negative if it goes on for ever, so the safe intervals of a state are its 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from itertools import pairwise
 from typing import TypeAlias
 
 from ..._costs import ROUNDING, with_slack
 from .floor import Floor
 from .problem import Clock, Problem, Track
+
+_HASTE = 0.05
 
 _Step: TypeAlias = "tuple[int, int, _Step | None]"  # A state, the turn of arrival, the step before.
 
@@ -35,16 +38,28 @@ class Closures:
             previous = state
         states[previous] ^= -1 << len(track)
 
+    def allow(self, track: Track) -> bool:
+        """Whether nothing is in the way of a track, or of staying at its end."""
+        states, moves = self.states, self.moves
+        steps = enumerate(pairwise([track[0], *track]))
+        is_hit = any((states.get(it[1], 0) | moves.get(it, 0)) >> turn & 1 for turn, it in steps)
+        return not (is_hit or states.get(track[-1], 0) >> len(track))
+
 
 def cheapest(
-    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock
+    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock, haste: float = 0
 ) -> Track | None:
-    """The cheapest track that settles at the agent's goal, if one costs at most so much."""
+    """The cheapest track that settles at the agent's goal, if one costs at most so much.
+
+    In ``haste``, a track with headings may be so large a share too costly, and is found sooner.
+    """
     states = closures.states
     if states.get(problem.goals[agent], 0) < 0 or states.get(problem.starts[agent], 0) & 1:
         return None
-    search = _by_time if problem.floor.is_unit else _by_cost
-    return search(problem, agent, closures, with_slack(most), clock)
+    if problem.floor.is_unit:
+        return _by_time(problem, agent, closures, most, clock)
+    haste *= problem.floor.space.has_unit_costs()
+    return _by_cost(problem, agent, closures, with_slack(most), clock, haste)
 
 
 def _by_time(
@@ -82,7 +97,7 @@ def _by_time(
 
 
 def _by_cost(
-    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock
+    problem: Problem, agent: int, closures: Closures, most: float, clock: Clock, haste: float
 ) -> Track | None:
     """A later arrival matters too, if it is cheaper than an earlier one and a wait.
 
@@ -97,7 +112,7 @@ def _by_cost(
     frontier: list[tuple[float, float, int, int, float]] = [
         (distance[first_pose], 0, 0, first_pose, 0)
     ]
-    while frontier and frontier[0][0] <= most:
+    while frontier:
         _, _, number, pose, excess = heappop(frontier)
         cell, turn, _ = step = steps[number]
         if cell == goal and turn >= goal_free:
@@ -122,7 +137,7 @@ def _by_cost(
                 after = closed & -first
                 known[more] = known.get(more, 0) | (after & -after) - first
                 free &= ~known[more]
-                heappush(frontier, (total, left, len(steps), onward, more))
+                heappush(frontier, (total + haste * left, left, len(steps), onward, more))
                 steps.append((neighbour, arrival, step))
     return None
 
@@ -142,7 +157,8 @@ def ordered_plan(problem: Problem, clock: Clock, passes: int) -> list[Track] | N
 
     It may fail where a plan exists, but it is not lost in one-way aisles. There a robot that parks
     shuts the way for all, so those whose goals lie deepest in an aisle go first. Agents that fail
-    go first in the next pass, and the result is ``None`` if some fail in every pass.
+    go first in the next pass, where the others keep their tracks if they can. The result is
+    ``None`` if some fail in every pass.
     """
     floor, shortest = problem.floor, problem.shortest()
     depths = [_aisle_behind(floor, goal) for goal in problem.goals]
@@ -150,11 +166,17 @@ def ordered_plan(problem: Problem, clock: Clock, passes: int) -> list[Track] | N
     reversal = 2 * (floor.turn_time or 0)
     most = 3 * max(shortest, default=0) + len(shortest) * (floor.least + reversal)
     to_turn = (1 << reversal + 1) - 2  # Each has the time to face a way out of its start.
+    tracks: dict[int, Track] = {}
     for _ in range(passes):
-        closures, tracks = Closures(dict.fromkeys(problem.starts, to_turn)), dict[int, Track]()
+        closures, earlier, tracks = Closures(dict.fromkeys(problem.starts, to_turn)), tracks, {}
         for agent in order:
             closures.states[problem.starts[agent]] ^= to_turn
-            if track := cheapest(problem, agent, closures, most, clock):
+            is_kept = agent in earlier and closures.allow(earlier[agent])
+            if (
+                track := earlier[agent]
+                if is_kept
+                else cheapest(problem, agent, closures, most, clock, _HASTE)
+            ):
                 closures.toggle(track, floor)
                 tracks[agent] = track
         if len(tracks) == len(order):

@@ -221,13 +221,17 @@ class StepSpace(BoardSpace):
                 return least
         return super().cheapest_move()
 
-    def ahead(self, before: int, here: int) -> int:
-        """The next cell in line."""
-        if len(self.neighbourhood.out) == 1 or before == here:
-            return 2 * here - before
-        label = self.label_between(before, here)
-        ends = (end for end, _ in self.moves()(here) if self.label_between(here, end) == label)
-        return next(ends, -1)
+    def ahead(self, before: Sequence[int], now: Sequence[int]) -> Sequence[int]:
+        """The next cell in line. Hexagons are in line if their labels agree."""
+        if len(self.neighbourhood.out) == 1:
+            return [2 * here - origin for origin, here in zip(before, now, strict=True)]
+        return list(map(self._next_hexagon, before, now))
+
+    def _next_hexagon(self, origin: int, here: int) -> int:
+        if here not in dict(self.moves()(origin)):
+            return -1
+        label, ends = self.label_between(origin, here), dict(self.moves()(here))
+        return next((end for end in ends if self.label_between(here, end) == label), -1)
 
     def leeway(self, path: Path[Any], avoided: Iterable[int], stops: Iterable[int]) -> Leeway:
         """Also the portals, links and wraps that the path takes, and the links that bar a leg."""
