@@ -114,7 +114,7 @@ assert_type(gr.route_agents(graph, ["a"], ["c"], interchangeable=True), Plan[str
 fleet = assert_type(gr.Fleet(grid, [start], lanes=True), gr.Fleet[Cell])
 fleet.assign(0, goal, start)
 assert_type(fleet.step(), list[tuple[int, Cell]])
-assert_type(gr.Fleet(graph, ["a"]).positions, tuple[str, ...])
+assert_type(gr.Fleet(graph, ["a"]).positions, tuple[str | None, ...])
 
 assert_type(formats.read_castle(io.StringIO("1\n.\n0 0 0 0")), tuple[Grid, Cell, Cell])
 assert_type(formats.read_scenarios(io.BytesIO(b"version 1")), list[formats.Scenario])
