@@ -12,6 +12,7 @@ extensions = [
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
     "playground",
+    "searches",
 ]
 exclude_patterns = ["_build", "benchmarks"]
 nitpicky = True

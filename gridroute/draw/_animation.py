@@ -1,9 +1,9 @@
 """Ants, agents, fleets and people on the move, as one HTML page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, groupby, pairwise
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
 from .._crowds.agents import Fleet, Plan
 from .._crowds.agents.fleet import recording_of
@@ -11,28 +11,44 @@ from .._crowds.agents.problem import arrival
 from .._crowds.evacuation.result import Evacuation, plan_of
 from .._crowds.lemin import Schedule
 from .._errors import InvalidInputError, show
-from .._world import Grid, Path
+from .._questions.classics import Solution
+from .._questions.routes import Search
+from .._world import Grid, Path, TextBoard
 from .._world.grid import letter_at
-from ._layers import Drawable, Layers, check_states, floor_of, layers_of
-from ._player import Page
+from ._layers import (
+    Drawable,
+    Layers,
+    Positions,
+    as_path,
+    check_states,
+    checked_positions,
+    drawable,
+    floor_of,
+    layers_of,
+)
+from ._player import Stage, rounded
 from ._scene import INK, Scene, as_text, route_colour
+from ._search import search_page
 from ._timed import timed_page
 
+Motion: TypeAlias = (
+    Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any] | Path[Any] | Solution | Search[Any]
+)
 
-def html(
-    world: Drawable, motion: Schedule[Any] | Plan[Any] | Fleet[Any] | Evacuation[Any] | Path[Any]
-) -> str:
-    """Animate ants, agents or people turn by turn, as a page that plays, steps, zooms and pans.
+
+def html(world: Drawable | TextBoard, motion: Motion, *, positions: Positions | None = None) -> str:
+    """Animate a crowd, a path or a search, as a page that plays, steps, zooms and pans.
 
     The page is self-contained and loads nothing. Save it as UTF-8.
 
     Args:
-        world: The :class:`~gridroute.Grid`, :class:`~gridroute.Farm` or
-            :class:`~gridroute.Graph` in which they move, or a built-in rule on one.
+        world: As for :func:`svg`.
         motion: A :class:`~gridroute.Schedule`, a :class:`~gridroute.Plan`, an
             :class:`~gridroute.Evacuation`, or a :class:`~gridroute.Fleet` that was made with
             ``record=True``. A :class:`~gridroute.Path` is played among the doors, movers and
-            patrols of its :class:`~gridroute.Timed`, which is then the world.
+            patrols of its :class:`~gridroute.Timed`, which is then the world. A
+            :class:`~gridroute.Search` must not have begun, and is run to its end.
+        positions: As for :func:`svg`.
 
     Returns:
         The text of the page.
@@ -48,18 +64,20 @@ def html(
         >>> html(grid, route_ants(grid, (0, 0), (0, 2), 5))[:15]
         '<!DOCTYPE html>'
     """
-    if isinstance(motion, Schedule):
-        return _schedule_page(world, motion)
-    if isinstance(motion, Plan):
-        return _plan_page(world, motion)
-    if isinstance(motion, Fleet):
-        return _fleet_page(world, motion)
-    if isinstance(motion, Evacuation):
-        return _evacuation_page(world, motion)
-    if isinstance(motion, Path):
-        return timed_page(world, motion)
+    world, motion = drawable(world), as_path(motion)
+    pages: dict[type, Callable[[Stage, Any], str]] = {
+        Schedule: _schedule_page,
+        Plan: _plan_page,
+        Fleet: _fleet_page,
+        Evacuation: _evacuation_page,
+        Path: timed_page,
+        Search: search_page,
+    }
+    for kind, page in pages.items():
+        if isinstance(motion, kind):
+            return page(Stage(world, checked_positions(world, positions)), motion)
     raise InvalidInputError(
-        f"expected a Schedule, a Plan, a Fleet, an Evacuation or a Path, not {show(motion)}"
+        f"expected a Schedule, Plan, Fleet, Evacuation, Path or Search, not {show(motion)}"
     )
 
 
@@ -67,9 +85,12 @@ def _moves_of(tracks: Iterable[Sequence[Any]]) -> Iterable[tuple[Any, Any]]:
     return chain.from_iterable(map(pairwise, tracks))
 
 
-def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
+def _schedule_page(stage: Stage, schedule: Schedule[Any]) -> str:
     """The ants of a route set out one turn apart, so the page does not grow with their number."""
-    page, first = Page.of(world, layers_of(world, (), None, schedule)), schedule.routes[0][0].states
+    page, first = (
+        stage.page(layers_of(stage.world, (), None, schedule)),
+        schedule.routes[0][0].states,
+    )
     motion = {
         "total": sum(ants for _, ants in schedule.routes),
         "ends": page.rooms([first[0], first[-1]]),
@@ -82,9 +103,9 @@ def _schedule_page(world: Drawable, schedule: Schedule[Any]) -> str:
     return page.text("ants", schedule.turns, moves, motion)
 
 
-def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
-    check_states(world, {state for path in plan.paths for state in path})
-    page, agents = Page.of(world, Layers()), []
+def _plan_page(stage: Stage, plan: Plan[Any]) -> str:
+    check_states(stage.world, {state for path in plan.paths for state in path})
+    page, agents = stage.page(Layers()), []
     for agent, path in enumerate(plan.paths):
         headings = plan.headings[agent] if plan.headings else ("",)
         track = page.rooms(path[: max(arrival(path), arrival(headings)) + 1])
@@ -94,15 +115,17 @@ def _plan_page(world: Drawable, plan: Plan[Any]) -> str:
     return page.text("agents", plan.makespan, _moves_of(plan.paths), {"agents": agents})
 
 
-def _fleet_page(world: Drawable, fleet: Fleet[Any]) -> str:
+def _fleet_page(stage: Stage, fleet: Fleet[Any]) -> str:
     frames = recording_of(fleet)
     every_stop = dict.fromkeys(stop for frame in frames for stop in frame.stops if stop is not None)
     walls = dict.fromkeys(
         wall for its, _ in groupby(it.walls for it in frames) for wall in sorted(its)
     )
-    check_states(world, {*every_stop, *chain.from_iterable(it.positions for it in frames)} - {None})
-    page = Page.of(world, Layers())
-    _draw_stations(page.scene, floor_of(world), every_stop)
+    check_states(
+        stage.world, {*every_stop, *chain.from_iterable(it.positions for it in frames)} - {None}
+    )
+    page = stage.page(Layers())
+    _draw_stations(page.scene, floor_of(stage.world), every_stop)
     agents, tracks = [], []
     for agent in range(len(frames[-1].positions)):
         seen = [
@@ -151,11 +174,11 @@ def _draw_stations(scene: Scene, floor: object, stops: Iterable[Any]) -> None:
             scene.add("g", words, transform=corner, font_size=side * 0.4, fill=INK)
 
 
-def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
+def _evacuation_page(stage: Stage, evacuation: Evacuation[Any]) -> str:
     """The script draws the links itself, since it marks those that are full in each turn."""
-    (people, streams), exits = plan_of(evacuation), list(evacuation.by_exit)
-    check_states(world, [*people, *exits, *chain.from_iterable(evacuation.by_link)])
-    page = Page.of(world, Layers(exits=exits))
+    (people, streams, sizes), exits = plan_of(evacuation), list(evacuation.by_exit)
+    check_states(stage.world, [*people, *exits, *chain.from_iterable(evacuation.by_link)])
+    page = stage.page(Layers(exits=exits))
     links: dict[tuple[Any, Any], dict[str, Any]] = {}
     for room, next_room, length, limit, first, end, rate in streams:
         ends, known = page.rooms([room, next_room]), None if limit == inf else limit
@@ -166,5 +189,11 @@ def _evacuation_page(world: Drawable, evacuation: Evacuation[Any]) -> str:
         "exits": page.rooms(exits),
         "homes": [[page.room(room), count] for room, count in people.items()],
         "links": list(links.values()),
+        "sizes": [[page.room(room), size] for room, size in sizes.items()],
+        "unused": [
+            rounded(page.scene.line(a, b))
+            for a, b in page.scene.links
+            if (a, b) not in links and (b, a) not in links
+        ],
     }
     return page.text("people", evacuation.turns, links, motion)

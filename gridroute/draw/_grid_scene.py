@@ -65,6 +65,8 @@ def draw_layers(scene: Scene, layers: Layers) -> None:
     draw_exits(scene, layers)
     for number, (path, caption) in enumerate(layers.routes):
         draw_route(scene, number, path, caption, walks_straight)
+    for start, end in layers.trips:
+        draw_route(scene, 0, Path((start, end), 0, ()), "", walks_straight)
     for cell in sorted(layers.rings):
         scene.dot(
             cell, _radius(scene) * 1.4, "bottleneck", fill="none", stroke=ALARM, stroke_width=2

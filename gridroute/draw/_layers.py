@@ -3,28 +3,33 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise, starmap
-from math import dist, inf
+from math import dist, inf, nan
 from typing import Any, TypeAlias
 
 from .._arguments import as_number, check_amount, is_pair, ordered_items_of
 from .._crowds.evacuation import Evacuation
 from .._crowds.lemin import Farm, Schedule
 from .._errors import InvalidInputError, show
+from .._questions.classics import Solution
 from .._questions.fields.result import DistanceField
 from .._rules import Edge, GridRule, MoveRule, Step3D
 from .._rules.prepared import unprepared
 from .._rules.timed import Timed
 from .._rules.turning import Turning, plain_rule_of
-from .._world import Cell, Graph, Grid, Path, Volume, lattice_of
+from .._world import Cell, Graph, Grid, Path, TextBoard, Volume, lattice_of
+from .._world.leeway import Leeway
+from .._world.path import Record, path_on
 from .._world.readers.numbers import matrix_rows
 
 Drawable: TypeAlias = Grid | Volume | Farm | Graph[Any] | MoveRule[Any]
 Floor: TypeAlias = Grid | Volume | Farm | Graph[Any]
 Crowd: TypeAlias = Schedule[Any] | Evacuation[Any]
-Route: TypeAlias = Path[Any] | Sequence[Cell] | None
+Route: TypeAlias = Path[Any] | Solution | Sequence[Cell] | None
+Positions: TypeAlias = Mapping[Any, Any]
 Field: TypeAlias = Mapping[Any, float] | Iterable[Iterable[float]]
 
 LEG = "leg"  # The label of a move between two corners of a line or a smoothed path.
+_FARTHEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,7 @@ class Layers:
     """The routes, each with a caption, the heat of states, and the states to ring.
 
     ``loads`` has the people along each link of an evacuation, and ``exits`` its exits.
+    ``trips`` has the ends of routes that are not drawn, and ``lanes`` any that decide the layout.
     """
 
     routes: list[tuple[Path[Any], str]] = field(default_factory=list)
@@ -39,12 +45,56 @@ class Layers:
     rings: frozenset[Any] = frozenset()
     loads: Mapping[tuple[Any, Any], int] = field(default_factory=dict)
     exits: Sequence[Any] = ()
+    positions: Mapping[Any, tuple[float, float]] | None = None
+    trips: Sequence[tuple[Any, Any]] = ()
+    lanes: Sequence[Sequence[Any]] = ()
+
+    def ends(self) -> list[tuple[Any, Any]]:
+        """The start and the end of each route and trip."""
+        routes = () if self.lanes else self.routes  # Those on lanes may be unfinished.
+        return [*[(path.states[0], path.states[-1]) for path, _ in routes], *self.trips]
 
     def shares(self) -> dict[Any, float]:
         """Each state's place among the heat map's colours, from 0 to 1."""
         coldest = min([0, *self.heat.values()])
         spread = max(self.heat.values(), default=0) - coldest or 1
         return {state: (cost - coldest) / spread for state, cost in self.heat.items()}
+
+
+def drawable(world: Drawable | TextBoard) -> Drawable:
+    """The grid of a board that is given as text; anything else as it is."""
+    given: Any = world
+    return Grid.from_text(given) if isinstance(world, str | list | tuple) else given
+
+
+def checked_positions(world: Drawable, given: Any) -> dict[Any, tuple[float, float]] | None:
+    """Check that the argument ``positions`` has a point for each node."""
+    if given is None:
+        return None
+    floor = floor_of(world)
+    if isinstance(floor, Grid | Volume):
+        raise InvalidInputError("positions is for the nodes of a graph; cells have their own")
+    if not isinstance(given, Mapping):
+        raise InvalidInputError(f"positions must map each node to (x, y), not be {show(given)}")
+    positions = {}
+    for node in graph_of(floor).nodes:
+        if node not in given:
+            raise InvalidInputError(f"positions has no point for the node {show(node)}")
+        x, y = map(as_number, given[node]) if is_pair(given[node]) else (nan, nan)
+        if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
+            raise InvalidInputError(
+                f"the position of {show(node)} must be two finite numbers, not {show(given[node])}"
+            )
+        positions[node] = x, y
+    return positions
+
+
+def as_path(route: Any) -> Any:
+    """The path of a ``Solution``; anything else as it is."""
+    if isinstance(route, Solution):
+        cells, steps = tuple(route.path), tuple(route.directions)
+        return path_on(Record(range(len(cells)), Leeway()), cells, len(steps), steps)
+    return route
 
 
 def drawn_rule(world: Drawable) -> Any:
@@ -92,7 +142,7 @@ def layers_of(
     """Gather the arguments of a drawing call."""
     world = floor_of(world)
     items = () if paths is None else ordered_items_of(paths, "paths", "Path")
-    routes = [_captioned(world, path, paths) for path in items if path is not None]
+    routes = [_captioned(world, as_path(path), paths) for path in items if path is not None]
     if not isinstance(schedule, Schedule | Evacuation | None):
         raise InvalidInputError(
             f"schedule must come from route_ants or evacuate, not be {show(schedule)}; "

@@ -2,33 +2,45 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import ceil, dist, isqrt
+from math import ceil, dist, isqrt, sqrt
 from random import Random
+from statistics import correlation
 
 from ._scene import Point
 
 Links = Sequence[Sequence[int]]
 
+_NEARLY_A_LINE = 0.98
 _RINGS_IN_A_COLUMN = 24
 
 
 def as_given(points: Sequence[tuple[int, int]]) -> list[Point] | None:
-    """A farm's own coordinates, unless its rooms would overlap or all lie on one line."""
-    (x0, y0), (x1, y1) = points[0], points[-1]
-    if all((x - x0) * (y1 - y0) == (y - y0) * (x1 - x0) for x, y in points):
+    """A farm's own coordinates, unless its rooms would overlap or lie nearly on one line."""
+    xs, ys = (_scaled([point[axis] for point in points]) for axis in (0, 1))
+    if len(set(xs)) == 1 or len(set(ys)) == 1 or abs(correlation(xs, ys)) > _NEARLY_A_LINE:
         return None
-    xs, ys = ([point[axis] for point in points] for axis in (0, 1))
-    placed = list(zip(_scaled(xs), _scaled(ys), strict=True))
+    placed = list(zip(xs, ys, strict=True))
     return placed if all(dist(a, b) > 0.035 for a, b in combinations(placed, 2)) else None
 
 
-def in_columns(links: Links, first: int, last: int | None) -> list[Point]:
-    """A column for each distance from ``first``, and one for ``last`` alone at the far side."""
+def to_scale(points: Sequence[Point], room: complex) -> list[Point]:
+    """The user's positions in the middle of so much room. They keep their shape, with y upwards."""
+    xs, ys = ([point[axis] for point in points] or [0] for axis in (0, 1))
+    per_pixel = max((max(xs) - min(xs)) / room.real, (max(ys) - min(ys)) / room.imag) or 1
+    middle_x, middle_y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    return [
+        (0.5 + (x - middle_x) / per_pixel / room.real, 0.5 - (y - middle_y) / per_pixel / room.imag)
+        for x, y in points
+    ]
+
+
+def in_columns(links: Links, firsts: Sequence[int], last: int | None, room: complex) -> list[Point]:
+    """A column for each distance from ``firsts``, and one for ``last`` alone at the far side."""
     columns: list[list[int]] = []
-    seen = {last} - {first}
-    for root in first, *range(len(links)):
-        column, depth = [] if root in seen else [root], int(root != first)
-        seen.add(root)
+    seen = {last}.difference(firsts)
+    for roots in firsts, *[[node] for node in range(len(links))]:
+        column, depth = [it for it in roots if it not in seen], int(roots is not firsts)
+        seen.update(roots)
         while column:
             if depth == len(columns):
                 columns.append([])
@@ -36,15 +48,23 @@ def in_columns(links: Links, first: int, last: int | None) -> list[Point]:
             reached = dict.fromkeys(other for node in column for other in links[node])
             column, depth = [node for node in reached if node not in seen], depth + 1
             seen.update(column)
-    if last is not None and last != first:
+    if last is not None and last not in firsts:
         columns.append([last])
-    places = [(0.5, 0.5)] * len(links)
-    for depth, x in enumerate(_scaled(range(len(columns)))):
+    xs, ys = [0.0] * len(links), [0.5] * len(links)
+    width = room.real / len(columns)
+    for depth, column in enumerate(columns):
         # Columns are nudged up and down in turn, so that no long link hides behind short ones.
-        nudge = 0.5 * x * (1 - x) * (-1) ** depth
-        for rank, node in enumerate(columns[depth]):
-            places[node] = x, (rank + 0.5 + nudge) / len(columns[depth])
-    return places
+        nudge = 0.5 * depth * (len(columns) - 1 - depth) / len(columns) ** 2 * (-1) ** depth
+        # A crowded column is staggered. Each is bowed, so that the links within it can be seen.
+        abreast = (
+            max(1, round(sqrt(0.7 * width * len(column) / room.imag))) if len(column) > 12 else 1
+        )
+        for rank, node in enumerate(column):
+            ys[node] = y = (rank + 0.5 + nudge) / len(column)
+            xs[node] = depth + (
+                0.7 * (rank % abreast) / abreast if abreast > 1 else 1.4 * y * (1 - y)
+            )
+    return list(zip(_scaled(xs), ys, strict=True))
 
 
 def in_bands(
@@ -53,9 +73,12 @@ def in_bands(
     """A straight band for each route from one shared node, with the other nodes in between."""
     rng = Random(0)
     places = [(rng.random(), rng.random()) for _ in links]
+    longest = max(map(len, routes))
     for band, route in enumerate(routes):
         inner = [node for node in route[1:] if node != last]
-        for x, node in zip(_scaled(range(len(inner))), inner, strict=True):
+        for x, node in zip(
+            _scaled(range(len(inner) if route[-1] == last else longest)), inner, strict=False
+        ):
             places[node] = 0.08 + 0.84 * x, (band + 0.5) / len(routes)
     places[routes[0][0]], places[last] = (0, 0.5), (1, 0.5)
     loose = sorted(set(range(len(links))).difference([last], *routes))
@@ -85,6 +108,6 @@ def _spread(places: list[Point], nodes: list[int], span: Point, rows: int, bands
             places[node] = x, (row + 0.5) / rows
 
 
-def _scaled(values: Sequence[int]) -> list[float]:
+def _scaled(values: Sequence[float]) -> list[float]:
     least, most = min(values, default=0), max(values, default=0)
     return [(value - least) / (most - least) if most > least else 0.5 for value in values]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from html import escape
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from .._world import Path
@@ -22,6 +23,7 @@ class Scene:
     """A picture in pixels. ``place`` gives a state's centre, and ``unit`` is a state's size.
 
     ``spacing`` is about the least distance between the states of two routes side by side.
+    On a graph, ``links`` has the ends of each link, and ``way`` gives the points of its line.
     """
 
     width: float
@@ -30,13 +32,19 @@ class Scene:
     place: Callable[[Any], Point]
     spacing: float
     parts: list[str] = field(default_factory=list)
+    links: list[tuple[Any, Any]] = field(default_factory=list)
+    way: Callable[[Any, Any], list[Point]] | None = None
+
+    def line(self, a: object, b: object) -> list[Point]:
+        """The points along a move."""
+        return self.way(a, b) if self.way else [self.place(a), self.place(b)]
 
     def add(self, tag: str, content: str = "", **attributes: object) -> None:
         """Append an element. ``content`` is markup; underscores in names become hyphens."""
         listed = ""
         for name, value in attributes.items():
             short = f"{value:g}" if isinstance(value, float) else value
-            listed += f' {name.replace("_", "-")}="{short}"'
+            listed += f' {name.rstrip("_").replace("_", "-")}="{short}"'
         self.parts.append(f"<{tag}{listed}>{content}</{tag}>")
 
     def lines(
@@ -55,7 +63,7 @@ class Scene:
         x, y = self.place(state)
         self.add("circle", tooltip(title), cx=round(x, 1), cy=round(y, 1), r=radius, **style)
 
-    def write(self, words: object, x: float, y: float, size: int) -> None:
+    def write(self, words: object, x: float, y: float, size: int, **more: object) -> None:
         """Centre words on a point, with a halo that keeps them legible over lines."""
         self.add(
             "text",
@@ -68,6 +76,7 @@ class Scene:
             stroke=PAPER,
             stroke_width=3,
             paint_order="stroke",
+            **more,
         )
 
     def route(
@@ -79,9 +88,10 @@ class Scene:
         for wanted, dashes in (True, "none"), (False, f"{width:g} {2 * width:g}"):
             self.lines(
                 [
-                    (self.place(a), self.place(b))
+                    part
                     for a, b, label in moves
                     if solid(a, b, label) == wanted
+                    for part in pairwise(self.line(a, b))
                 ],
                 caption,
                 stroke=route_colour(number),

@@ -9,7 +9,7 @@ from ._grid_scene import grid_scene
 from ._layers import Layers
 from ._loads import draw_exits, draw_loads, loads_in_words
 from ._scene import PAPER, Point, Scene
-from ._text import grid_text
+from ._text import cell_texts
 
 _IN_ONE_LINE = 6  # Layers. More go on in further lines.
 
@@ -47,16 +47,18 @@ class Sheet:
         """What a picture of the volume shows, on the sheet; but for an evacuation."""
         routes = [(self.path(path), caption) for path, caption in layers.routes]
         heat = {self.cell(voxel): cost for voxel, cost in layers.heat.items()}
-        return Layers(routes, heat, frozenset(map(self.cell, layers.rings)))
+        trips = [(self.cell(start), self.cell(end)) for start, end in layers.trips]
+        return Layers(routes, heat, frozenset(map(self.cell, layers.rings)), trips=trips)
 
     def text(self, layers: Layers) -> str:
         """The sheet as text, with blanks between the layers."""
         lines, count = [], self.volume.shape[0]
-        for number, row in enumerate(grid_text(self.grid(), self.layers(layers)).split("\n")):
+        rows, gap = cell_texts(self.grid(), self.layers(layers))
+        for number, row in enumerate(rows):
             line, at = divmod(number, self.height + 1)
             shown = 0 if at == self.height else min(self.across, count - line * self.across)
             firsts = range(0, shown * (self.width + 1), self.width + 1)
-            lines.append("  ".join(row[first : first + self.width] for first in firsts))
+            lines.append((gap + "  ").join(gap.join(row[it : it + self.width]) for it in firsts))
         return "\n".join(lines + loads_in_words(layers))
 
     def scene(self, layers: Layers) -> Scene:

@@ -16,22 +16,39 @@ _ARROWS = {"R": ">", "L": "<", "U": "^", "D": "v"}
 
 
 def grid_text(grid: Grid, layers: Layers) -> str:
-    """A character for each cell; with fences, the cells are spread out to make room for them."""
+    """The cells in rows; with fences, they are spread out to make room for those."""
+    rows, gap = cell_texts(grid, layers)
+    lines = list(map(gap.join, rows))
+    if grid.fences:
+        width = len(rows[0][0])
+        spread = [[" " * width, " "] * grid.width for _ in range(2 * grid.height - 1)]
+        for line, row in zip(spread[::2], rows, strict=True):
+            line[::2] = row
+        for (top, left), (bottom, right) in grid.fences:
+            spread[top + bottom][left + right] = "|" if top == bottom else "-" * width
+        lines = list(map("".join, spread))
+    return "\n".join([*map(str.rstrip, lines), *loads_in_words(layers)])
+
+
+def cell_texts(grid: Grid, layers: Layers) -> tuple[list[list[str]], str]:
+    """The text of each cell, all as wide as the widest; and what goes between two of them."""
     rows = [[_GROUND.get(cost, "~") for cost in row] for row in lattice_of(grid).rows()]
     if layers.heat:
         rows = [[char if char == "#" else "." for char in row] for row in rows]
-        coldest = min(0, *layers.heat.values())
-        scale = 9 / max(9, max(layers.heat.values()) - coldest)
         for (row, column), cost in layers.heat.items():
-            rows[row][column] = str(round((cost - coldest) * scale))
+            rows[row][column] = _figure(cost)
     for path, _ in layers.routes:
         for (row, column), mark in _marks_of_line(grid, path) if is_line(path) else _marks(path):
             rows[row][column] = mark
-    if grid.fences:
-        rows = [list(line) for row in rows for line in (" ".join(row), "  " * grid.width)][:-1]
-        for (top, left), (bottom, right) in grid.fences:
-            rows[top + bottom][left + right] = "|" if top == bottom else "-"
-    return "\n".join([*("".join(row).rstrip() for row in rows), *loads_in_words(layers)])
+    width = max(len(rows[row][column]) for row, column in layers.heat) if layers.heat else 1
+    return ([[it.rjust(width) for it in row] for row in rows], " ") if width > 1 else (rows, "")
+
+
+def _figure(cost: float) -> str:
+    """A whole number in full, and a fraction to two places or three digits."""
+    if cost % 1 == 0:
+        return str(int(cost))
+    return f"{cost:.2f}".removesuffix("0") if abs(cost) >= 1 else f"{cost:.3g}"
 
 
 def _marks(path: Path[Cell]) -> Iterator[tuple[Cell, str]]:
@@ -68,5 +85,5 @@ def graph_text(world: Farm | Graph[Any], layers: Layers) -> str:
     lines += loads_in_words(layers)
     if layers.rings:
         lines.append(f"bottleneck: {', '.join(sorted(map(str, layers.rings)))}")
-    lines += [f"{state}: {cost:g}" for state, cost in layers.heat.items()]
+    lines += [f"{state}: {_figure(cost)}" for state, cost in layers.heat.items()]
     return "\n".join(map(printable, lines))

@@ -8,18 +8,18 @@ from .._costs import ROUNDING
 from .._rules.timed import Timed
 from .._world import Path
 from .._world.path import leaving_of
-from ._layers import Drawable, layers_of
-from ._player import Page
+from ._layers import layers_of
+from ._player import Stage
 from ._scene import route_colour
 
-_TURNS = range(3, 2001)  # A trip of another length is played in turns of a power of ten.
+_SHORTEST, _LONGEST = 2, 2000  # A trip of another length is played in turns of a power of ten.
 
 
-def timed_page(world: Drawable, path: Path[Any]) -> str:
+def timed_page(stage: Stage, path: Path[Any]) -> str:
     """Play a path. On any other world than a ``Timed``, nothing else moves."""
-    timed: Any = world if isinstance(world, Timed) else None
+    timed: Any = stage.world if isinstance(stage.world, Timed) else None
     movers, patrols, closed = (timed.movers, timed.patrols, timed.closed) if timed else ((), (), {})
-    page = Page.of(world, layers_of(world, [path], None, None))
+    page = stage.page(layers_of(stage.world, [path], None, None))
     pace = 1 if movers or patrols else _pace(path.cost)
     motion = {
         "leaving": leaving_of(path),
@@ -44,7 +44,8 @@ def timed_page(world: Drawable, path: Path[Any]) -> str:
 
 def _pace(length: float) -> float:
     """The time that one turn stands for."""
-    return 1 if not length or ceil(length) in _TURNS else 10.0 ** (floor(log10(length)) - 1)
+    is_plain = length in (0, 1) or _SHORTEST <= length <= _LONGEST
+    return 1 if is_plain else 10.0 ** (floor(log10(length)) - 1)
 
 
 def _finite(time: float) -> float:

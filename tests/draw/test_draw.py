@@ -18,12 +18,14 @@ from gridroute import (
     InvalidInputError,
     Slide,
     Step,
+    Volume,
     distance_field,
     draw,
     find_path,
     prepare,
     route_agents,
     route_ants,
+    solve_puzzle,
 )
 
 GRID = Grid.from_text(["..~.", ".#..", "...."], legend={"~": 5})
@@ -53,6 +55,28 @@ def test_text():
         "4 ants: 1 > 2 > 3",
         "bottleneck: 2",
     ]
+
+
+def test_text_has_a_fields_true_values():
+    def shown(world, source=(0, 0)):
+        return draw.text(world, field=distance_field(world, source)).splitlines()
+
+    assert shown(Grid.from_text("." * 13)) == [" 0  1  2  3  4  5  6  7  8  9 10 11 12"]
+    assert shown(Step(Grid.from_text(["..", "#."]), diagonals="always")) == [
+        "   0    1",
+        "   # 1.41",
+    ]
+    fenced = Grid.from_costs([[1, 1], [9, 9]]).with_fences([((0, 0), (1, 0))])
+    assert shown(fenced) == [" 0  1", "--", "19 10"]
+    assert shown(Volume.from_costs([[[1, 9]], [[5, 2]]]), (0, 0, 0)) == ["09  57"]
+
+
+def test_boards_and_solutions_as_the_classics_have_them():
+    board = ["--", "#-"]
+    solution = solve_puzzle(board, (0, 0), (1, 1))
+    assert draw.text(board, paths=[solution]) == "Sv\n#G"
+    assert draw.svg(board) == draw.svg(Grid.from_text(board))
+    assert '"turns":2' in draw.html(board, solution)
 
 
 def test_a_grids_cells_and_path_are_in_their_places():
@@ -99,7 +123,10 @@ def test_large_and_odd_worlds(rng):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: draw.svg("..."),
+        lambda: draw.svg(5),
+        lambda: draw.svg(GRID, positions={}),
+        lambda: draw.svg(FARM, positions={}),
+        lambda: draw.svg(FARM, positions=dict.fromkeys(NAMES, (0, math.nan))),
         lambda: draw.svg(GRID, paths=find_path(GRID, (0, 0), (0, 1))),
         lambda: draw.text(GRID, field={(-1, 0): 1}),
         lambda: draw.svg(GRID, schedule=route_ants(FARM)),

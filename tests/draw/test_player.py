@@ -307,6 +307,23 @@ def test_fit_keeps_the_numbers_and_survives_resizing(visit):
         assert room - 20 < page.locator("svg > image").bounding_box()["height"] < room
 
 
+def test_space_plays_after_choosing_a_speed(visit):
+    page = visit(wide_plan())
+    page.get_by_label("Speed").focus()
+    page.get_by_label("Speed").select_option("1")
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+
+
+@both_sizes
+def test_zooming_keeps_the_followed_mover_in_view(visit, size):
+    page = visit(wide_plan(), size)
+    (mover := page.locator("#movers > g").first).click()
+    for _ in range(4):
+        page.keyboard.press("+")
+        expect(mover).to_be_in_viewport(ratio=1)
+
+
 def test_the_speed_control_keeps_the_focus(visit):
     page = visit(wide_plan())
     page.get_by_label("Speed").focus()

@@ -343,9 +343,13 @@ CALLS = {
     "formats.read_scenarios": {"path": file("version 1")},
     "formats.read_volume": {"path": file("voxel 1 1 1")},
     "formats.read_volume_scenarios": {"path": file("version 1\na.3dmap")},
-    "draw.html": {"world": WORLD, "motion": takes(gr.route_ants(GRID, A, B, 1))},
-    "draw.svg": PICTURE,
-    "draw.text": PICTURE,
+    "draw.html": {
+        "world": WORLD,
+        "motion": takes(gr.route_ants(GRID, A, B, 1)),
+        "positions": DEFAULT,
+    },
+    "draw.svg": PICTURE | {"world": takes(GRID, "string"), "positions": DEFAULT},
+    "draw.text": PICTURE | {"world": takes(GRID, "string")},
     "typing.GridRule.check": (gr.Step(GRID), {"state": CELL}),
     "typing.GridRule.estimate": (gr.Step(GRID), {"state": CELL, "goal": CELL}),
 }

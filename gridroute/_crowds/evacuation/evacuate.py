@@ -90,11 +90,17 @@ def evacuate(
             for arc, first, end, rate in runs
             if (link := building.links.get(arc)) and rate and first < end
         ]
-    return _summed_up(turns, counts, doors, streams)
+    passed = (stream.next_room for stream in streams if stream.next_room not in doors)
+    sizes = {room: size for room in passed if (size := size_of(room)) < everybody}
+    return _summed_up(turns, counts, doors, streams, sizes)
 
 
 def _summed_up(
-    turns: int, people: dict[S, int], exits: Iterable[S], streams: list[Stream[S]]
+    turns: int,
+    people: dict[S, int],
+    exits: Iterable[S],
+    streams: list[Stream[S]],
+    sizes: dict[S, int],
 ) -> Evacuation[S]:
     by_exit, by_link = {room: people.get(room, 0) for room in exits}, Counter[tuple[S, S]]()
     for room, next_room, _, _, first, end, rate in streams:
@@ -102,7 +108,12 @@ def _summed_up(
         if next_room in by_exit:
             by_exit[next_room] += rate * (end - first)
     return Evacuation(
-        turns, FrozenMap(by_exit), FrozenMap(by_link), FrozenMap(people), tuple(streams)
+        turns,
+        FrozenMap(by_exit),
+        FrozenMap(by_link),
+        FrozenMap(people),
+        tuple(streams),
+        FrozenMap(sizes),
     )
 
 

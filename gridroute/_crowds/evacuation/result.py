@@ -49,6 +49,7 @@ class Evacuation(Generic[S]):
     by_link: Mapping[tuple[S, S], int]
     _people: Mapping[S, int] = field(repr=False)
     _streams: tuple[Stream[S], ...] = field(repr=False)
+    _sizes: Mapping[S, int] = field(repr=False)
 
     def moves(self) -> Iterator[list[tuple[S, S, int]]]:
         """Go through the plan, lazily.
@@ -103,6 +104,8 @@ def _rates(runs: Iterable[tuple[_Key, int, int, int]], turns: int) -> Iterator[d
         yield rates
 
 
-def plan_of(evacuation: Evacuation[S]) -> tuple[Mapping[S, int], tuple[Stream[S], ...]]:
-    """The people in each room at first, and the streams that take them out."""
-    return evacuation._people, evacuation._streams
+def plan_of(
+    evacuation: Evacuation[S],
+) -> tuple[Mapping[S, int], tuple[Stream[S], ...], Mapping[S, int]]:
+    """The people in each room at first, the streams that take them out, and what rooms hold."""
+    return evacuation._people, evacuation._streams, evacuation._sizes

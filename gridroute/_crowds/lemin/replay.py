@@ -7,6 +7,8 @@ from .farm import Farm
 from .route import Direct
 from .transcript import Turn
 
+LEFT_BEHIND = "ant left behind"
+
 
 class Fault(NamedTuple):
     """A rule that was broken, the ant that broke it, and any other that it clashed with."""
@@ -58,8 +60,12 @@ class Replay:
         farm = self.farm
         for ant in range(1, min(farm.ants, len(self._rooms) + 1) + 1):
             if (room := self._rooms.get(ant, farm.start)) != farm.end:
-                return Fault("ant left behind", ant, f"it is still in {show(room)}")
+                return Fault(LEFT_BEHIND, ant, f"it is still in {show(room)}")
         return None
+
+    def has_tunnel(self, room: str, other: str) -> bool:
+        """Whether two rooms are linked."""
+        return frozenset((room, other)) in self._tunnels
 
     def _fault_of(
         self, ant: int, room: str, moved: set[int], used: dict[frozenset[str], int]

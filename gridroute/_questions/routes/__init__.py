@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from types import MappingProxyType
-from typing import Any, Generic, NoReturn, TypedDict, Unpack, overload
+from typing import Any, Generic, NamedTuple, NoReturn, TypedDict, Unpack, overload
 
 from ..._arguments import check_count, check_flag
 from ..._engine.best_first import finish
@@ -315,3 +315,24 @@ class Search(Generic[S]):
             if cost < lowest.get(place, inf):  # A vehicle has several states at a place.
                 lowest[place] = cost
         return MappingProxyType(lowest)
+
+
+class Glimpse(NamedTuple):
+    """A search at one moment, without a copy of all that it has reached.
+
+    Attributes:
+        reached: The states in the order in which they were seen. It goes on growing.
+        seen: How many of them there were then.
+        places: Gives the places of some states.
+    """
+
+    reached: Iterable[Any]
+    seen: int
+    frontier: tuple[Any, ...]
+    places: Callable[[Iterable[Any]], Iterable[Any]]
+
+
+def glimpse_of(search: Search[Any]) -> Glimpse:
+    """A search as it is now."""
+    reached = search._series.latest.reached
+    return Glimpse(reached, len(reached), search.frontier, search._space.places)

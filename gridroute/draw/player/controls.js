@@ -1,7 +1,7 @@
 // The clock, the buttons and keys that drive it, and the words beside the picture.
 const byId = (id) => document.getElementById(id);
 const [playButton, slider, speed, readout, aboutNote] = ["play", "turn", "speed", "status", "about"].map(byId);
-const HINT = aboutNote.textContent;
+const HINT = model.search ? "" : aboutNote.textContent;
 let time = 0;
 let frame = null;
 let picked = null; // The key of the mover that was tapped, which the view follows.
@@ -33,18 +33,13 @@ function goTo(when) {
 function keyNear(event) {
   const [x, y] = pointUnder(event);
   const fingertip = pixels(event.pointerType === "touch" ? 22 : 8);
-  const toLink = ([a, b]) => {
-    const [right, down] = [b[0] - a[0], b[1] - a[1]];
-    const share = clamp(((x - a[0]) * right + (y - a[1]) * down) / (right ** 2 + down ** 2), 0, 1);
-    return Math.hypot(a[0] + share * right - x, a[1] + share * down - y);
-  };
   const nearest = (things, distanceTo, reach) =>
     things.filter((thing) => distanceTo(thing) <= reach).sort((a, b) => distanceTo(a) - distanceTo(b))[0]?.key;
   const goals = model.goals(time).map(({ key, room }) => ({ key, x: pointOf(room)[0], y: pointOf(room)[1] }));
   const things = [...moversAt(time).filter(({ name }) => name !== ""), ...goals];
   return (
     nearest(things, (thing) => Math.hypot(thing.x - x, thing.y - y), Math.max(1.3 * moverRadius(), fingertip)) ??
-    nearest(model.links(time), ({ ends }) => toLink(ends.map(pointOf)), fingertip) ??
+    nearest(model.links(time), ({ ends }) => distanceToLine([x, y], lineOf(...ends)), fingertip) ??
     null
   );
 }
@@ -69,12 +64,17 @@ function pause(turn) {
   goTo(turn);
 }
 
+function zoomOnSubject(factor) {
+  zoom(factor);
+  goTo(time);
+}
+
 const actions = {
   play: () => (frame === null ? play() : pause(Math.round(time))),
   back: () => pause(Math.ceil(time) - 1),
   forward: () => pause(Math.floor(time) + 1),
-  in: () => zoom(1.5),
-  out: () => zoom(1 / 1.5),
+  in: () => zoomOnSubject(1.5),
+  out: () => zoomOnSubject(1 / 1.5),
   fit,
   jump() {
     picked = null;
@@ -95,7 +95,7 @@ for (const id in actions) {
   };
 }
 addEventListener("keydown", (event) => {
-  const isForControl = event.target === speed || (event.key === " " && event.target.tagName === "BUTTON");
+  const isForControl = event.key === " " ? event.target.tagName === "BUTTON" : event.target === speed;
   if (!keys[event.key] || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   keys[event.key]();

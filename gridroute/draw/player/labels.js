@@ -32,12 +32,12 @@ function isFree([x, y, width, height]) {
   return isInside(x, width, pictureWidth, seen.width) && isInside(y, height, pictureHeight, seen.height) && !taken.some(overlaps);
 }
 
-// Write some lines at the first free place that `places(width, height)` lists. If none is free they
-// are left out, unless they are `needed`.
-function addLabel(parent, lines, size, places, { needed = false, ...style } = {}) {
+// Write some lines at the first free place that `places(width, height)` lists and `allows` takes. If
+// there is none they are left out, unless they are `needed`.
+function addLabel(parent, lines, size, places, { needed = false, allows = () => true, ...style } = {}) {
   const [width, height] = [Math.max(...lines.map((line) => widthOf(line, size))), 1.2 * size * lines.length];
   const boxes = places(width, height).map((place) => [...place, width, height]);
-  const box = boxes.find(isFree) ?? (needed && boxes[0]);
+  const box = boxes.find((it) => isFree(it) && allows(it)) ?? (needed && boxes[0]);
   if (!box) return;
   taken.push(box);
   const label = add(parent, "text", {

@@ -2,12 +2,17 @@
 const ALARM = "#d11a2a";
 const LINK = "#e8590c";
 const EXIT = "#2f9e44";
-const roomNames = [...picture.querySelectorAll(":scope > text")];
+const roomNames = [...picture.querySelectorAll(":scope > text[data-node]")].map((text) => {
+  const [x, y, radius, isNeeded] = text.dataset.node.split(" ").map(Number);
+  return { text, x, y, radius, isNeeded, home: ["x", "y"].map((axis) => Number(text.getAttribute(axis))) };
+});
 const layers = Object.fromEntries(
   ["links", "doors", "trail", "goals", "faults", "movers", "chosen", "counts", "terms"].map((id) => [id, add(picture, "g", { id })]),
 );
 // Links go under the rooms of a graph.
 picture.querySelector(":scope > circle")?.before(layers.links);
+const searchLayer = add(picture, "g", { id: "search", fill: "none", "stroke-linecap": motion.isRound ? "round" : "square" });
+picture.querySelector(":scope > circle")?.before(searchLayer);
 
 function moverRadius() {
   const onGraph = !motion.isBoard && motion.kind === "people";
@@ -15,7 +20,7 @@ function moverRadius() {
   return Math.max(Math.min(motion.radius, 0.48 * motion.spacing), least);
 }
 
-// The movers as they are drawn. Those in one room stand side by side.
+// The movers as they are drawn. Those in one room stand side by side, and those at fault are on top.
 function moversAt(time) {
   const radius = moverRadius();
   const movers = model.movers(time, 2.2 * radius);
@@ -24,9 +29,13 @@ function moversAt(time) {
     rooms.set(mover.from, [...(rooms.get(mover.from) ?? []), mover]);
   }
   for (const crowd of rooms.values()) {
-    for (const [at, mover] of crowd.entries()) mover.x += (at - (crowd.length - 1) / 2) * 2.6 * radius;
+    const abreast = Math.min(crowd.length, 4);
+    for (const [at, mover] of crowd.entries()) {
+      mover.x += ((at % abreast) - (abreast - 1) / 2) * 2.6 * radius;
+      mover.y += Math.floor(at / abreast) * 2.6 * radius;
+    }
   }
-  return movers;
+  return [...movers.filter(({ isBlamed }) => !isBlamed), ...movers.filter(({ isBlamed }) => isBlamed)];
 }
 
 function drawFrame(time, subject) {
@@ -40,25 +49,40 @@ function drawFrame(time, subject) {
   movers.forEach(drawMover);
   drawGoals(model.goals(time), movers);
   model.counts(time).forEach(drawCount);
-  [...links.filter((link) => link.isFull), ...links.filter((link) => !link.isFull)].forEach(drawTerms);
+  for (const link of [...links.filter((link) => link.isFull), ...links.filter((link) => !link.isFull)]) drawTerms(link, links);
+  if (model.search) drawSearch(time);
   if (subject) drawChosen(subject);
 }
 
+// A name that must grow to stay legible may have to move, or else to give way.
 function drawRoomNames() {
-  if (motion.kind === "people" && !motion.isBoard) {
-    for (const [x, y] of motion.rooms) taken.push([x, y, 2 * motion.radius, 2 * motion.radius]);
-  }
+  for (const { x, y, radius } of roomNames) taken.push([x, y, 2 * radius, 2 * radius]);
   const size = Math.max(13, pixels(12));
-  const isShown = isLegible() || roomNames.length <= 2;
-  for (const name of roomNames) {
-    set(name, { "font-size": size, visibility: isShown ? "visible" : "hidden" });
-    const [x, y] = ["x", "y"].map((axis) => Number(name.getAttribute(axis)));
-    if (isShown) taken.push([x, y - 0.35 * size, widthOf(name.textContent, size), size]);
+  for (const { text, x, y, radius, isNeeded, home } of roomNames) {
+    const [width, height] = [0.92 * widthOf(text.textContent, size), size];
+    const boxes = [[home[0], home[1] - 0.35 * 13], ...around([x, y], radius + 2)(width, height).slice(0, 8)].map((it) => [...it, width, height]);
+    const box = size === 13 ? boxes[0] : ((isLegible() || isNeeded) && boxes.find(isFree)) || (isNeeded && boxes[0]);
+    set(text, box ? { "font-size": size, visibility: "visible", x: box[0], y: box[1] + 0.35 * size } : { visibility: "hidden" });
+    if (box) taken.push(box);
   }
 }
 
-function drawMover({ x, y, name, colour, isBlamed, angle }) {
-  const mark = add(layers.movers, "g", { transform: `translate(${x} ${y})` });
+// It may have very many rooms, so it is drawn again only for another turn.
+function drawSearch(time) {
+  if (searchLayer.dataset.turn === String(Math.floor(time))) return;
+  searchLayer.dataset.turn = Math.floor(time);
+  searchLayer.replaceChildren();
+  const { reached, frontier, route } = model.search(time);
+  const dots = (rooms) => rooms.map((room) => `M${pointOf(room)}h0`).join("");
+  const size = motion.isBoard ? motion.unit : 1.4 * motion.unit;
+  add(searchLayer, "path", { class: "reached", d: dots(reached), stroke: "#1c7ed6", "stroke-width": size, opacity: 0.35 });
+  add(searchLayer, "path", { class: "frontier", d: dots(frontier), stroke: "#e6a100", "stroke-width": motion.isBoard ? Math.max(0.7 * size, 2) : size });
+  const style = { stroke: LINK, "stroke-width": Math.max(0.2 * motion.unit, 2.2), "stroke-linecap": "round" };
+  add(searchLayer, "polyline", { class: "route", points: lineThrough(route).join(" "), ...style });
+}
+
+function drawMover({ x, y, name, colour, isBlamed, isDim, angle }) {
+  const mark = add(layers.movers, "g", { transform: `translate(${x} ${y})`, opacity: isDim ? 0.4 : 1 });
   if (name === "") return add(mark, "circle", { r: pixels(2), fill: colour });
   const radius = moverRadius();
   if (angle !== undefined) {
@@ -73,7 +97,7 @@ function drawMover({ x, y, name, colour, isBlamed, angle }) {
 // A door is a dashed square, and is filled while it is closed.
 function drawDoor({ room, isClosed }) {
   const [[x, y], half] = [pointOf(room), 1.15 * motion.radius];
-  const style = isClosed ? { class: "closed", fill: ALARM } : { fill: "none", "stroke-dasharray": half / 3 };
+  const style = isClosed ? { class: "closed", fill: ALARM, "fill-opacity": 0.55 } : { fill: "none", "stroke-dasharray": half / 3 };
   add(layers.doors, "rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, stroke: ALARM, "stroke-width": half / 7, ...style });
 }
 
@@ -87,18 +111,17 @@ function drawBlame(mark, radius) {
   add(blame, "path", { d: cross, stroke: "white" });
 }
 
-// The outline of an arrow's head, some way before the second of two points.
-function arrowHead([a, b], before, size) {
-  const angle = Math.atan2(b[1] - a[1], b[0] - a[0]);
-  const back = ([x, y], length, turn) => [x - length * Math.cos(angle + turn), y - length * Math.sin(angle + turn)];
-  const tip = back(b, before, 0);
-  return `M${back(tip, size, 0.5)}L${tip}L${back(tip, size, -0.5)}`;
+// The outline of an arrow's head, some way before the end of a line.
+function arrowHead(line, before, size) {
+  const { point, onward } = pointAlong(line, Math.max(1 - before / lengthOf(line), 0.3));
+  const angle = Math.atan2(onward[1], onward[0]);
+  const back = (turn) => [point[0] - size * Math.cos(angle + turn), point[1] - size * Math.sin(angle + turn)];
+  return `M${back(0.5)}L${point}L${back(-0.5)}`;
 }
 
 function drawFaultyMoves(rooms) {
-  for (let at = 1; at < rooms.length; at++) {
-    const ends = rooms.slice(at - 1, at + 1).map(pointOf);
-    const d = `M${ends[0]}L${ends[1]}${arrowHead(ends, 2.2 * moverRadius(), pixels(12))}`;
+  for (const line of partsOf(rooms).map((ends) => lineOf(...ends))) {
+    const d = `M${line.join("L")}${arrowHead(line, 2.2 * moverRadius(), pixels(12))}`;
     const move = add(layers.faults, "g", { fill: "none" });
     add(move, "path", { d, stroke: "white", "stroke-width": pixels(8) });
     add(move, "path", { d, stroke: "black", "stroke-width": pixels(3.5) });
@@ -107,32 +130,36 @@ function drawFaultyMoves(rooms) {
 
 // A full link is a wide black line with a white one inside.
 function drawLink({ ends, isFull }) {
-  const [a, b] = ends.map(pointOf);
-  const length = Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const line = lineOf(...ends);
+  const [length, d] = [lengthOf(line), `M${line.join("L")}`];
   const width = Math.min(pixels(3), length / 12);
   const link = add(layers.links, "g", { class: isFull ? "full" : "", fill: "none" });
-  const line = `M${a}L${b}`;
-  add(link, "path", { d: line, stroke: isFull ? "black" : LINK, "stroke-width": isFull ? 3 * width : width });
-  if (isFull) return add(link, "path", { d: line, stroke: "white", "stroke-width": width });
-  const head = arrowHead([a, b], motion.isBoard ? 0.4 * length : 1.4 * motion.radius, 3 * width);
+  add(link, "path", { d, stroke: isFull ? "black" : LINK, "stroke-width": isFull ? 3 * width : width });
+  if (isFull) return add(link, "path", { d, stroke: "white", "stroke-width": width });
+  const head = arrowHead(line, motion.isBoard ? 0.4 * length : 1.6 * motion.radius, 3 * width);
   add(link, "path", { d: head, stroke: LINK, "stroke-width": width });
 }
 
-// A link's length and limit stand beside it, if it is long enough on the screen.
-function drawTerms({ ends, terms, isFull }) {
-  const [a, b] = ends.map(pointOf);
-  const length = Math.hypot(a[0] - b[0], a[1] - b[1]);
-  if (length < pixels(motion.isBoard ? 90 : 45)) return;
-  const across = [(b[1] - a[1]) / length, (a[0] - b[0]) / length];
-  const places = (width, height) => {
-    const gap = pixels(6) + (Math.abs(across[0]) * width + Math.abs(across[1]) * height) / 2;
-    const sides = [gap, gap + moverRadius(), gap + 2 * moverRadius()].flatMap((far) => [far, -far]);
-    return sides.flatMap((side) =>
-      [0.5, 0.35, 0.65].map((share) => a.map((first, axis) => first + (b[axis] - first) * share + across[axis] * side)),
-    );
+// A link's length and limit stand beside it, or else on it, and never nearer to another link.
+function drawTerms({ ends, terms, isFull }, links) {
+  const line = lineOf(...ends);
+  if (lengthOf(line) < pixels(motion.isBoard ? 90 : 45)) return;
+  const others = [...links.filter((link) => !link.ends.every((end) => ends.includes(end))).map((link) => lineOf(...link.ends)), ...motion.unused];
+  const isOwn = (point) => {
+    const reach = 1.3 * distanceToLine(point, line) + pixels(8);
+    return others.every((other) => distanceToLine(point, other) > reach);
   };
+  const places = (width, height) =>
+    [1, -1, 1.7, -1.7, 0].flatMap((side) =>
+      [0.5, 0.35, 0.65].map((share) => {
+        const { point, onward } = pointAlong(line, share);
+        const gap = side * (pixels(6) + (Math.abs(onward[1]) * width + Math.abs(onward[0]) * height) / 2);
+        return [point[0] + onward[1] * gap, point[1] - onward[0] * gap];
+      }),
+    );
   const lines = [terms[0], isFull ? `${terms[1]}, full` : terms[1]];
-  addLabel(layers.terms, lines, pixels(clamp(9 * view.scale, 10, 13)), places, { "font-weight": isFull ? "bold" : "normal" });
+  const style = { "font-weight": isFull ? "bold" : "normal", "data-link": line.join(" "), allows: isOwn };
+  addLabel(layers.terms, lines, pixels(clamp(9 * view.scale, 10, 13)), places, style);
 }
 
 // A goal's ring holds the numbers of its agents, unless somebody stands there.
@@ -153,23 +180,28 @@ function drawGoals(goals, movers) {
   }
 }
 
-// On a board, people are counted in their cell. Elsewhere a count has a word, and stands beside its room.
-function drawCount({ room, count, word }) {
+// On a board, people are counted in the middle of their cell, which leaves the links to be seen.
+// Elsewhere a count has a word, and stands beside its room. A full room has a black ring.
+function drawCount({ room, count, word, isFull, isShared }) {
   const [x, y] = pointOf(room);
-  const mark = add(layers.counts, "g", { class: word });
+  const mark = add(layers.counts, "g", { class: isFull ? `${word} full` : word });
   if (motion.isBoard && motion.kind === "people") {
-    set(mark, { transform: `translate(${x} ${y})` });
-    const style = word === "out" ? {} : { rx: 0, stroke: INK };
-    const width = addBadge(mark, String(count), 0.9 * moverRadius(), 0.9 * motion.spacing, word === "out" ? EXIT : "white", style);
-    return taken.push([x, y, width, 2 * moverRadius()]);
+    const radius = (isShared ? 0.17 : 0.24) * motion.spacing;
+    set(mark, { transform: `translate(${x} ${y + (isShared ? (word === "waiting" ? -radius : radius) : 0)})` });
+    const style = isFull ? { stroke: "black", "stroke-width": radius / 3 } : word === "waiting" ? { rx: 0, stroke: INK } : {};
+    const fill = { out: EXIT, waiting: "white", passing: "#1c7ed6" }[word];
+    const width = addBadge(mark, String(count), radius, 0.6 * motion.spacing, fill, style);
+    return taken.push([x, y, width, 0.68 * motion.spacing]);
   }
+  if (isFull) add(mark, "circle", { cx: x, cy: y, r: 1.2 * motion.radius, fill: "none", stroke: "black", "stroke-width": pixels(4) });
   const size = pixels(clamp(13 * view.scale, 12, 17));
-  addLabel(mark, [`${count} ${word}`], size, around([x, y], Math.max(motion.isBoard ? 0 : 15, moverRadius())), { needed: true });
+  const places = around([x, y], Math.max(motion.isBoard ? 0 : 15, moverRadius()));
+  addLabel(mark, [`${count} ${word}${isFull ? ", full" : ""}`], size, places, { needed: true });
 }
 
 function drawChosen({ x, y, colour, trail }) {
   const radius = moverRadius();
-  const points = trail.map(pointOf).join(" ");
+  const points = lineThrough(trail).join(" ");
   add(layers.trail, "polyline", { points, fill: "none", stroke: colour, "stroke-width": 1.2 * radius, opacity: 0.45 });
   const ring = { cx: x, cy: y, r: Math.max(1.5 * radius, pixels(9)), fill: "none" };
   add(layers.chosen, "circle", { ...ring, stroke: "white", "stroke-width": pixels(6) });

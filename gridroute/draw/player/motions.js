@@ -4,7 +4,7 @@
 //   movers(time)       each mover that can be seen: a place, with a `key`, a `name` and a `colour`
 //   follow(key, time)  one mover, seen or not: a place, with a `colour`, a `trail` of rooms and `words`
 //   status(time)       the totals, in words
-// It may also have counts(time), goals(time), links(time), faults(time) and doors(time).
+// It may also have counts(time), goals(time), links(time), faults(time), doors(time) and search(time).
 
 const NAMED_ROOMS = 6; // How many rooms of a route are named on each side of a mover.
 const nameOf = (room) => motion.rooms[room][2];
@@ -16,11 +16,45 @@ function clamp(value, least, most) {
   return Math.max(least, Math.min(value, most));
 }
 
+// The points of the line between two rooms. On a graph it may bend round others.
+function lineOf(from, to) {
+  return [pointOf(from), ...(motion.bends[[from, to]] ?? []), pointOf(to)];
+}
+
+function lineThrough(rooms) {
+  return rooms.flatMap((room, at) => (at ? lineOf(rooms[at - 1], room).slice(1) : [pointOf(room)]));
+}
+
+const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const partsOf = (line) => line.slice(1).map((point, at) => [line[at], point]);
+const lengthOf = (line) => sum(partsOf(line), ([a, b]) => apart(a, b));
+
+// The point at a share of a line's length, and the line's direction there.
+function pointAlong(line, share) {
+  let left = share * lengthOf(line);
+  for (const [a, b] of partsOf(line)) {
+    const length = apart(a, b);
+    const onward = [0, 1].map((axis) => (b[axis] - a[axis]) / length);
+    if (left < length) return { point: a.map((first, axis) => first + onward[axis] * left), onward };
+    left -= length;
+  }
+  return { point: line.at(-1), onward: [1, 0] };
+}
+
+function distanceToLine(point, line) {
+  const toPart = ([a, b]) => {
+    const [right, down] = [b[0] - a[0], b[1] - a[1]];
+    const share = clamp(((point[0] - a[0]) * right + (point[1] - a[1]) * down) / (right ** 2 + down ** 2 || 1), 0, 1);
+    return apart(point, [a[0] + share * right, a[1] + share * down]);
+  };
+  return Math.min(...partsOf(line).map(toPart));
+}
+
 // Where one is after some moves along a track. In a room, `from` and `to` are the same.
 function placeOn(track, moves) {
   const along = clamp(moves, 0, track.length - 1);
   const [from, to] = [track[Math.floor(along)], track[Math.ceil(along)]];
-  const [x, y] = pointOf(from).map((first, axis) => first + (pointOf(to)[axis] - first) * (along % 1));
+  const [x, y] = pointAlong(lineOf(from, to), along % 1).point;
   return { x, y, from, to, along };
 }
 
@@ -40,10 +74,10 @@ function farm(movers, arrivedBy) {
   const [start, end] = motion.ends;
   const isInside = ({ from, to }) => from !== to || (from !== start && from !== end);
   return {
-    movers: (time) => movers(time).filter((ant) => isInside(ant) || ant.isBlamed),
+    movers: (time) => movers(time).filter((ant) => isInside(ant) || ant.isBlamed || ant.hasCheated),
     status: (time) => `${arrivedBy(time)} of ${motion.total} ants arrived`,
     counts(time) {
-      const inside = sum(movers(time).filter(isInside), (ant) => ant.ants);
+      const inside = sum(movers(time).filter((ant) => isInside(ant) || ant.hasCheated), (ant) => ant.ants);
       const waiting = { room: start, count: motion.total - arrivedBy(time) - inside, word: "waiting" };
       return [waiting, { room: end, count: arrivedBy(time), word: "arrived" }];
     },
@@ -80,7 +114,8 @@ function schedule() {
 }
 
 // `ants`: each waits for `delay` turns and then follows its `track`. If there is a `faultyTurn`, it is
-// the last, and in it each ant makes all of its `lastMoves`, one after another.
+// the last, and in it each ant makes all of its `lastMoves`, one after another. Only if it `mayArrive`
+// by those do they count.
 function replay() {
   const isAtFault = (time) => !motion.isLegal && time === motion.turns;
   const lastLeg = ({ track, lastMoves }) => [track.at(-1), ...lastMoves];
@@ -90,11 +125,13 @@ function replay() {
     const isBlamed = ant.isBlamed && (share > 0 || isAtFault(time));
     const place = share > 0 ? placeOn(lastLeg(ant), share * ant.lastMoves.length) : placeOn(ant.track, time - ant.delay);
     const along = share > 0 ? ant.track.length - 1 + place.along : place.along;
-    return { ...place, along, key, name: ant.name, colour: ant.colour, isBlamed, ants: Number(ant.isKnown) };
+    const hasCheated = share > 0 && !ant.mayArrive && place.to === end;
+    const marks = { isBlamed, hasCheated, isDim: isAtFault(time) && !isBlamed };
+    return { ...place, ...marks, along, key, name: ant.name, colour: ant.colour, ants: Number(ant.isKnown) };
   }
   const movers = (time) => motion.ants.map((_, key) => antAt(key, time));
   const [start, end] = motion.ends;
-  const hasArrived = ({ from, to }) => from === end && to === end;
+  const hasArrived = ({ from, to, hasCheated }) => from === end && to === end && !hasCheated;
   const arrivedBy = (time) => (start === end ? motion.total : sum(movers(time).filter(hasArrived), (ant) => ant.ants));
   return {
     ...farm(movers, arrivedBy),
@@ -155,8 +192,10 @@ function fleet() {
 
 // `links`: each has two `ends`, a `length`, a `limit` or null, and `runs`. In a run, so many set out
 // in each turn after the first, up to the end. Everybody is in one room or on one link.
+// `sizes`: how many may pass through some rooms at once. `unused`: the lines of the other links.
 function evacuation() {
   const { links, exits, homes, total } = motion;
+  const sizes = new Map(motion.sizes);
   const MOST_GROUPS = 200; // On one link. Beyond it, only their sum is shown.
   const colour = "#1c7ed6";
   const setOutBy = ({ runs }, turn) => sum(runs, ([first, end, rate]) => rate * clamp(turn - first, 0, end - first));
@@ -181,17 +220,25 @@ function evacuation() {
       change(link.ends[0], -setOutBy(link, Math.ceil(time)));
       change(link.ends[1], arrivedBy(link, time));
     }
-    const all = [...people].map(([room, count]) => ({ room, count, word: exits.includes(room) ? "out" : "waiting" }));
-    return all.filter(({ count, word }) => count || word === "out");
+    // Whoever has just come in is passing through, and only those count against a room's size.
+    const passing = new Map();
+    for (const link of Number.isInteger(time) ? links : []) {
+      passing.set(link.ends[1], (passing.get(link.ends[1]) ?? 0) + arrivedBy(link, time) - arrivedBy(link, time - 1));
+    }
+    return [...people].flatMap(([room, count]) => {
+      if (exits.includes(room)) return [{ room, count, word: "out" }];
+      const walkers = passing.get(room) ?? 0;
+      const kinds = [{ count: count - walkers, word: "waiting" }, { count: walkers, word: "passing", isFull: walkers === sizes.get(room) }];
+      return kinds.filter((kind) => kind.count).map((kind) => ({ room, ...kind, isShared: kind.count < count }));
+    });
   }
   return {
     counts,
     // Groups that would overlap on their link are dots, beside one mover that stands for them all.
     movers: (time, width) =>
       links.flatMap((link, number) => {
-        const [a, b] = link.ends.map(pointOf);
         const [groups, people] = [groupsOn(link, number, time), peopleOn(link, time)];
-        const doFit = link.length === 1 || link.length * width <= Math.hypot(a[0] - b[0], a[1] - b[1]);
+        const doFit = link.length === 1 || link.length * width <= lengthOf(lineOf(...link.ends));
         if (doFit && link.length <= MOST_GROUPS) return groups;
         const all = { ...placeOn(link.ends, 0.6), key: [number], name: people, colour };
         return [...groups.map((group) => ({ ...group, name: "" })), ...(people ? [all] : [])];
@@ -210,8 +257,8 @@ function evacuation() {
     status(time) {
       const now = counts(time);
       const counted = (kind) => sum(now, ({ count, word }) => count * (word === kind));
-      const walking = sum(links, (link) => peopleOn(link, time));
-      return `${counted("out")} of ${total} people out, ${walking} on links, ${counted("waiting")} waiting`;
+      const walking = sum(links, (link) => peopleOn(link, time)) + counted("passing");
+      return `${counted("out")} of ${total} people out, ${walking} walking, ${counted("waiting")} waiting`;
     },
     links: (time) =>
       links.map((link, number) => ({
@@ -260,6 +307,26 @@ function timed() {
   };
 }
 
+// Each of the `frames` is a turn. It names one of the `orders` in which rooms were reached, how many
+// of those had been, and the rooms of the frontier. A turn is so many steps as the `stride`.
+function search() {
+  const { frames, orders, route, stride, turns, cost } = motion;
+  function at(time) {
+    const [order, count, frontier] = frames[Math.floor(time)];
+    return { reached: [...new Set(orders[order].slice(0, count))], frontier, route: time >= turns ? route : [] };
+  }
+  return {
+    movers: () => [],
+    search: at,
+    status(time) {
+      const { reached, frontier } = at(time);
+      const steps = stride > 1 && time < turns ? `${Math.floor(time) * stride} steps, ` : "";
+      const outcome = time < turns ? `${frontier.length} in the frontier` : route.length ? `cost ${cost}` : "no path";
+      return `${steps}${reached.length} reached, ${outcome}`;
+    },
+  };
+}
+
 const nothing = () => [];
 const model = {
   counts: nothing,
@@ -267,5 +334,5 @@ const model = {
   links: nothing,
   faults: nothing,
   doors: nothing,
-  ...{ ants: schedule, replay, agents: plan, fleet, people: evacuation, timed }[motion.kind](),
+  ...{ ants: schedule, replay, agents: plan, fleet, people: evacuation, timed, search }[motion.kind](),
 };

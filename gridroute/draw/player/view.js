@@ -1,8 +1,9 @@
 // Which part of the picture is on the screen: zoom and pan, by mouse, wheel or fingers.
 const picture = document.querySelector("svg");
 const [pictureWidth, pictureHeight] = picture.getAttribute("viewBox").split(" ").slice(2).map(Number);
-// The pixels between two rooms when the page opens, at the least. The links of a building have words.
-const COMFORTABLE_SPACING = motion.kind === "people" && !motion.isBoard ? 46 : 20;
+// The pixels between two rooms when the page opens, at the least. An evacuation has many words and
+// numbers, and a search is seen whole.
+const COMFORTABLE_SPACING = motion.kind === "people" ? 46 : motion.kind === "search" ? 0 : 20;
 const LEGIBLE_SPACING = 11; // With fewer, movers are plain dots.
 const MARGIN = 14;
 
@@ -40,7 +41,7 @@ function look(x, y, scale) {
 // Zoom so that what is under `event`, or else the middle, stays where it is.
 function zoom(factor, event) {
   const least = fittingScale();
-  const scale = clamp(view.scale * factor, least, 6 * comfortableScale());
+  const scale = clamp(view.scale * factor, least, 6 * Math.max(comfortableScale(), 20 / motion.spacing));
   const [x, y] = event ? pointUnder(event) : [view.x, view.y];
   const kept = view.scale / scale;
   view.refit = scale === least ? fit : () => zoom(1);
@@ -52,10 +53,18 @@ function fit() {
   look(view.x, view.y, fittingScale());
 }
 
+// The page opens on its first room, or on all the exits of a building.
 function openView() {
-  view.refit = () => look(view.x, view.y, comfortableScale());
-  const [x, y] = motion.rooms[0] ?? [view.x, view.y];
-  look(x, y, comfortableScale());
+  const points = (motion.exits ?? [0]).filter((room) => room < motion.rooms.length).map(pointOf);
+  const spans = [0, 1].map((axis) => [Math.min, Math.max].map((pick) => pick(...points.map((point) => point[axis]))));
+  const scale = () => {
+    const { width, height } = picture.getBoundingClientRect();
+    const showingAll = spans.map(([least, most], axis) => 0.8 * [width, height][axis] / Math.abs(most - least));
+    return Math.max(fittingScale(), Math.min(comfortableScale(), ...showingAll));
+  };
+  view.refit = () => look(view.x, view.y, scale());
+  const [x, y] = points.length ? spans.map(([least, most]) => (least + most) / 2) : [view.x, view.y];
+  look(x, y, scale());
 }
 
 // Pan no further than it takes to have a point in the middle half of the screen.
@@ -83,10 +92,10 @@ addEventListener("pointermove", (event) => {
   const before = pointers.get(event.pointerId);
   if (!before) return;
   const other = [...pointers.values()].find((it) => it !== before);
-  const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+  const between = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
   pointers.set(event.pointerId, event);
-  dragged += apart(before, event);
-  if (other) return zoom(apart(event, other) / (apart(before, other) || 1), other);
+  dragged += between(before, event);
+  if (other) return zoom(between(event, other) / (between(before, other) || 1), other);
   const [right, down] = [event.clientX - before.clientX, event.clientY - before.clientY];
   look(view.x - right / view.scale, view.y - down / view.scale, view.scale);
 });
