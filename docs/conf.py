@@ -11,6 +11,7 @@ extensions = [
     "sphinx.ext.autodoc",
     "sphinx.ext.napoleon",
     "sphinx_copybutton",
+    "blocks",
     "playground",
     "searches",
 ]
@@ -27,6 +28,7 @@ myst_enable_extensions = ["colon_fence"]
 myst_heading_anchors = 3
 copybutton_prompt_text = r">>> |\.\.\.(?: |$)|\$ "
 copybutton_prompt_is_regexp = True
+copybutton_selector = "div:not(.no-copy) > div.highlight > pre"
 
 # The annotations are overloads and private aliases, which read worse than the docstrings do.
 autodoc_typehints = "none"

@@ -28,7 +28,8 @@ def chokepoints(world: Any, start: Any, goal: Any) -> tuple[Any, ...] | None:
 
     With :class:`Step`, :class:`Hex` and :class:`Step3D`, they are the cells that leave no route if
     they become walls. Unless diagonal steps may cut corners, a route need not enter such a cell.
-    With any other rule, they are the states that every route visits.
+    With any other rule, they are the states that every route visits: for a slide, the cells
+    where every route stops.
 
     Args:
         world: A :class:`MoveRule`, or a :class:`Grid` or :class:`Graph` that stands for one.

@@ -182,7 +182,7 @@ def test_the_school_opens_with_its_exits_on_a_phone(visit):
 
 @pytest.mark.parametrize("kind", ["grid", "graph", "vehicle", "partial", "long"])
 def test_each_frame_of_a_search_equals_the_search(visit, kind):
-    rows = ["." * 30] * 30 if kind == "long" else ["..3...", ".##2#.", "....#.", "#.#.##"]
+    rows = ["." * 25] * 25 if kind == "long" else ["..3...", ".##2#.", "....#.", "#.#.##"]
     world = Grid.from_text(rows, legend={"2": 2, "3": 3})
     arguments, options, stride = (world, (0, 0), (2, 5)), {}, 1
     if kind == "graph":
@@ -193,7 +193,7 @@ def test_each_frame_of_a_search_equals_the_search(visit, kind):
     elif kind == "partial":
         arguments, options = (world, (0, 0), (3, 5)), {"partial": True}
     elif kind == "long":
-        arguments, options, stride = (world, (0, 0), (29, 29)), {"heuristic": lambda _: 0}, 4
+        arguments, options, stride = (world, (0, 0), (24, 24)), {"heuristic": lambda _: 0}, 2
     page = visit(draw.html(world, played := Search(*arguments, **options)))
     search = Search(*arguments, **options)
 

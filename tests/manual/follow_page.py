@@ -1,29 +1,30 @@
-"""Run blocks of code in order, as a reader would: python follow_page.py < BLOCKS.json"""
+"""Paste blocks of code at the prompt, as a reader would: python follow_page.py < BLOCKS.json"""
 
+import code
 import doctest
 import json
 import sys
 
 
+class Prompt(code.InteractiveConsole):
+    def showsyntaxerror(self, *arguments, **options):
+        raise
+
+    def showtraceback(self):
+        raise
+
+
 def follow(blocks):
     names = {"__name__": "__main__"}
     for block in blocks:
-        if "import pygame" in block:
-            close_the_window()
-        if not block.startswith(">>>"):
-            exec(block, names)
-            continue
-        session = doctest.DocTestParser().get_doctest(block, names, "page", None, 0)
-        session.globs = names
-        if doctest.DocTestRunner().run(session, clear_globs=False).failed:
-            sys.exit(1)
-
-
-def close_the_window():
-    import pygame
-
-    pygame.display.init()
-    pygame.event.post(pygame.event.Event(pygame.QUIT))
+        lines, prompt = block.splitlines(), Prompt(names)
+        if block.startswith(">>>"):
+            session = doctest.DocTestParser().get_doctest(block, names, "page", None, 0)
+            if doctest.DocTestRunner().run(session).failed:
+                sys.exit(1)
+            lines = [line[4:] for line in lines if line.startswith((">>>", "..."))]
+        for line in *lines, "":
+            prompt.push(line)
 
 
 if __name__ == "__main__":

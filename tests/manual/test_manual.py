@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from bs4 import BeautifulSoup
@@ -13,28 +14,20 @@ from playwright.sync_api import expect
 from sites import PHONE, ROOT, serving
 
 PAGES = sorted(file.stem for file in (ROOT / "docs").glob("*.md"))
-WITHOUT_PYTHON = {
-    "architecture",
-    "choosing",
-    "cli",
-    "index-format",
-    "limits",
-    "measurements",
-    "performance",
-    "playground",
-}
 
 
 def article(manual, page):
     return BeautifulSoup((manual / f"{page}.html").read_text("utf-8"), "html.parser").article
 
 
-def python_blocks(manual, page, section=""):
-    whole = article(manual, page)
-    found = (whole.find(id=section) if section else whole).select(
-        ".highlight-python pre, .highlight-default pre, .highlight-pycon pre"
-    )
-    return [block.get_text() for block in found]
+def copyable(manual, page, *languages):
+    """The blocks that have a copy button."""
+    kinds = ", ".join(f".highlight-{it}:not(.no-copy)" for it in languages)
+    return article(manual, page).select(kinds)
+
+
+def python_blocks(manual, page):
+    return [it.get_text() for it in copyable(manual, page, "python", "default", "pycon")]
 
 
 @pytest.fixture
@@ -45,8 +38,7 @@ def follow(tmp_path):
         result = subprocess.run(
             [sys.executable, ROOT / "tests/manual/follow_page.py"],
             input=json.dumps(blocks),
-            cwd=tmp_path,
-            env={**os.environ, "SDL_VIDEODRIVER": "dummy"},
+            cwd=tempfile.mkdtemp(dir=tmp_path),
             capture_output=True,
             text=True,
             timeout=120,
@@ -56,31 +48,35 @@ def follow(tmp_path):
     return follow
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_runs_from_top_to_bottom(manual, follow, page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    blocks = python_blocks(manual, page)
-    assert bool(blocks) == (page not in WITHOUT_PYTHON)
-    follow(blocks)
-
-
-def test_each_example_of_the_api_runs_alone(manual, follow):
-    blocks = python_blocks(manual, "api")
-    assert len(blocks) > 40
-    for block in blocks:
+@pytest.mark.parametrize("page", sorted({*PAGES} - {"tutorial"}))
+def test_each_block_runs_by_itself(manual, follow, page, tmp_path):
+    for block in python_blocks(manual, page):
         follow([block])
+    for block in copyable(manual, page, "console"):
+        if "examples/" in (text := block.get_text()):
+            assert "clone of the repository" in block.find_previous_sibling().get_text()
+        else:
+            commands = " && ".join(re.findall(r"^\$ (.*)", text, re.MULTILINE))
+            path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+            subprocess.run(commands, shell=True, cwd=tmp_path, env={"PATH": path}, check=True)
 
 
-def test_each_section_that_choosing_links_to_runs_alone(manual, follow):
-    links = {it["href"] for it in article(manual, "choosing").select("a.internal")}
-    places = sorted(link.replace(".html", "").partition("#")[::2] for link in links)
-    sections = [
-        python_blocks(manual, *it) for it in places if it[0] not in ("", "api", *WITHOUT_PYTHON)
-    ]
-    assert len(sections) > 20
-    for blocks in sections:
-        assert blocks
-        follow(blocks)
+def test_most_blocks_can_be_copied(manual):
+    assert len(python_blocks(manual, "api")) > 40
+    assert sum(len(python_blocks(manual, page)) for page in PAGES if page != "api") > 60
+
+
+def test_the_tutorial_builds_on_itself_and_says_so(manual, follow):
+    assert "each block builds on those before it" in article(manual, "tutorial").get_text()
+    follow(python_blocks(manual, "tutorial"))
+
+
+def test_a_script_that_needs_the_repository_has_no_copy_button(manual, browser):
+    with serving(manual) as address, browser.new_page() as page:
+        page.goto(f"{address}/ecosystem.html")
+        expect(page.locator("#numpy .copybtn")).to_have_count(1)
+        expect(page.locator(".no-copy")).to_have_count(1)
+        expect(page.locator(".no-copy .copybtn")).to_have_count(0)
 
 
 def test_no_page_installs_from_pypi(manual):
@@ -122,6 +118,29 @@ def test_the_search_finds_a_job(manual, browser, word, shown):
         expect(page.locator("article")).to_contain_text(shown)
 
 
+@pytest.mark.parametrize("word", ["42", "checker"])
+def test_the_search_leads_a_student_to_the_ant_farm(manual, browser, word):
+    with serving(manual) as address, browser.new_page() as page:
+        page.goto(f"{address}/search.html?q={word}")
+        page.locator("ul.search a").first.click()
+        expect(page.locator("h1")).to_contain_text("The ant farm")
+
+
+def test_a_students_commands(manual, tmp_path):
+    (tmp_path / "maps").mkdir()
+    for copy in "map", "maps/farm.txt":
+        shutil.copy(ROOT / "examples/maps/farm.txt", tmp_path / copy)
+    (tmp_path / "lem-in").write_text("#!/bin/sh\nexec gridroute lem-in\n")
+    (tmp_path / "lem-in").chmod(0o755)
+    commands = [it.get_text() for it in article(manual, "ants").select("td code")]
+    assert len(commands) == 3
+    environment = {"PATH": os.path.dirname(sys.executable)}
+    for command in commands:
+        assert b"optimal" in subprocess.check_output(
+            command, shell=True, cwd=tmp_path, env=environment
+        )
+
+
 def test_every_figure_of_the_readme_is_on_the_performance_page():
     def rows(file):
         lines = (ROOT / file).read_text("utf-8").splitlines()
@@ -131,7 +150,7 @@ def test_every_figure_of_the_readme_is_on_the_performance_page():
     assert set(rows("README.md")) <= set(rows("docs/benchmarks/summary.md"))
 
 
-@pytest.mark.parametrize("words", ["A*", "Dijkstra", "BFS"])
+@pytest.mark.parametrize("words", ["A*", "astar", "a star", "Dijkstra", "BFS"])
 def test_the_search_leads_from_an_algorithm_to_its_call(manual, browser, words):
     with serving(manual) as address:
         page = browser.new_page()

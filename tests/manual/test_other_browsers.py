@@ -64,7 +64,7 @@ def test_the_player(driver, tmp_path):
     with serving(tmp_path) as address:
         driver.get(f"{address}/page.html")
         driver.find_element(By.ID, "forward").click()
-        assert text_of(driver, "output") == "Turn 1 of 4: 0 of 3 people out, 2 on links, 1 waiting"
+        assert text_of(driver, "output") == "Turn 1 of 4: 0 of 3 people out, 2 walking, 1 waiting"
         assert text_of(driver, "#counts .waiting") == "1 waiting"
         middle = (
             "const it = document.querySelector('#movers rect').getScreenCTM(); return [it.e, it.f]"

@@ -128,7 +128,7 @@ def test_the_keyboard_alone(visit):
         right,
         *["Tab"] * 3,
         "Enter",
-        "Tab",
+        *["Shift+Tab"] * 4,
         "ArrowUp",
         down,
         "s",
@@ -197,6 +197,61 @@ def test_the_board_lives_in_the_address(visit):
         visit(query=page.url[page.url.index("?") :]).locator("#program").text_content() == program
     )
     expect(visit(query="?board=S..G").locator("#whereabouts")).to_contain_text("damaged")
+
+
+@pytest.mark.parametrize("rule", ["step", "hexagons"])
+def test_a_patrol_to_slip_past(visit, rule):
+    page = visit(query=link(rule, "S..m..G", "xxx.xxxxxxxx", "xxxxxxxxxxxx", "xxxxxxxxxxxx"))
+    page.get_by_label("A patrol").check()
+    path, guard = map(shown(page).get, ["path", "guard"])
+    assert path.cost > 6
+    assert all(
+        guard[time % len(guard)] != at for at, time in zip(path.states, path.costs, strict=True)
+    )
+    expect(page.locator("#patrol circle")).to_have_count(2)
+    expect(page.get_by_label("Pay for turns")).to_be_disabled()
+    expect(page.locator("#answer")).to_contain_text("Mud does not slow")
+
+
+def test_chokepoints_of_a_slide_are_explained(visit):
+    page = visit(query=link("rook", "S.G") + "&chokepoints=on")
+    shown(page)
+    expect(page.locator("#answer")).to_contain_text("where every route stops")
+
+
+def test_undo_also_after_clearing(visit):
+    page = visit()
+    programs, undo = (
+        [page.locator("#program").text_content()],
+        page.get_by_role("button", name="Undo"),
+    )
+    drag_by_mouse(page, (0, 1), (0, 3))
+    programs.append(page.locator("#program").text_content())
+    page.get_by_role("button", name="Clear").click()
+    assert page.locator("#program").text_content() not in programs
+    undo.click()
+    assert page.locator("#program").text_content() == programs[1]
+    page.locator("#board").press("Control+z")
+    expect(undo).to_be_disabled()
+    page.reload()
+    assert page.locator("#program").text_content() == programs[0]
+
+
+def test_back_keeps_the_address_and_the_board_together(visit):
+    page = visit()
+    first = page.locator("#program").text_content()
+    page.locator("h1 a").click()
+    page.get_by_label("Rook").check()
+    page.get_by_role("button", name="Clear").click()
+    page.go_back()
+    expect(page.locator("#program")).to_have_js_property("textContent", first)
+    assert shown(page)["path"].moves >= 18
+
+
+def test_on_a_phone_the_board_and_the_answer_come_first(visit):
+    page = visit(PHONE)
+    tops = [page.locator(it).first.bounding_box()["y"] for it in ("#board", "#answer", ".controls")]
+    assert tops == sorted(tops)
 
 
 def test_a_click_moves_the_cursor_and_a_refusal_says_why(visit):

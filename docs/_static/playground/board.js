@@ -11,10 +11,8 @@ class Board {
   constructor(svg, rows, { changed, settled, say }) {
     Object.assign(this, { svg, changed, settled, say });
     this.paint = "#"; // What an open cell becomes.
-    this.cells = rows.map((row) => [...row]);
-    this.cursor = this.find("S");
     this.brush = null; // What the pointer leaves in the cells that it is dragged over.
-    this.setHexagons(false);
+    this.load(rows);
     svg.addEventListener("pointerdown", (event) => this.press(event));
     svg.addEventListener("pointermove", (event) => this.drag(event));
     svg.addEventListener("lostpointercapture", () => {
@@ -38,6 +36,12 @@ class Board {
   }
 
   // Editing
+
+  load(rows) {
+    this.cells = rows.map((row) => [...row]);
+    this.cursor ??= this.find("S");
+    this.setHexagons(Boolean(this.hexagons));
+  }
 
   put(cell, letter) {
     const before = this.at(cell);
@@ -167,6 +171,7 @@ class Board {
       }),
     );
     this.route = this.add("g", { id: "route" });
+    this.patrol = this.add("g", { id: "patrol" });
     this.cuts = this.add("g", { id: "cuts" });
     this.markers = { S: this.addEnd("S"), G: this.addEnd("G") };
     this.markers.cursor = this.place(this.add("polygon", { points, id: "cursor" }), this.cursor);
@@ -177,6 +182,22 @@ class Board {
     this.add("circle", { r: 0.38 }, marker);
     this.add("text", { transform: "scale(0.03)" }, marker).textContent = letter;
     return this.place(marker, this.find(letter));
+  }
+
+  // The guard's beat, and both walkers again and again. The traveller is at its `states` at its `costs`.
+  showPatrol(guard, path) {
+    this.patrol.replaceChildren();
+    if (!guard) return;
+    this.add("polyline", { points: guard.map((cell) => this.centre(cell)).join(" ") }, this.patrol);
+    const times = Array.from({ length: (path?.cost ?? guard.length) + 1 }, (_, time) => time);
+    const walk = (kind, cellAt) => {
+      const values = times.map((time) => this.centre(cellAt(time))).join(";");
+      const walker = this.add("circle", { r: 0.28, class: kind }, this.patrol);
+      this.add("animateMotion", { values, dur: `${times.length / 3}s`, calcMode: "linear", repeatCount: "indefinite" }, walker);
+    };
+    walk("guard", (time) => guard[time % guard.length]);
+    if (path) walk("traveller", (time) => path.states[path.costs.findLastIndex((cost) => cost <= time)]);
+    this.svg.setCurrentTime(0);
   }
 
   showRoute(states, chokepoints) {

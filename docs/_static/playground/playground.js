@@ -11,6 +11,7 @@ const FIRST_MAP = [
   ".#....#..##.",
   "....#.....#G",
 ];
+const BOXES = ["turns", "patrol", "chokepoints"];
 const PATIENCE = 60; // Seconds.
 const WORKER_URL = new URL("worker.js", document.currentScript.src);
 
@@ -21,7 +22,7 @@ const say = (text) => (element("whereabouts").textContent = text);
 
 function choices() {
   const isOn = (box) => box.checked && !box.disabled;
-  return { rule: controls.rule.value, turns: isOn(controls.turns), chokepoints: isOn(controls.chokepoints) };
+  return { rule: controls.rule.value, ...Object.fromEntries(BOXES.map((name) => [name, isOn(controls[name])])) };
 }
 
 // The address
@@ -29,7 +30,7 @@ function choices() {
 // Rows are joined by hyphens, with x for a wall and m for mud, so that nothing needs escaping.
 function save() {
   const query = new URLSearchParams({ rule: controls.rule.value });
-  for (const name of ["turns", "chokepoints"]) if (controls[name].checked) query.set(name, "on");
+  for (const name of BOXES) if (controls[name].checked) query.set(name, "on");
   query.set("board", board.rows.join("-").replaceAll("#", "x").replaceAll("~", "m"));
   history.replaceState(null, "", `?${query}`);
 }
@@ -37,8 +38,8 @@ function save() {
 // Set the controls from the address, and return its board.
 function restore() {
   const query = new URLSearchParams(location.search);
-  controls.rule.value = query.get("rule");
-  for (const name of ["turns", "chokepoints"]) controls[name].checked = query.has(name);
+  controls.rule.value = Object.hasOwn(RULES, query.get("rule")) ? query.get("rule") : "step";
+  for (const name of BOXES) controls[name].checked = query.has(name);
   const text = query.get("board");
   if (text === null) return FIRST_MAP;
   const hasOne = (letter) => text.split(letter).length === 2;
@@ -61,6 +62,7 @@ function fail(cause) {
   announce(`Python could not load, so there is no route to show. ${cause}`, true);
   sandbox.dataset.state = "failed";
   board.showRoute([], []);
+  board.showPatrol(null);
 }
 
 // One program runs at a time. If the board has changed meanwhile, its answer is dropped.
@@ -86,6 +88,7 @@ function receive({ data: { answer, error } }) {
   announce(describe(answer, board.rows, choices()), !answer.path);
   sandbox.dataset.state = "done";
   board.showRoute(answer.path?.states ?? [], answer.cuts ?? []);
+  board.showPatrol(answer.guard, answer.path);
 }
 
 function startWorker() {
@@ -104,20 +107,53 @@ function startWorker() {
 }
 
 function applyChoices() {
-  const { canTurn, isLine } = RULES[controls.rule.value];
-  controls.turns.disabled = !canTurn;
+  const { canTurn, canPatrol, isLine } = RULES[controls.rule.value];
+  controls.patrol.disabled = !canPatrol;
+  controls.turns.disabled = !canTurn || (canPatrol && controls.patrol.checked);
   controls.chokepoints.disabled = Boolean(isLine);
   board.paint = controls.brush.value;
   board.setHexagons(controls.rule.value === "hexagons");
   update();
 }
 
-const board = new Board(element("board"), restore(), { changed: update, settled: save, say });
+// Undo
+
+const versions = []; // The board after each stroke. The last is the present one.
+
+function settle() {
+  if (String(versions.at(-1)) !== String(board.rows)) versions.push(board.rows);
+  element("undo").disabled = versions.length < 2;
+}
+
+function undo() {
+  if (versions.length < 2) return;
+  versions.pop();
+  board.load(versions.at(-1));
+  settle();
+  save();
+  update();
+}
+
+function settled() {
+  settle();
+  save();
+}
+
+const board = new Board(element("board"), restore(), { changed: update, settled, say });
 const worker = startWorker();
 element("clear").addEventListener("click", () => board.clear());
+element("undo").addEventListener("click", undo);
+sandbox.addEventListener("keydown", (event) => (event.ctrlKey || event.metaKey) && event.key === "z" && undo());
+// A link within the page makes a step in the history, which may hold another board.
+addEventListener("popstate", () => {
+  board.load(restore());
+  settle();
+  applyChoices();
+});
 sandbox.addEventListener("submit", (event) => event.preventDefault());
 sandbox.addEventListener("change", () => {
   applyChoices();
   save();
 });
 applyChoices();
+settle();

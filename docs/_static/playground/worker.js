@@ -10,6 +10,8 @@ def is_crossed(a, b):
     return all(min(ends) <= at <= max(ends) for at, *ends in zip(goal, a, b))
 
 def cause():
+    if globals().get("way"):
+        return "guard"
     is_on_hexagons = isinstance(globals().get("rule"), gridroute.Hex)
     if is_on_hexagons or not gridroute.find_path(gridroute.Step(grid, diagonals="always"), start, goal):
         return "walls"
@@ -18,8 +20,9 @@ def cause():
     slides = ((a, b) for a in gridroute.distance_field(rule, [start]) for b, _ in rule.moves(a))
     return "overshoots" if any(is_crossed(*slide) for slide in slides) else "misses"
 
-found = path and {"states": path.states, "labels": path.labels, "cost": path.cost}
-json.dumps({"path": found, "cuts": globals().get("cuts"), "cause": None if path else cause()})
+found = path and {"states": path.states, "labels": path.labels, "cost": path.cost, "costs": path.costs}
+marks = {name: globals().get(name) for name in ("cuts", "guard")}
+json.dumps({"path": found, **marks, "cause": None if path else cause()})
 `;
 
 async function load() {
