@@ -35,6 +35,7 @@ class MoveRule(ABC, Generic[S]):
         >>> class Doubling(MoveRule[int]):
         ...     def moves(self, state):
         ...         return [(state + 1, 1), (state * 2, 1)]
+        ...
         >>> find_path(Doubling(), 1, 10).states
         (1, 2, 4, 5, 10)
     """

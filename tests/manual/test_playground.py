@@ -84,6 +84,7 @@ def drag_by_mouse(page, first, last):
 
 
 def drag_by_finger(page, first, last):
+    page.evaluate("board.svg.scrollIntoView({ block: 'center', behavior: 'instant' })")
     device = page.context.new_cdp_session(page)
     for kind, cells in ("touchStart", [first]), ("touchMove", [last]), ("touchEnd", []):
         points = [dict(zip("xy", centre(page, *cell), strict=True)) for cell in cells]
@@ -240,7 +241,7 @@ def test_undo_also_after_clearing(visit):
 def test_back_keeps_the_address_and_the_board_together(visit):
     page = visit()
     first = page.locator("#program").text_content()
-    page.locator("h1 a").click()
+    page.locator("h1 a").dispatch_event("click")
     page.get_by_label("Rook").check()
     page.get_by_role("button", name="Clear").click()
     page.go_back()
