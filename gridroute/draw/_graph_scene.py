@@ -17,6 +17,7 @@ from ._scene import ALARM, INK, Point, Scene, heat_colour, route_colour
 _SMALL = 80  # Up to this many nodes, each is drawn large and with its name.
 _MOST_BOWED = 600  # Links. Among more, a bow is seldom clear.
 _MOST_NAMED = 24  # The ends and the exits of a graph that is not small.
+_MOST_SKIRTS, _SPECK_WIDTH = 40_000, 6  # If links would have to skirt more specks, none is drawn.
 _MARGIN = 50
 _RING = 1.5  # Times the radius of the node within.
 
@@ -40,6 +41,7 @@ class _Picture:
 
     Attributes:
         marked: The nodes that stand out, each with its fill and its outline.
+        has_specks: Whether the links leave room for the nodes that are on no route.
     """
 
     def __init__(self, world: Farm | Graph[Any], layers: Layers) -> None:
@@ -56,6 +58,8 @@ class _Picture:
         shares = _layout(world, graph, layers, inner)
         points = [complex(_MARGIN + x * inner.real, _MARGIN + y * inner.imag) for x, y in shares]
         self.edges = [(a, b) for a, b, _ in graph.edges() if a != b]
+        length = sum(abs(points[self.number(a)] - points[self.number(b)]) for a, b in self.edges)
+        self.has_specks = length * len(points) * _SPECK_WIDTH / (width * height) <= _MOST_SKIRTS
         radii, may_bow = list(map(self._radius, graph.nodes)), len(self.edges) <= _MOST_BOWED
         self.links = Links(points, radii, complex(width, height), may_bow)
         spacing = min(max(1.8 * self.unit, 26), inner.imag / (len(layers.routes) or 1))
@@ -74,6 +78,8 @@ class _Picture:
             return 13 if self.is_small else 9
         if self.is_small or node in self.colours or node in self.layers.rings:
             return max(self.unit * 0.38, 4 * (node in self.layers.rings)) * self._ringed(node)
+        if not self.has_specks:
+            return 0
         speck = min(4.0, max(1.4, 50 / sqrt(len(self.graph.nodes))))
         return max(speck, 2.5 * (node in self.layers.heat))
 
@@ -141,8 +147,8 @@ class _Picture:
                     "stroke_width": min(1.5, radius / 2),
                 }
                 scene.dot(node, radius, node, fill=heat or "white", **style)
-            elif radius:
-                scene.dot(node, radius, node, fill=heat or "#9aa1aa")
+            elif radius or heat:  # A field is shown even where the links leave it no room.
+                scene.dot(node, radius or 1.4, node, fill=heat or "#9aa1aa")
             if node in self.layers.rings:
                 ring = max(round(outer, 2), 2)
                 scene.dot(node, ring, "bottleneck", fill="none", stroke=ALARM, stroke_width=2)

@@ -7,7 +7,7 @@ clear, it skirts each node in its way. That always works, since no two skirts ov
 from cmath import phase, rect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, product
+from itertools import compress, pairwise, product
 from math import acos, ceil, floor, sqrt
 
 _WIDEST_NODE, _WIDEST_SKIRT = 0.36, 0.49  # As shares of the distance to the nearest other node.
@@ -59,9 +59,12 @@ class Links:
         self, points: Sequence[complex], radii: Sequence[float], corner: complex, may_bow: bool
     ) -> None:
         self.points, self._corner, self._may_bow = points, corner, may_bow
-        side = max(4, min(60, sqrt(corner.real * corner.imag / (len(points) + 1))))
+        side = max(4, min(60, sqrt(corner.real * corner.imag / (sum(map(bool, radii)) + 1))))
         skirts = [2 * radius + 1 if radius < 5 else radius + 7 for radius in radii]
-        gaps = _gaps(points, [skirt / _WIDEST_SKIRT for skirt in skirts], side)
+        enough = [
+            it / _WIDEST_SKIRT * bool(radius) for it, radius in zip(skirts, radii, strict=True)
+        ]
+        gaps = _gaps(points, enough, side)
         fitting = (min(radius, _WIDEST_NODE * gap) for radius, gap in zip(radii, gaps, strict=True))
         self.radii = [radius if radius >= _LEAST_RADIUS else 0 for radius in fitting]
         self._skirts = [_WIDEST_SKIRT * gap for gap in gaps]
@@ -119,9 +122,10 @@ class Links:
 def _gaps(points: Sequence[complex], enough: Sequence[float], side: float) -> list[float]:
     """The distance from each point to the nearest other, or any less that is enough."""
     buckets, gaps = Buckets(side), list(enough)
-    for number, point in enumerate(points):
+    drawn = list(compress(enumerate(points), enough))
+    for number, point in drawn:
         buckets.add(number, point)
-    for number, point in enumerate(points):
+    for number, point in drawn:
         for other in buckets.near(point, enough[number]):
             if other != number:
                 gaps[number] = min(gaps[number], abs(points[other] - point))

@@ -109,6 +109,12 @@ def test_public_farms(data):
         Picture(draw.svg(farm, schedule=route_ants(farm))).assert_true(farm.links)
 
 
+def test_a_tangle_is_drawn_in_proportion_to_its_links():
+    star = Graph.from_edges((0, leaf) for leaf in range(1, 6000))
+    svg = draw.svg(star, paths=[find_path(star, 1, 2)])
+    assert (len(svg) < 50 * 6000, set(Picture(svg).at)) == (True, {"0", "1", "2"})
+
+
 def test_a_link_within_a_column():
     edges = [("hub", "a", 9), ("hub", "b", 9), ("hub", "c", 9), ("a", "c", 1), ("b", "d", 1)]
     graph = Graph.from_edges(edges)

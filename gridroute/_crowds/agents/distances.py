@@ -1,6 +1,6 @@
 """Distances to a goal, by a search that goes only as far as it is asked, and survives edits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from heapq import heappop, heappush
 from math import inf
 from typing import Protocol
@@ -29,7 +29,7 @@ class Ways:
 
     def __init__(self, size: int) -> None:
         self.out: list[Mapping[int, float]] = [{}] * size
-        self.classes: dict[float, list[Sequence[int]]] = {}
+        self.classes: dict[float, list[tuple[int, ...]]] = {}
         self.others: dict[int, dict[int, float]] = {}
         self.edits: list[int] = []
         self.version = 0
@@ -40,16 +40,17 @@ class Ways:
             return
         for end, cost in self.out[state].items():
             if self.others.get(end, {}).pop(state, None) is None:
-                self.classes[cost][end] = [it for it in self.classes[cost][end] if it != state]
+                self.classes[cost][end] = tuple(it for it in self.classes[cost][end] if it != state)
             elif not self.others[end]:
                 del self.others[end]
         for end, cost in moves.items():
-            if cost not in self.classes and are_usual and len(self.classes) < _MOST_CLASSES:
-                self.classes[cost] = [()] * len(self.out)
-            if cost in self.classes:
-                self.classes[cost][end] = (*self.classes[cost][end], state)
-            else:
+            into = self.classes.get(cost)
+            if into is None and are_usual and len(self.classes) < _MOST_CLASSES:
+                into = self.classes[cost] = [()] * len(self.out)
+            if into is None:
                 self.others.setdefault(end, {})[state] = cost
+            else:
+                into[end] += (state,)
         self.out[state], self.version = moves, self.version + 1
         self.edits.append(state)
         if len(self.edits) > 2 * _EDITS_KEPT:
@@ -72,6 +73,7 @@ class DistanceTable:
         self.distances, self._version = [inf] * len(self._ways.out), self._ways.version
         self._buckets: dict[float, list[int]] = {}
         self._radii: list[float] = []
+        self._may_be_stale = len(self._seeds) > 1  # Whether a queued state may have changed.
         for state, seed in self._seeds.items():
             self.distances[state] = float(seed)
             self._queue(float(seed), [state])
@@ -81,7 +83,7 @@ class DistanceTable:
         if self._version != self._ways.version:
             self._repair()
         distances, radii = self.distances, self._radii
-        while radii and radii[0] <= distances[state] + margin:
+        while radii and radii[0] < distances[state] + margin:
             self._advance()
         return distances
 
@@ -99,7 +101,9 @@ class DistanceTable:
     def _advance(self) -> None:
         """Expand the nearest bucket."""
         distances, radius, others = self.distances, heappop(self._radii), self._ways.others
-        level = [state for state in self._buckets.pop(radius) if distances[state] == radius]
+        level = self._buckets.pop(radius)
+        if self._may_be_stale or others or len(self._ways.classes) > 1:
+            level = [state for state in level if distances[state] == radius]
         for cost, into in self._ways.classes.items():
             onward, improved = radius + cost, []
             for state in level:
@@ -122,6 +126,7 @@ class DistanceTable:
         """
         ways, distances = self._ways, self.distances
         missed, self._version = ways.version - self._version, ways.version
+        self._may_be_stale = True
         edited = list(dict.fromkeys(ways.edits[-missed:]))
         dropped = None if missed > len(ways.edits) else self._drop(edited)
         if dropped is None:

@@ -21,14 +21,13 @@ class FleetMap:
         cells, walls: Those that are listed, and those of them that have since been walled.
         depths: The moves from each cell to the main part; ``None`` if the agents would not fit.
         resting: The distances that idle agents steer by.
-        margin: A table is needed up to so much beyond an agent's own distance.
     """
 
     def __init__(self, floor: Floor, has_lanes: bool, agents: Sequence[int]) -> None:
         self.floor, self._has_lanes = floor, has_lanes
         self.out: list[list[int]] = [[]] * floor.size
         self.cells: list[int] = []
-        self.margin: float = 0
+        self._costliest = _WRONG_WAY * floor.least
         self.walls = set[int]()
         self._listed, self._lanes, self._tolls = set[int](), set[int](), dict[int, float]()
         self._ways = Ways(floor.size * floor.layers)
@@ -42,6 +41,11 @@ class FleetMap:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _all=WeakValueDictionary(state["_all"]))
+
+    @property
+    def margin(self) -> float:
+        """A table is needed up to so much beyond an agent's own distance."""
+        return self._costliest + 2 * (self.floor.turn_time or 0)
 
     def update(self, floor: Floor, edited: Iterable[int], agents: Sequence[int]) -> None:
         """Go over to a floor on which the moves of some cells differ, with agents in some."""
@@ -88,24 +92,26 @@ class FleetMap:
         return [origin % self.floor.size for pose in poses for origin in self._ways.origins(pose)]
 
     def set_toll(self, cell: int, turns: float) -> None:
-        """Let a way through a cell count as so many more waits. No way round counts as all."""
+        """Let a way through a cell count as so many more waits, or at most as any way round."""
         self._tolls[cell] = min(turns, self.floor.size * _WRONG_WAY)
         self._price(cell)
         if not turns:
             del self._tolls[cell]
 
     def _price(self, cell: int) -> None:
+        """Pass on what the moves from a cell count for: none is free, and lanes and tolls add."""
         floor, toll = self.floor, self._tolls.get(cell, 0)
-        factors = {end: self._lane_factor(cell, end) for end in self.out[cell]}
-        toll *= floor.least if toll < floor.size * _WRONG_WAY else max(self.margin, floor.least)
-        for pose in range(cell, len(self._ways.out), floor.size):
-            legs = floor.legs[pose] if factors else ()
+        costs = floor.costs[cell] if self.out[cell] else {}
+        if not floor.wait or cell in self._lanes:
             costs = {
-                onward: ((cost - delay) or floor.least) * factors[end] + delay
-                for end, onward, delay, cost in legs
+                end: (it or floor.least) * self._lane_factor(cell, end) for end, it in costs.items()
             }
-            self.margin = max(self.margin, _WRONG_WAY * floor.least, *costs.values())
-            self._ways.set_moves(pose, {end: it + toll for end, it in costs.items()}, not toll)
+        self._costliest = max([self._costliest, *costs.values()])
+        if toll:
+            toll *= floor.least if toll < floor.size * _WRONG_WAY else self.margin
+            costs = {end: cost + toll for end, cost in costs.items()}
+        for pose, moves in floor.by_pose(cell, costs):
+            self._ways.set_moves(pose, moves, are_usual=not toll)
 
     def _lane_factor(self, cell: int, end: int) -> int:
         if cell not in self._lanes or end not in self._lanes:

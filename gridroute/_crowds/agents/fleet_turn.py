@@ -52,7 +52,10 @@ def play_turn(known: FleetMap, robots: Sequence[Robot], rng: Random) -> None:
         poses = [
             it.cell + size * (it.turning_to if it.turning_left else it.heading) for it in robots
         ]
-    guides = [_guide(known, robot, pose, rng) for robot, pose in zip(robots, poses, strict=True)]
+    margin = known.margin if known.two_way else inf  # A one-way move may lead anywhere.
+    guides = [
+        _guide(known, robot, pose, margin, rng) for robot, pose in zip(robots, poses, strict=True)
+    ]
     goals = [
         NOBODY if guide is known.resting else it.goal % size
         for it, guide in zip(robots, guides, strict=True)
@@ -74,11 +77,10 @@ def play_turn(known: FleetMap, robots: Sequence[Robot], rng: Random) -> None:
             robot.before, robot.cell = robot.cell, cell
 
 
-def _guide(known: FleetMap, robot: Robot, pose: int, rng: Random) -> Distances:
-    """The distances that a robot steers by. A one-way move may lead to any of them."""
+def _guide(known: FleetMap, robot: Robot, pose: int, margin: float, rng: Random) -> Distances:
+    """The distances that a robot steers by."""
     if robot.table is None or robot.held:
         return known.resting
-    margin = known.margin if known.two_way else inf
     distances = robot.table.cover(pose, margin)
     if distances[pose] == inf:
         return known.resting

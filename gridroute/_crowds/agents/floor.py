@@ -4,9 +4,10 @@ A *pose* is a cell with a heading: the cell's number plus the floor's size times
 heading 0 is none, so that on a floor without headings a pose is just a cell.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..._errors import InvalidInputError
@@ -110,7 +111,7 @@ class Floor(HasLazy):
     def costs(self) -> OnDemand[int, dict[int, float]]:
         """For each cell, the cost of the move to each other. Even a wall has moves from it."""
         moves = self.space.moves()
-        return OnDemand(lambda cell: _cheapest(cell, moves(cell)))
+        return OnDemand(lambda cell: _cheapest(cell, list(moves(cell))))
 
     @lazy
     def out(self) -> OnDemand[int, list[int]]:
@@ -141,6 +142,27 @@ class Floor(HasLazy):
             delay = self.delay(heading, onward)
             legs.append(Leg(end, end + self.size * onward, delay, cost + delay))
         return legs
+
+    def by_pose(
+        self, cell: int, costs: Mapping[int, float]
+    ) -> Iterator[tuple[int, Mapping[int, float]]]:
+        """Given the costs of the moves from a cell: each of its poses, with the costs to others."""
+        if self.layers == 1:
+            yield cell, costs
+            return
+        size, delay = self.size, self.delay
+        moves = [(end, self._direction(cell, end), cost) for end, cost in costs.items()]
+        for heading in range(self.layers):
+            onward = {
+                end + size * (to or heading): it + delay(heading, to) for end, to, it in moves
+            }
+            yield cell + size * heading, onward
+
+    def moves_into(self, pose: int) -> list[tuple[int, float]]:
+        """The poses from which a move leads to one, each with its cost."""
+        origins = dict(self.space.moves(reverse=True)(pose % self.size))
+        poses = (it + self.size * heading for it in origins for heading in range(self.layers))
+        return [(it, leg.cost) for it in poses for leg in self.legs[it] if leg.pose == pose]
 
     @lazy
     def directions(self) -> OnDemand[int, dict[int, int]]:
@@ -190,11 +212,11 @@ def _offsets_around(space: Space[int]) -> list[int]:
     return [space.lattice.offset(unit) for unit in units if any(unit)]
 
 
-def _cheapest(cell: int, moves: Iterable[tuple[int, float]]) -> dict[int, float]:
-    costs: dict[int, float] = {}
-    for end, cost in moves:
-        if end != cell and cost < costs.get(end, inf):
-            costs[end] = cost
+def _cheapest(cell: int, moves: Sequence[tuple[int, float]]) -> dict[int, float]:
+    costs = dict(moves)
+    if len(costs) < len(moves):
+        costs.update(sorted(moves, key=itemgetter(1), reverse=True))
+    costs.pop(cell, None)
     return costs
 
 

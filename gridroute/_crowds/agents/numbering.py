@@ -14,7 +14,7 @@ from .problem import Clock, End, Problem
 
 # Whole fields are quicker and smaller, once the searches cover this share of the world.
 _LOCAL_SHARE = 1 / 64
-_LEAST_LOCAL = 200  # Cells. A world that has no room for so many is not worth a try.
+_LEAST_LOCAL = 200  # Poses. A world that has no room for so many is not worth a try.
 
 
 def numbered(
@@ -32,7 +32,7 @@ def numbered(
     firsts, lasts = known[: len(starts)], known[len(starts) :]
     here, there = ([pose % floor.size for pose in ends] for ends in (firsts, lasts))
     two_way = floor.space.reversible
-    fields = _local_fields(floor, here, there, clock, any_goal)
+    fields = _local_fields(floor, firsts, lasts, clock, any_goal)
     if fields is None:
         two_way = two_way or _is_two_way(floor, here)
         whole = (
@@ -47,33 +47,34 @@ def numbered(
 class _ResumableDistances(dict[int, float]):
     """The costs to a goal, by a search that goes only as far as it is asked about."""
 
-    def __init__(self, space: Space[int], goal: int) -> None:
-        self._search = BestFirst(space.moves(reverse=True), UNLIMITED)
-        self._settled = self._search.settle([goal])
+    def __init__(self, floor: Floor, goal: int) -> None:
+        moves_into = floor.space.moves(reverse=True) if floor.layers == 1 else floor.moves_into
+        self._search = BestFirst(moves_into, UNLIMITED)
+        self._settled = self._search.settle(floor.ends(goal))
 
-    def __missing__(self, cell: int) -> float:
-        self.search(cell, inf)
-        return self.setdefault(cell, inf)
+    def __missing__(self, pose: int) -> float:
+        self.search(pose, inf)
+        return self.setdefault(pose, inf)
 
-    def search(self, cell: int, most_cells: float) -> bool:
-        """Search on until a cell's distance is known. Return False if that takes too many."""
-        while cell not in self and len(self) <= most_cells:
+    def search(self, pose: int, most_poses: float) -> bool:
+        """Search on until a pose's distance is known. Return False if that takes too many."""
+        while pose not in self and len(self) <= most_poses:
             if (settled := next(self._settled, None)) is None:
                 return True
             self[settled] = self._search.reached[settled]
-        return cell in self
+        return pose in self
 
 
 def _local_fields(
     floor: Floor, starts: list[int], goals: list[int], clock: Clock, any_goal: bool
 ) -> Sequence[Distances] | None:
     """Distances that are found on demand; ``None`` unless the trips are short."""
-    fields, spare = [], floor.size * _LOCAL_SHARE
-    if spare < _LEAST_LOCAL or floor.layers > 1 or floor.listing is not None:
+    fields, spare = [], floor.size * floor.layers * _LOCAL_SHARE
+    if spare < _LEAST_LOCAL or floor.listing is not None:
         return None
     for start, goal in zip(starts, goals, strict=True):
         clock.tick()
-        fields.append(_ResumableDistances(floor.space, goal))
+        fields.append(_ResumableDistances(floor, goal))
         if not all(fields[-1].search(it, spare) for it in (starts if any_goal else [start])):
             return None
         spare -= len(fields[-1])
@@ -93,8 +94,10 @@ def _tables(floor: Floor, firsts: list[int], lasts: list[int], free: float) -> I
     """The distance of each pose to each goal, where a move that is free counts as so much."""
     ways = Ways(floor.size * floor.layers)
     for cell in floor.reachable(pose % floor.size for pose in firsts):
-        for pose in range(cell, len(ways.out), floor.size):
-            ways.set_moves(pose, {leg.pose: leg.cost or free for leg in floor.legs[pose]})
+        for moves in floor.by_pose(
+            cell, {end: it or free for end, it in floor.costs[cell].items()}
+        ):
+            ways.set_moves(*moves)
     for first, last in zip(firsts, lasts, strict=True):
         table = DistanceTable(ways, floor.ends(last))
         table.distance(first)  # Most of the work is done now, while the clock is watched.
