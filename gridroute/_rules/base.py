@@ -295,6 +295,17 @@ def overrides(rule: MoveRule[Any], base: type, method: str) -> bool:
     return bool(getattr(rule, method) != MethodType(getattr(base, method), rule))
 
 
+def check_not_replaced(rule: MoveRule[Any], base: type, remedy: str = "") -> None:
+    """Refuse a subclass of a rule around another, whose own methods would never be called."""
+    if type(rule) is not base and any(
+        overrides(rule, base, it) for it in ("moves", "check", "label", "estimate")
+    ):
+        raise InvalidInputError(
+            f"{type(rule).__name__} cannot replace the methods of {base.__name__}; {remedy}write "
+            f"a MoveRule whose moves call those of a {base.__name__}"
+        )
+
+
 def world_of(rule: BuiltInRule[Any]) -> Any:
     """The grid, the volume or the graph of a rule."""
     return getattr(rule, rule._world_field)

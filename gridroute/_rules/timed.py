@@ -14,7 +14,7 @@ from .._space.timed.timetable import Timetable
 from .._space.timed.traffic import checked_changes
 from .._world import Board, Graph, S
 from .._world.caches import lazy
-from .base import CompiledRule, MoveRule, overrides
+from .base import CompiledRule, MoveRule, check_not_replaced
 from .compile import rule_of, space_of
 
 
@@ -141,13 +141,7 @@ class Timed(CompiledRule[S]):
         return TimedSpace(self._inner, Timetable(self._inner.plain, *options))
 
     def _compiled(self) -> Space[Any]:
-        if type(self) is not Timed and any(
-            overrides(self, Timed, it) for it in ("moves", "check", "label", "estimate")
-        ):
-            raise InvalidInputError(
-                f"{type(self).__name__} cannot replace the methods of Timed; "
-                "write a MoveRule whose moves call those of a Timed"
-            )
+        check_not_replaced(self, Timed)
         return self._space
 
 

@@ -15,7 +15,7 @@ from .._space.vehicle.steering import Facing, Steering, extra_cost
 from .._world import Board, Graph, Grid, S
 from .._world.caches import lazy
 from .._world.lattice import MAX_COST
-from .base import CompiledRule, MoveRule, overrides
+from .base import CompiledRule, MoveRule, check_not_replaced, overrides
 from .compile import space_of
 from .edge import Edge
 from .hex import Hex
@@ -160,13 +160,7 @@ class Turning(CompiledRule[S]):
         return Steering(self._space.steering.roads, self._options)
 
     def _compiled(self) -> Space[int]:
-        if type(self) is not Turning and any(
-            overrides(self, Turning, it) for it in ("moves", "check", "label", "estimate")
-        ):
-            raise InvalidInputError(
-                f"{type(self).__name__} cannot replace the methods of Turning; use turns, or write "
-                "a MoveRule whose moves call those of a Turning"
-            )
+        check_not_replaced(self, Turning, "use turns, or ")
         return self._space
 
 

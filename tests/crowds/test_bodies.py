@@ -36,8 +36,10 @@ from gridroute import (
     find_path,
     route_agents,
 )
-from gridroute._crowds.agents import numbering, route
+from gridroute._crowds.agents import numbering, route, sipp
 from gridroute._crowds.agents.distances import DistanceTable, Ways
+from gridroute._crowds.agents.problem import Clock
+from gridroute._rules import space_of
 
 OPEN = Grid.from_text(["." * 20] * 20)
 
@@ -90,6 +92,26 @@ def test_optimal_plans_equal_a_joint_search(rng, monkeypatch):
                 assert close(judged_cost(world, rule, graph, plan, wait), least)
                 assert close(plan.sum_of_costs, least)
                 assert plan.lower_bound == plan.sum_of_costs
+
+
+def test_one_agent_takes_the_cheapest_way_among_closed_cells(rng):
+    """Against Dijkstra's algorithm over (cell, turn). A late, cheap arrival must not be lost."""
+    for _ in range(150):
+        rule = Step(Grid.from_costs([rng.choices([1, 1, 4, 9], k=4) for _ in range(3)]))
+        graph, space = graph_of(rule), space_of(rule)
+        start, goal = rng.sample(list(graph), 2)
+        closed = {cell: rng.getrandbits(9) & rng.getrandbits(9) & ~1 for cell in graph}
+        expanded, wait = nx.DiGraph(), cheapest_move(graph)
+        for turn in range(20):
+            for a, b, cost in [*graph.edges(data="weight"), *[(it, it, wait) for it in graph]]:
+                if not closed[b] >> turn + 1 & 1:
+                    expanded.add_edge((a, turn), (b, turn + 1), weight=cost)
+        known = distances(expanded, [(start, 0)])
+        least = min(known.get((goal, it), inf) for it in range(closed[goal].bit_length(), 21))
+        problem = numbering.numbered(space, [(start, None)], [(goal, None)], Clock(inf), False)
+        closures = sipp.Closures({space.site_of(cell): it for cell, it in closed.items()})
+        track = sipp.cheapest(problem, 0, closures, 999, Clock(inf))
+        assert (problem.cost(0, track) if track else inf) == least
 
 
 def test_improve_lowers_the_cost_on_terrain():
