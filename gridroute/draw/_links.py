@@ -97,8 +97,8 @@ class Links:
         a, b = self.points[first], self.points[last]
         obstacles = self._in_the_way(a, b, (first, last))
         for bow in _BOWS if obstacles and self._may_bow else ():
-            shares = (part / _BOW_PARTS for part in range(_BOW_PARTS + 1))
-            line = [a + (b - a) * (it + 2j * bow * it * (1 - it)) for it in shares]
+            shares = (part / _BOW_PARTS for part in range(_BOW_PARTS))
+            line = [a + (b - a) * (it + 2j * bow * it * (1 - it)) for it in shares] + [b]
             if all(map(self._is_inside, line)) and self.is_clear(line, (first, last)):
                 return line
         obstacles.sort(key=lambda node: abs(self.points[node] - a))
