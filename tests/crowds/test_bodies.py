@@ -331,6 +331,19 @@ def test_the_others_go_round_a_held_agent(turns, expected):
     assert turns_to_finish(fleet) == expected
 
 
+@pytest.mark.parametrize("turns", [None, 500])
+def test_a_breakdown_makes_dead_ends_of_its_aisle(turns):
+    """One is on its way in, and has waited longer than the one that must come out first."""
+    fleet = Fleet(sketch("......../..####../........"), [(0, 5), (0, 4), (2, 0)])
+    fleet.hold(1)
+    fleet.assign(2, (0, 4))
+    fleet.hold(0, turns)
+    assert turns_to_finish(fleet, 9) is None
+    fleet.assign(1, (2, 7))
+    fleet.hold(1, 0)
+    assert {agent for _ in range(40) for agent, _ in fleet.step()} == {1, 2}
+
+
 def test_a_stop_that_is_cut_off_waits():
     fleet = Fleet(RING, [(0, 0)])
     fleet.assign(0, (0, 4))

@@ -4,7 +4,7 @@ The *main part* is the largest set of cells that no single link cuts apart, and 
 cell can reach every other.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from math import inf
 
 from ..._engine.components import strong_components
@@ -20,7 +20,7 @@ class DeadEnds:
         depths: The moves from each cell to the main part, or infinity.
     """
 
-    def __init__(self, out: list[list[int]], two_way: bool, cells: Sequence[int]) -> None:
+    def __init__(self, out: list[list[int]], two_way: bool, cells: Collection[int]) -> None:
         self._adjacency = adjacency = AdjacencyList[int]({}, out, two_way)
         self.two_way, self.main_part, self.depths = adjacency.two_way, list[int](), list[float]()
         for part in sorted(strong_components(out, self.two_way), key=len, reverse=True):

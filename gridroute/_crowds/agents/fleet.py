@@ -265,7 +265,7 @@ class Fleet(Generic[S]):
         """
         robot = self._robot(agent)
         robot.held = inf if turns is None else check_count("turns", turns, 0)
-        self._map.set_toll(robot.cell, robot.held)
+        self._map.hold(robot.cell, robot.held, self._cells())
 
     def step(self) -> list[tuple[int, S]]:
         """Play one turn.
@@ -290,7 +290,7 @@ class Fleet(Generic[S]):
             if robot.held:
                 robot.held -= 1
                 if not robot.held:
-                    self._map.set_toll(robot.cell, 0)
+                    self._map.hold(robot.cell, 0, self._cells())
             if robot.stops:
                 robot.age += 1
                 if robot.is_at_goal(size):
@@ -329,7 +329,7 @@ class Fleet(Generic[S]):
         for robot in self._robots.values():
             self._aim(robot)
             if robot.held:
-                known.set_toll(robot.cell, robot.held)
+                known.hold(robot.cell, robot.held, self._cells())
 
     def _enlist(self, floor: Floor, end: End) -> None:
         cell = floor.space.site_of(end[0])

@@ -1,7 +1,7 @@
 """What a fleet knows of its floor, and the tables that lead its agents to their stops."""
 
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -10,6 +10,7 @@ from .distances import DistanceTable, Ways
 from .floor import Floor
 
 _WRONG_WAY = 3  # A step against a lane counts so many times.
+_LONG_HOLD = 20  # Turns. An agent that is held for so long is *parked*, and makes dead ends.
 _KEPT_BYTES = 2**27  # For tables that no agent is using.
 
 
@@ -28,7 +29,7 @@ class FleetMap:
         self.out: list[list[int]] = [[]] * floor.size
         self.cells: list[int] = []
         self._costliest = _WRONG_WAY * floor.least
-        self.walls = set[int]()
+        self.walls, self._parked = set[int](), set[int]()
         self._listed, self._lanes, self._tolls = set[int](), set[int](), dict[int, float]()
         self._ways = Ways(floor.size * floor.layers)
         self._all = WeakValueDictionary[int, DistanceTable]()
@@ -62,20 +63,24 @@ class FleetMap:
             listed.update(new)
             self.cells += new
             cells += new
+        self.walls = {cell for cell in (*self.walls, *cells) if not floor.space.is_open(cell)}
+        for cell in cells:
+            self._price(cell)
         if cells or not agents:
-            self._survey(cells, agents)
-        self._make_room(len(agents), cells)
+            self._survey(agents)
+        self._make_room(len(agents))
 
-    def _survey(self, edited: Iterable[int], agents: Sequence[int]) -> None:
-        """Find the dead ends, as if nobody stood on a wall."""
-        space, out = self.floor.space, self.out.copy()
-        self.walls = {cell for cell in (*self.walls, *edited) if not space.is_open(cell)}
-        for cell in self.walls:
+    def _survey(self, agents: Collection[int]) -> None:
+        """Find the dead ends, as if nobody stood on a wall, and those who are parked were walls."""
+        out = self.out.copy()
+        for cell in {origin for parked in self._parked for origin in self._neighbours(parked)}:
+            out[cell] = [end for end in out[cell] if end not in self._parked]
+        for cell in self.walls | self._parked:
             out[cell] = []
-        self._dead_ends = DeadEnds(out, space.reversible, agents)
+        self._dead_ends = DeadEnds(out, self.floor.space.reversible, agents)
         self.two_way = self._dead_ends.two_way
 
-    def _make_room(self, agents: int, edited: Iterable[int]) -> None:
+    def _make_room(self, agents: int) -> None:
         """In a dead end there is no other way to take, and a lane would only hide the way out."""
         dead_ends = self._dead_ends
         self.depths = dead_ends.depths if len(dead_ends.main_part) > agents else None
@@ -83,7 +88,7 @@ class FleetMap:
         lanes = set(dead_ends.main_part if self._has_lanes and self.depths else ())
         changed, self._lanes = lanes ^ self._lanes, lanes
         beside = [end for cell in changed for end in self._neighbours(cell)]
-        for cell in dict.fromkeys([*edited, *changed, *beside]):
+        for cell in dict.fromkeys([*changed, *beside]):
             self._price(cell)
 
     def _neighbours(self, cell: int) -> list[int]:
@@ -91,12 +96,16 @@ class FleetMap:
         poses = range(cell, len(self._ways.out), self.floor.size)
         return [origin % self.floor.size for pose in poses for origin in self._ways.origins(pose)]
 
-    def set_toll(self, cell: int, turns: float) -> None:
+    def hold(self, cell: int, turns: float, agents: Collection[int]) -> None:
         """Let a way through a cell count as so many more waits, or at most as any way round."""
         self._tolls[cell] = min(turns, self.floor.size * _WRONG_WAY)
         self._price(cell)
         if not turns:
             del self._tolls[cell]
+        if (turns >= _LONG_HOLD) != (cell in self._parked):
+            self._parked ^= {cell}
+            self._survey(agents)
+            self._make_room(len(agents))
 
     def _price(self, cell: int) -> None:
         """Pass on what the moves from a cell count for: none is free, and lanes and tolls add."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
-from typing import Any, Self
+from typing import Any
 
 from .detours import Detour
 from .distances import Distances, DistanceTable
@@ -61,9 +61,11 @@ def play_turn(known: FleetMap, robots: Sequence[Robot], rng: Random) -> None:
         for it, guide in zip(robots, guides, strict=True)
     ]
     problem = Problem(floor, known.out, known.two_way, now, goals, (), (), guides, guides)
-    # Without a main part to wait in, agents must back out of each other's way.
-    arguments = problem, rng, now, [robot.before for robot in robots], poses
-    turn = _TurnWithDeadEnds(*arguments).among(depths) if depths else Turn(*arguments)
+    before = [robot.before for robot in robots]
+    if depths:
+        turn: Turn = _TurnWithDeadEnds(depths, problem, rng, now, before, poses)
+    else:  # Without a main part to wait in, agents must back out of each other's way.
+        turn = Turn(problem, rng, now, before, poses)
     staying = [(at, it.cell) for at, it in enumerate(robots) if it.held or it.cell == goals[at]]
     ranks = [_rank(known, robot, guide) for robot, guide in zip(robots, guides, strict=True)]
     following = turn.play(staying, sorted(range(len(now)), key=ranks.__getitem__)) or now
@@ -126,9 +128,9 @@ def _turn_or_go(floor: Floor, robot: Robot, chosen: int) -> int:
 class _TurnWithDeadEnds(Turn):
     """Nobody backs out of a corridor unless pushed, and nobody is pushed into one needlessly."""
 
-    def among(self, depths: Sequence[float]) -> Self:
+    def __init__(self, depths: Sequence[float], *arguments: Any) -> None:
+        super().__init__(*arguments)
         self.depths = depths
-        return self
 
     def _partner(self, agent: int, here: int, wanted: int) -> int:
         return NOBODY

@@ -106,12 +106,8 @@ class Turn:
 
     def _choices(self, agent: int, here: int, pushers: Distances | None) -> list[int]:
         """Of equal steps, one off a pusher's way is best, then a free one, then one straight on."""
-        problem, occupant, ahead, random = (
-            self.problem,
-            self.occupant,
-            self.ahead[agent],
-            self.random,
-        )
+        problem, occupant = self.problem, self.occupant
+        ahead, random = self.ahead[agent], self.random
         worth = problem.guides[agent] if self.is_unit else self._worth(agent)
         ranks = {}
         for at in (*problem.out[here], here) if problem.two_way else problem.options(agent, here):
