@@ -316,6 +316,17 @@ def test_a_soak_of_20_000_turns():
     assert shift.reached > 2000
 
 
+def test_robots_that_rotate_keep_passing_each_other_in_a_maze():
+    maze, rng = Grid.from_text(["." * 31] + [".#" * 15 + "."] * 6), random.Random(1)
+    cells = sorted(graph_of(Step(maze)))
+    fleet, reached = Fleet(Turning(maze, turn_cost=3), rng.sample(cells, 12)), []
+    for _ in range(1200):
+        for agent in fleet.idle:
+            fleet.assign(agent, rng.choice(cells))
+        reached.append(len(fleet.step()))
+    assert sum(reached[-300:]) > 10
+
+
 RING = sketch("...../.###./.....")
 
 

@@ -1,7 +1,7 @@
 """One turn of a fleet: where each agent wants to go, who goes first, and who must turn."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
@@ -22,6 +22,7 @@ class Robot:
 
     Attributes:
         before: The cell from which it came.
+        chosen: The cell that it chose in the latest turn, if it has a heading to turn.
         turning_to, turning_left: The heading that it will have after so many more turns.
         goal: The pose of its present stop, if it has one and the floor has such a cell.
         held: For how many more turns it stays as it is.
@@ -30,6 +31,7 @@ class Robot:
     cell: int
     before: int
     heading: int = NO_HEADING
+    chosen: int = NOBODY
     turning_to: int = NO_HEADING
     turning_left: int = 0
     stops: deque[Any] = field(default_factory=deque)
@@ -67,9 +69,13 @@ def play_turn(known: FleetMap, robots: Sequence[Robot], rng: Random) -> None:
     else:  # Without a main part to wait in, agents must back out of each other's way.
         turn = Turn(problem, rng, now, before, poses)
     staying = [(at, it.cell) for at, it in enumerate(robots) if it.held or it.cell == goals[at]]
+    if floor.layers > 1 and not depths:
+        staying += _promises(known, robots, dict(staying))
     ranks = [_rank(known, robot, guide) for robot, guide in zip(robots, guides, strict=True)]
     following = turn.play(staying, sorted(range(len(now)), key=ranks.__getitem__)) or now
     if floor.layers > 1:
+        for robot, cell in zip(robots, following, strict=True):
+            robot.chosen = cell
         wishes = map(_turn_or_go, [floor] * len(now), robots, following)
         following = list(unblocked(dict(zip(now, wishes, strict=True))).values())
     for robot, cell in zip(robots, following, strict=True):
@@ -77,6 +83,21 @@ def play_turn(known: FleetMap, robots: Sequence[Robot], rng: Random) -> None:
             if floor.layers > 1:
                 robot.heading = floor.directions[robot.cell][cell] or robot.heading
             robot.before, robot.cell = robot.cell, cell
+
+
+def _promises(
+    known: FleetMap, robots: Sequence[Robot], staying: Container[int]
+) -> list[tuple[int, int]]:
+    """The moves that were chosen and not yet made, as far as they still can be.
+
+    Two robots that chose anew while they turned would never get past each other in a corridor.
+    """
+    wishes = {
+        it.cell: it.chosen if at not in staying and it.chosen in known.out[it.cell] else it.cell
+        for at, it in enumerate(robots)
+    }
+    moves = enumerate(unblocked(wishes).items())
+    return [(at, end) for at, (cell, end) in moves if end != cell]
 
 
 def _guide(known: FleetMap, robot: Robot, pose: int, margin: float, rng: Random) -> Distances:
