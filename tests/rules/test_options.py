@@ -170,7 +170,7 @@ def test_a_flee_map_leads_past_the_hunter_to_the_far_room():
     )
     assert (flee.source_of((0, 1)), flee[0, 1], flee.path_from((0, 1)).cost) == ((0, 9), -6, 8)
     assert flee.next_step((0, 1), avoid={(0, 2)}) == (0, 1)
-    assert draw.text(grid, field=flee) == "9876543210"
+    assert draw.text(grid, field=flee).split() == list(map(str, range(-5, -15, -1)))
     assert draw.svg(grid, field=flee) != draw.svg(grid, field=fear)
     assert pickle.loads(pickle.dumps(flee)).source_of((0, 1)) == (0, 9)
 

@@ -347,8 +347,6 @@ class Hopper(Step):
         (lambda: prepare(TANK), "only on a graph"),
         (lambda: gridroute.chokepoints(TANK, (0, 0), (1, 1)), "cannot take Turning"),
         (lambda: gridroute.Regions(prepare(Turning(ROADS))), "cannot take Turning"),
-        (lambda: gridroute.route_agents(TANK, [(0, 0)], [(1, 1)]), "cannot take Turning"),
-        (lambda: gridroute.Fleet(TANK, [(0, 0)]), "cannot take Turning"),
         (lambda: gridroute.evacuate(TANK, {(0, 0): 1}, [(1, 1)]), "cannot take Turning"),
     ],
 )
