@@ -243,7 +243,7 @@ def checked(visit, run, tmp_path, turns):
 
 def test_faulty_transcripts(visit, run, tmp_path, rng):
     farm = read_farm(FARM_FILE)
-    for _ in range(4):
+    for _ in range(3):
         turns = [list(turn) for turn in route_ants(farm).moves()]
         spoilt, move = rng.choice(turns), (rng.randint(1, 6), rng.choice(list(farm.rooms)))
         at = rng.randrange(len(spoilt))

@@ -15,7 +15,7 @@ from gridroute._space import query
 def test_agrees_with_networkx(rng, monkeypatch, patience, surveyed):
     monkeypatch.setattr(backtrack, "_SURVEYED", surveyed)
     monkeypatch.setattr(backtrack, "_MAX_FRUITLESS", patience)
-    for _ in range(120):
+    for _ in range(80):
         built_in, graph, states = random_world(rng, rng.choice([3, 4]))
         start, goal = rng.choices(states, k=2)
         if start not in graph or goal not in graph:

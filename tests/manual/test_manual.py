@@ -152,8 +152,7 @@ def test_every_figure_of_the_readme_is_on_the_performance_page():
 
 @pytest.mark.parametrize("words", ["A*", "astar", "a star", "Dijkstra", "BFS"])
 def test_the_search_leads_from_an_algorithm_to_its_call(manual, browser, words):
-    with serving(manual) as address:
-        page = browser.new_page()
+    with serving(manual) as address, browser.new_page() as page:
         page.goto(f"{address}/index.html")
         page.get_by_placeholder("Search").fill(words)
         page.keyboard.press("Enter")

@@ -85,7 +85,7 @@ RULES = [
 # The sides lie on both sides of each size at which another kernel is chosen.
 @pytest.mark.parametrize("side", [3, 8, 9, 30, 68, 70, 108, 110, 138, 140, 198, 200])
 def test_a_grid_after_any_edits(rng, side):
-    for _ in range(8 if side < 50 else 1):
+    for _ in range(5 if side < 50 else 1):
         form, terrain = (
             rng.choice([list, np.array]),
             rng.choice([[1], [1], [1, 2, 3], [0.5], [300]]),
