@@ -297,3 +297,11 @@ for rule in rules:
 print(resident() - before)
 """)
     assert int(growth) < 6000**2 / 3
+
+
+def test_links_that_cost_more_than_doubles_hold_exactly():
+    accelerate()
+    links = {((0, 1), (0, 0)): 9e16, ((0, 1), (0, 2)): 2e16}
+    rule = Step(Grid.from_costs([[1e15] * 3]), links=links)
+    assert dict(distance_field(rule, (0, 1))) == {(0, 0): 9e16, (0, 1): 0, (0, 2): 2e16}
+    assert find_nearest(rule, (0, 1), lambda cell: cell != (0, 1)).cost == 2e16

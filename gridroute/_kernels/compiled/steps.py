@@ -64,6 +64,9 @@ def field(space: StepSpace, flood: Flood[int]) -> Field[int] | Declined:
     """A dict for a small range, and else an array. Free moves need a dict, and the parents."""
     scratch, are_whole = _flooded(space, flood), has_whole_totals(space, flood)
     has_falling_totals = width_of(space, flood.penalties, flood.seeds.values())
+    if space.most_arcs and scratch.marks.totals[scratch.reached()].max() >= MOST_EXACT:
+        scratch.release()  # The cost of an arc may have been cut down to that.
+        return DECLINED
     if has_falling_totals and len(scratch.reached()) * _LIST_ITEMS_PER_CELL > space.size:
         dense = all_totals(scratch, flood, space.size)
         scratch.release()
@@ -77,13 +80,16 @@ def field(space: StepSpace, flood: Flood[int]) -> Field[int] | Declined:
     return dict(zip(indexes.tolist(), values.tolist(), strict=True)), parents
 
 
-def visit(space: StepSpace, flood: Flood[int], until: Until) -> None:
+def visit(space: StepSpace, flood: Flood[int], until: Until) -> Declined | None:
     """Flood forwards a ring at a time, and show each ring in order of cost."""
     network, bound = space.cached(network_of_steps, False), 2 * space.lattice.cheapest
     scratch = _flooded(space, flood._replace(max_cost=0))
     waiting, known = scratch.reached()[:0], 0
     while True:
         bound = min(bound, flood.max_cost)
+        if bound >= MOST_EXACT:
+            scratch.release()
+            return DECLINED
         spread(scratch, network, bound)
         waiting, known = np.append(waiting, scratch.reached()[known:]), len(scratch.reached())
         totals = scratch.marks.totals[waiting]
@@ -92,6 +98,7 @@ def visit(space: StepSpace, flood: Flood[int], until: Until) -> None:
             break
         waiting, bound = waiting[order[due:]], max(_RING * bound, totals[order[due]].item())
     scratch.release()
+    return None
 
 
 def _flooded(space: StepSpace, flood: Flood[int]) -> Scratch:
