@@ -13,7 +13,7 @@ from ..._rules import GridRule, World
 from ..._world import Cell, CellLike, Grid, S
 from . import lns
 from .cbs import optimal_plan
-from .floor import agents_space_of
+from .floor import OnDemand, agents_space_of
 from .interchangeable import interchanged
 from .joint import joint_plan
 from .lacam import first_plan
@@ -154,7 +154,9 @@ def _first(
 
 def _plan_of(problem: Problem, tracks: list[Track], bound: float) -> Plan[Any]:
     floor, whole = problem.floor, padded(tracks)
-    paths, headings = tuple(tuple(floor.space.places(track)) for track in whole), None
+    place_of = OnDemand(floor.space.place).__getitem__  # All the paths share one object for each.
+    paths = tuple(tuple(map(place_of, track)) for track in whole)
+    headings = None
     if floor.turn_time is not None:
         headings = tuple(map(partial(headings_along, floor), whole, problem.firsts, problem.lasts))
     cost, bound = _figures(problem.total_cost(tracks), bound)
