@@ -5,8 +5,8 @@ import sys
 from array import array
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import compress, count, pairwise
+from functools import lru_cache, partial
+from itertools import compress, count, islice, pairwise
 from math import dist, inf
 from typing import Any, TypeAlias
 
@@ -17,12 +17,14 @@ from ..._world.caches import lazy
 from ..._world.geometry import box_around
 from ..._world.leeway import Leeway
 from ..flat_costs import FlatCosts
-from ..space import Arcs, Moves, Space
+from ..space import Arcs, Moves, Space, least_cost
 from .move_table import Arrange, Form, Masks, MoveTable, offsets_only, pairs
 from .space import BoardSpace
 from .stepper import Stepper
 
 Leg: TypeAlias = tuple[int, int, int]  # The rows down and columns right of a move, and how many.
+
+_TRIALS = 1000  # So many of the cheapest cells are tried for the cheapest move, before all are.
 
 
 class StepSpace(BoardSpace):
@@ -213,13 +215,8 @@ class StepSpace(BoardSpace):
         return None
 
     def cheapest_move(self) -> float:
-        """It is usually one into the first of the cheapest cells."""
-        costs, cheapest = self.lattice.costs, self.lattice.cheapest
-        if cheapest in costs and not self.has_unit_costs():
-            least = min([cheapest * min(self.factors), *self.link_costs])
-            if any(cost == least for _, cost in self.moves(True)(costs.index(cheapest))):  # type: ignore[arg-type]
-                return least
-        return super().cheapest_move()
+        """It is usually one into one of the first of the cheapest cells."""
+        return 1 if self.has_unit_costs() else self.cached(_cheapest_move)
 
     def ahead(self, before: Sequence[int], now: Sequence[int]) -> Sequence[int]:
         """The next cell in line. Hexagons are in line if their labels agree."""
@@ -323,3 +320,11 @@ def _move_table(space: StepSpace, arrange: Arrange[Form], reverse: bool) -> Move
 
 def _masks(space: StepSpace, reverse: bool) -> Masks:
     return Masks(space.stepper, space.tables, reverse)
+
+
+def _cheapest_move(space: StepSpace) -> float:
+    lattice, moves_into = space.lattice, space.moves(reverse=True)
+    bound = min([lattice.cheapest * min(space.factors), *space.link_costs])
+    cells = compress(count(), map(partial(operator.eq, lattice.cheapest), lattice.costs))
+    is_met = any(cost == bound for cell in islice(cells, _TRIALS) for _, cost in moves_into(cell))
+    return bound if is_met else least_cost(space)
