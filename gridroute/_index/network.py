@@ -58,7 +58,7 @@ def network_of(space: DenseSpace, least_bits: int = 16) -> Network:
     if max(map(len, neighbours), default=0) > _FEW_MOVES:
         least_bits = max(least_bits, 32)
     uses = [(rows.distinct[row], states) for row, states in Counter(rows.sides[0]).items()]
-    units, weights = _weigh(uses, most_moves, least_bits)
+    units, weights = _weigh(uses, most_moves, _most_free_moves(space, out, uses), least_bits)
     weighed = [
         tuple(sorted([(to, weights[cost]) for to, cost in row if to])) for row in rows.distinct
     ]
@@ -104,16 +104,25 @@ def _distinct(sides: list[list[Arcs]]) -> _Rows:
     return _Rows(list(places), numbered)
 
 
+def _most_free_moves(space: DenseSpace, out: list[Arcs], uses: list[tuple[Arcs, int]]) -> int:
+    """A route leaves no state twice, and makes at most one move to a final state."""
+    if not space.finals:
+        return sum(states for row, states in uses if any(not cost for _, cost in row))
+    return 1 + sum(
+        any(not cost and state + step not in space.finals for step, cost in row)
+        for state, row in enumerate(out)
+    )
+
+
 def _weigh(
-    rows: list[tuple[Arcs, int]], most_moves: int, least_bits: int
+    rows: list[tuple[Arcs, int]], most_moves: int, free_moves: int, least_bits: int
 ) -> tuple[Units, dict[float, int]]:
     """Weigh the costs of some rows, each with the number of states that have it."""
-    costs, costliest, free_moves = set[float](), Counter[float](), 0
+    costs, costliest = set[float](), Counter[float]()
     for row, states in rows:
         its_costs = [cost for _, cost in row]
         costs.update(its_costs)
         costliest[max(its_costs, default=0)] += states
-        free_moves += states * (0 in its_costs)
     longest = Fraction(0)
     for cost in nlargest(most_moves, costliest):  # A route leaves no state twice.
         longest += Fraction(cost) * min(costliest[cost], most_moves)

@@ -30,7 +30,7 @@ def repaired_index(
     changed = space.changed_since(before, most)
     if changed is None or not earlier.has_headroom:
         return None
-    if any(_has_free_move(space, it) and not _has_free_move(before, it) for it in changed):
+    if any(_kinds_of_free_moves(space, it) - _kinds_of_free_moves(before, it) for it in changed):
         return None  # The units leave room for only so many.
     if not earlier.units.are_ints and _has_only_ints(space):
         return None  # Its costs are no longer floats.
@@ -45,9 +45,11 @@ def _has_only_ints(space: DenseSpace) -> bool:
     return all(type(cost) is int for row in rows for _, cost in row if cost)
 
 
-def _has_free_move(space: DenseSpace, state: int) -> bool:
+def _kinds_of_free_moves(space: DenseSpace, state: int) -> set[bool]:
+    """For each free move from a state, whether it leads to a final one."""
     is_state = state < space.size and space.is_open(state)
-    return is_state and any(not cost for _, cost in space.moves(False)(state))
+    moves = space.moves(False)(state) if is_state else ()
+    return {end in space.finals for end, cost in moves if not cost}
 
 
 def _repaired(

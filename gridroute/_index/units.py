@@ -72,9 +72,10 @@ def weigh(
         if bits := next(widths, None):
             units = Units(*(common / scale).as_integer_ratio(), spread, are_ints, bits)
             return units, {0: 1} | {cost: it // common * spread for cost, it in counts.items()}
+    beside = f", beside up to {free_moves:,} free moves," if free_moves > 1 else ""
     raise InvalidInputError(
-        f"costs from {show(paid[0])} to {show(paid[-1])} are too far apart to prepare; round them, "
-        "or leave out the moves that are too expensive to take"
+        f"costs from {show(paid[0])} to {show(paid[-1])}{beside} are too far apart to prepare; "
+        "round them, or leave out the moves that are too expensive to take"
     )
 
 

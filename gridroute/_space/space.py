@@ -416,7 +416,13 @@ class Space(Places, HasLazy, ABC, Generic[S]):
 
 
 class DenseSpace(Space[int]):
-    """A space whose states are nearly all the numbers below its size, so that it can be listed."""
+    """A space whose states are nearly all the numbers below its size, so that it can be listed.
+
+    Attributes:
+        finals: The states that have no moves in any version of the world.
+    """
+
+    finals = range(0)
 
     @abstractmethod
     def adjacency(self, reverse: bool) -> list[Arcs]:

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import random
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -228,6 +229,22 @@ def test_a_prepared_graph(rng, tiny_blocks, tmp_path):
                 oracle.check(
                     find_path(town, given(town, start), given(town, goal)), cost, start, [goal]
                 )
+
+
+def test_a_prepared_town_with_measured_lengths():
+    def no_u_turn(before, at, after):
+        return None if before == after else 0
+
+    rng, streets = random.Random(0), nx.grid_2d_graph(15, 15).edges
+    graph = Graph.from_edges([(*street, 10 ** rng.uniform(-2, 3.5)) for street in streets])
+    town = None
+    for cost in (7.5, 0, 11.25):
+        graph = graph.with_edges({((5, 5), (5, 6)): cost})
+        rule = Turning(graph, turns=no_u_turn)
+        town = prepare(rule, reuse=town)
+        for goal in [(5, 6), (14, 14)]:
+            expected = find_path(rule, (5, 5), goal).cost
+            assert find_path(town, (5, 5), goal).cost == pytest.approx(expected)
 
 
 def test_a_prepared_graph_is_not_searched(tiny_blocks):

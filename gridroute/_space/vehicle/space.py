@@ -308,6 +308,7 @@ def _listing(space: GraphVehicleSpace) -> Listing:
     ]
     edges = [(state, *move) for state in states for move in moves(state)]
     listed = GraphSpace(numbered_graph(Graph.from_edges(edges, directed=True, nodes=states)))
+    listed.finals = range(1, len(states), 2)
     return Listing(
         listed, lambda states: list(map(listed.site_of, states)), lambda it: list(listed.places(it))
     )
