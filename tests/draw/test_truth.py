@@ -9,6 +9,7 @@ import networkx as nx
 import pytest
 from helpers import ROOT
 from playwright.sync_api import expect
+from shapely import MultiLineString, MultiPoint, box
 from sites import DESKTOP, PHONE
 
 from gridroute import (
@@ -178,6 +179,32 @@ def test_the_school_opens_with_its_exits_on_a_phone(visit):
         expect(page.locator("svg > circle").filter(has_text=f"exit {name}")).to_be_in_viewport(
             ratio=1
         )
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE])
+def test_the_counts_of_the_school_keep_off_its_full_links(visit, screen):
+    example = runpy.run_path(ROOT / "examples/school.py")
+    page = visit(draw.html(example["school"], example["today"]), screen)
+    shown = page.evaluate(READ, 12)
+    middles = page.locator("#counts text").evaluate_all(
+        "all => all.map(it => it.getBBox()).map(it => [it.x + it.width / 2, it.y + it.height / 2])"
+    )
+    links = MultiLineString([(it[:2], it[2:]) for it in shown["full"]])
+    assert MultiPoint(middles).distance(links) > 10
+
+
+def test_ants_cover_no_name_on_a_phone(visit):
+    farm = read_farm(FARM_FILE)
+    page = visit(draw.html(farm, route_ants(farm)), PHONE)
+    page.evaluate(READ, 3)
+
+    def boxes(selector):
+        found = [it.bounding_box() for it in page.locator(selector).all()]
+        return [box(a["x"], a["y"], a["x"] + a["width"], a["y"] + a["height"]) for a in found]
+
+    names, ants = boxes("svg > text[data-node]:visible"), boxes("#movers rect")
+    assert len(names) == len(farm.rooms)
+    assert min(name.distance(ant) for name in names for ant in ants) > 0
 
 
 @pytest.mark.parametrize("kind", ["grid", "graph", "vehicle", "partial", "long"])

@@ -1,5 +1,6 @@
 // Elements of the picture, and words that keep clear of each other.
 const INK = "#2b3440";
+const [ABOVE, BELOW] = [-1, 1];
 
 function add(parent, tag, attributes = {}) {
   return set(parent.appendChild(document.createElementNS(picture.namespaceURI, tag)), attributes);
@@ -32,6 +33,12 @@ function isFree([x, y, width, height]) {
   return isInside(x, width, pictureWidth, seen.width) && isInside(y, height, pictureHeight, seen.height) && !taken.some(overlaps);
 }
 
+// Whether a line touches a wide box, which is taken as a row of discs.
+function runsThrough(line, [x, y, width, height]) {
+  const distanceAt = (share) => distanceToLine([x + share * (width - height), y], line);
+  return [-0.5, -0.25, 0, 0.25, 0.5].some((share) => distanceAt(share) < height / 2);
+}
+
 // Write some lines at the first free place that `places(width, height)` lists and `allows` takes. If
 // there is none they are left out, unless they are `needed`.
 function addLabel(parent, lines, size, places, { needed = false, allows = () => true, ...style } = {}) {
@@ -49,9 +56,9 @@ function addLabel(parent, lines, size, places, { needed = false, allows = () => 
   }
 }
 
-// Places beside a point: first below it, and then ever further away.
-function around([x, y], gap) {
-  const sides = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
+// Places beside a point, ever further away. The `first` is above it or below it.
+function around([x, y], gap, first) {
+  const sides = [[0, first], [0, -first], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
   return (width, height) =>
     [0, 1, 2, 3].flatMap((ring) =>
       sides.map(([right, down]) => {

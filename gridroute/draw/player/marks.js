@@ -48,7 +48,7 @@ function drawFrame(time, subject) {
   model.faults(time).forEach(drawFaultyMoves);
   movers.forEach(drawMover);
   drawGoals(model.goals(time), movers);
-  model.counts(time).forEach(drawCount);
+  for (const count of model.counts(time)) drawCount(count, links);
   for (const link of [...links.filter((link) => link.isFull), ...links.filter((link) => !link.isFull)]) drawTerms(link, links);
   if (model.search) drawSearch(time);
   if (subject) drawChosen(subject);
@@ -60,8 +60,11 @@ function drawRoomNames() {
   const size = Math.max(13, pixels(12));
   for (const { text, x, y, radius, isNeeded, home } of roomNames) {
     const [width, height] = [0.92 * widthOf(text.textContent, size), size];
-    const boxes = [[home[0], home[1] - 0.35 * 13], ...around([x, y], radius + 2)(width, height).slice(0, 8)].map((it) => [...it, width, height]);
-    const box = size === 13 ? boxes[0] : ((isLegible() || isNeeded) && boxes.find(isFree)) || (isNeeded && boxes[0]);
+    const own = [home[0], home[1] - 0.35 * 13, width, height];
+    const beside = (gap) => around([x, y], gap + 2, ABOVE)(width, height).slice(0, 8).map((it) => [...it, width, height]);
+    const clearOfMovers = model.search || moverRadius() < radius ? [] : beside(moverRadius() + pixels(3));
+    const boxes = [...clearOfMovers, own, ...beside(radius)];
+    const box = size === 13 ? own : ((isLegible() || isNeeded) && boxes.find(isFree)) || (isNeeded && own);
     set(text, box ? { "font-size": size, visibility: "visible", x: box[0], y: box[1] + 0.35 * size } : { visibility: "hidden" });
     if (box) taken.push(box);
   }
@@ -181,8 +184,8 @@ function drawGoals(goals, movers) {
 }
 
 // On a board, people are counted in the middle of their cell, which leaves the links to be seen.
-// Elsewhere a count has a word, and stands beside its room. A full room has a black ring.
-function drawCount({ room, count, word, isFull, isShared }) {
+// Elsewhere a count has a word, and stands beside its room, off that room's links. A full room has a black ring.
+function drawCount({ room, count, word, isFull, isShared }, links) {
   const [x, y] = pointOf(room);
   const mark = add(layers.counts, "g", { class: isFull ? `${word} full` : word });
   if (motion.isBoard && motion.kind === "people") {
@@ -195,8 +198,10 @@ function drawCount({ room, count, word, isFull, isShared }) {
   }
   if (isFull) add(mark, "circle", { cx: x, cy: y, r: 1.2 * motion.radius, fill: "none", stroke: "black", "stroke-width": pixels(4) });
   const size = pixels(clamp(13 * view.scale, 12, 17));
-  const places = around([x, y], Math.max(motion.isBoard ? 0 : 15, moverRadius()));
-  addLabel(mark, [`${count} ${word}${isFull ? ", full" : ""}`], size, places, { needed: true });
+  const places = around([x, y], Math.max(motion.isBoard ? 0 : 15, moverRadius()), BELOW);
+  const lines = links.filter(({ ends }) => ends.includes(room)).map(({ ends }) => lineOf(...ends));
+  const allows = (box) => !lines.some((line) => runsThrough(line, box));
+  addLabel(mark, [`${count} ${word}${isFull ? ", full" : ""}`], size, places, { needed: true, allows });
 }
 
 function drawChosen({ x, y, colour, trail }) {
